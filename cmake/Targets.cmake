@@ -1,0 +1,28 @@
+# The settings that every target of the project shares.
+function(cubewarp_configure target)
+  target_compile_features(${target} PUBLIC cxx_std_20)
+  set_target_properties(${target} PROPERTIES
+    CXX_EXTENSIONS OFF
+    POSITION_INDEPENDENT_CODE ON
+    RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin
+    COMPILE_WARNING_AS_ERROR ${CUBEWARP_WARNINGS_AS_ERRORS})
+  # Internal headers are named from the root, so an include shows which layer it reaches into.
+  target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR})
+  if(NOT MSVC)
+    # Without fused multiply-adds every processor computes the same floats, and so writes the same file.
+    target_compile_options(${target} PRIVATE -ffp-contract=off -fno-math-errno -Wall -Wextra -Wshadow)
+  endif()
+endfunction()
+
+# cubewarp_library(name sources...) makes cubewarp_<name>, which users link as cubewarp::<name>.
+function(cubewarp_library name)
+  add_library(cubewarp_${name} STATIC ${ARGN})
+  add_library(cubewarp::${name} ALIAS cubewarp_${name})
+  set_target_properties(cubewarp_${name} PROPERTIES EXPORT_NAME ${name})
+  cubewarp_configure(cubewarp_${name})
+endfunction()
+
+function(cubewarp_program name)
+  add_executable(${name} ${ARGN})
+  cubewarp_configure(${name})
+endfunction()

@@ -1,0 +1,5 @@
+add_subdirectory(codec)
+if(NOT CUBEWARP_CODEC_ONLY)
+  add_subdirectory(gltf)
+  add_subdirectory(loader)
+endif()

@@ -1,0 +1,60 @@
+// Reads a payload's header fields without ever leaving its bytes.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+
+#include <cubewarp/codec.hpp>
+
+namespace cubewarp {
+
+// After the first failure every read gives zero, so a caller can read a whole header and check once.
+class ByteReader {
+  public:
+    explicit ByteReader(std::span<const std::uint8_t> bytes) : bytes_(bytes) {}
+
+    Status status() const { return status_; }
+    std::size_t position() const { return position_; }
+    std::span<const std::uint8_t> rest() const { return bytes_.subspan(position_); }
+
+    std::span<const std::uint8_t> bytes(std::uint64_t count) {
+        if (status_ == Status::ok && count > bytes_.size() - position_) status_ = Status::truncated;
+        if (status_ != Status::ok) return {};
+        const auto taken = bytes_.subspan(position_, static_cast<std::size_t>(count));
+        position_ += taken.size();
+        return taken;
+    }
+
+    std::uint8_t byte() {
+        const auto taken = bytes(1);
+        return taken.empty() ? 0 : taken[0];
+    }
+
+    // Seven bits a byte, lowest first; a set top bit means that more follow.
+    std::uint32_t varint() {
+        std::uint32_t value = 0;
+        for (unsigned shift = 0;; shift += 7) {
+            const std::uint32_t next = byte();
+            if (shift == 28 && next > 15) {
+                status_ = Status::bad_data;
+                return 0;
+            }
+            value |= (next & 127) << shift;
+            if (next < 128) return value;
+        }
+    }
+
+    // A varint that counts 0, -1, 1, -2, ...
+    std::int32_t signed_varint() {
+        const std::uint32_t value = varint();
+        return static_cast<std::int32_t>((value >> 1) ^ (0U - (value & 1)));
+    }
+
+  private:
+    std::span<const std::uint8_t> bytes_;
+    std::size_t position_ = 0;
+    Status status_ = Status::ok;
+};
+
+}  // namespace cubewarp

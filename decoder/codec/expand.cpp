@@ -1,0 +1,165 @@
+#include "decoder/codec/expand.hpp"
+
+#include <cstring>
+
+#include "decoder/codec/scalar.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "decoder/codec/expand.cpp"
+#include <hwy/foreach_target.h>
+// This must follow foreach_target.h.
+#include <hwy/highway.h>
+
+#include "decoder/codec/simd-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace cubewarp::HWY_NAMESPACE {
+namespace {
+
+// Each lane's normal and tangent; the tangent's w is the handedness.
+struct Frames {
+    Quats normal, tangent;
+};
+
+HWY_INLINE Floats half_numerator(const Expansion& expansion, const DigitBatch& batch, std::size_t axis, std::size_t i) {
+    return Add(ConvertTo(floats, Load(ints, &batch.axis[axis][i])), Set(floats, expansion.half_origin[axis]));
+}
+
+// The chart's sign bit, moved to a float's.
+HWY_INLINE Floats sign_of(Ints chart) {
+    return BitCast(floats, hn::ShiftLeft<31>(hn::ShiftRight<2>(chart)));
+}
+
+HWY_INLINE Quats rotations(const Expansion& expansion, const DigitBatch& batch, std::size_t i) {
+    const Floats step = Set(floats, expansion.step);
+    Floats one = Set(floats, 1);
+    Quats q{warp(Mul(half_numerator(expansion, batch, 0, i), step)),
+            warp(Mul(half_numerator(expansion, batch, 1, i), step)),
+            warp(Mul(half_numerator(expansion, batch, 2, i), step)), one};
+    if (expansion.charts > 1) {
+        const Ints chart = Load(ints, &batch.chart[i]);
+        q = swap_face(q, And(chart, Set(ints, 3)));
+        one = Or(one, sign_of(chart));
+    }
+    if (expansion.has_reference) q = multiply(expansion.reference, q);
+    const Floats scale = Div(one, Sqrt(squared_length(q)));
+    return {Mul(q.x, scale), Mul(q.y, scale), Mul(q.z, scale), Mul(q.w, scale)};
+}
+
+HWY_INLINE Frames frames(const Expansion& expansion, const DigitBatch& batch, std::size_t i) {
+    // A true division lands on the cube's edges exactly, which is what keeps axis-aligned frames exact.
+    const Floats divisor = Set(floats, expansion.half_resolution);
+    const Floats one = Set(floats, 1);
+    const Ints chart = Load(ints, &batch.chart[i]);
+    const Quats q = swap_face({warp(Div(half_numerator(expansion, batch, 0, i), divisor)),
+                               warp(Div(half_numerator(expansion, batch, 1, i), divisor)),
+                               warp(Div(half_numerator(expansion, batch, 2, i), divisor)), one},
+                              And(chart, Set(ints, 3)));
+
+    // A matrix is quadratic in its quaternion, so it needs no square root.
+    const Floats scale = Div(Set(floats, 2), squared_length(q));
+    const Floats x = Mul(q.x, scale);
+    const Floats y = Mul(q.y, scale);
+    const Floats z = Mul(q.z, scale);
+    const Floats xz = Mul(x, q.z);
+    const Floats yw = Mul(y, q.w);
+    const Floats rest = Sub(one, Mul(y, q.y));
+    return {{Add(xz, yw), Sub(Mul(y, q.z), Mul(x, q.w)), Sub(rest, Mul(x, q.x)), Zero(floats)},
+            {Sub(rest, Mul(z, q.z)), Add(Mul(x, q.y), Mul(z, q.w)), Sub(xz, yw), Or(one, sign_of(chart))}};
+}
+
+// Two normalised shorts in each 32-bit lane.
+HWY_INLINE Ints snorm_pair(Floats first, Floats second) {
+    const Floats scale = Set(floats, 32767);
+    return Or(And(NearestInt(Mul(first, scale)), Set(ints, 0xFFFF)), hn::ShiftLeft<16>(NearestInt(Mul(second, scale))));
+}
+
+HWY_INLINE void store_floats(const Quats& q, std::uint8_t* to) {
+    StoreInterleaved4(q.x, q.y, q.z, q.w, floats, reinterpret_cast<float*>(to));
+}
+
+HWY_INLINE void store_shorts(const Quats& q, std::uint8_t* to) {
+    StoreInterleaved2(snorm_pair(q.x, q.y), snorm_pair(q.z, q.w), ints, reinterpret_cast<std::int32_t*>(to));
+}
+
+HWY_INLINE void store_floats(const Frames& frames, std::uint8_t* to) {
+    // Seven floats do not interleave, so each vertex is two runs of four that overlap in the tangent's x.
+    const auto& [n, t] = frames;
+    HWY_ALIGN std::array<std::uint8_t, 16 * max_lanes> head;
+    HWY_ALIGN std::array<std::uint8_t, 16 * max_lanes> tail;
+    store_floats(Quats{n.x, n.y, n.z, t.x}, head.data());
+    store_floats(t, tail.data());
+    HWY_UNROLL(16)
+    for (std::size_t lane = 0; lane < Lanes(floats); ++lane) {
+        std::memcpy(to + 28 * lane, &head[16 * lane], 16);
+        std::memcpy(to + 28 * lane + 12, &tail[16 * lane], 16);
+    }
+}
+
+HWY_INLINE void store_shorts(const Frames& frames, std::uint8_t* to) {
+    const auto& [n, t] = frames;
+    StoreInterleaved4(snorm_pair(n.x, n.y), snorm_pair(n.z, n.w), snorm_pair(t.x, t.y), snorm_pair(t.z, t.w), ints,
+                      reinterpret_cast<std::int32_t*>(to));
+}
+
+template <Mode mode, Format format>
+HWY_NOINLINE void expand_as(const Expansion& shared, const DigitBatch& batch, std::size_t count, std::uint8_t* to) {
+    constexpr std::size_t size = element_size(mode, format);
+    // Byte stores could alias the caller's copy, and force a reload in every pass.
+    const Expansion expansion = shared;
+    HWY_ALIGN std::array<std::uint8_t, size * max_lanes> spill;
+
+    for (std::size_t i = 0; i < count; i += Lanes(floats)) {
+        std::uint8_t* target = i + Lanes(floats) <= count ? to + i * size : spill.data();
+        const auto store = [target](const auto& values) HWY_ATTR {
+            format == Format::float32 ? store_floats(values, target) : store_shorts(values, target);
+        };
+        if constexpr (mode == Mode::frames) {
+            store(frames(expansion, batch, i));
+        } else {
+            store(rotations(expansion, batch, i));
+        }
+    }
+    const std::size_t spilt = count % Lanes(floats);
+    if (spilt != 0) std::memcpy(to + (count - spilt) * size, spill.data(), spilt * size);
+}
+
+}  // namespace
+
+void expand_kernel(const Expansion& expansion, const DigitBatch& batch, std::size_t count, std::uint8_t* to) {
+    const bool as_floats = expansion.format == Format::float32;
+    if (expansion.mode == Mode::frames) {
+        as_floats ? expand_as<Mode::frames, Format::float32>(expansion, batch, count, to)
+                  : expand_as<Mode::frames, Format::snorm16>(expansion, batch, count, to);
+    } else {
+        as_floats ? expand_as<Mode::rotations, Format::float32>(expansion, batch, count, to)
+                  : expand_as<Mode::rotations, Format::snorm16>(expansion, batch, count, to);
+    }
+}
+
+}  // namespace cubewarp::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace cubewarp {
+
+Expansion::Expansion(const Grid& grid, Mode output_mode, Format output_format)
+    : mode(output_mode),
+      format(output_format),
+      charts(grid.charts),
+      has_reference(!grid.reference.is_identity()),
+      half_resolution(0.5F * static_cast<float>(grid.resolution)),
+      step(1 / half_resolution) {
+    for (std::size_t axis = 0; axis < 3; ++axis) half_origin[axis] = 0.5F * static_cast<float>(grid.origin[axis]);
+    const scalar::Vec4 point = scalar::cube_point(grid.reference);
+    for (std::size_t k = 0; k < 4; ++k) reference[k] = static_cast<float>(point[k]);
+}
+
+HWY_EXPORT(expand_kernel);
+
+void expand(const Expansion& expansion, const DigitBatch& batch, std::size_t count, std::uint8_t* destination) {
+    HWY_DYNAMIC_DISPATCH(expand_kernel)(expansion, batch, count, destination);
+}
+
+}  // namespace cubewarp
+#endif

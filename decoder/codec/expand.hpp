@@ -1,0 +1,31 @@
+// The second stage of decoding: digits to rotations or frames, in SIMD.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+
+#include "decoder/codec/batch.hpp"
+#include "decoder/codec/grid.hpp"
+
+namespace cubewarp {
+
+// A grid and a destination type, in the form that the kernels want. Make one for each track.
+struct Expansion {
+    Expansion(const Grid& grid, Mode output_mode, Format output_format);
+
+    Mode mode;
+    Format format;
+    std::uint32_t charts;
+    bool has_reference;
+    float half_resolution;
+    float step;                        // 1 / half_resolution.
+    std::array<float, 3> half_origin;  // x = (digit + half_origin) * step.
+    Quat reference;                    // Of any length, since the product is normalised.
+};
+
+// Writes exactly `count` elements, each within float_tolerance of scalar::rotation or scalar::frame.
+// `destination` must be aligned to 4.
+void expand(const Expansion& expansion, const DigitBatch& batch, std::size_t count, std::uint8_t* destination);
+
+}  // namespace cubewarp

@@ -1,0 +1,80 @@
+// The vector types and steps that all kernels share. Highway includes this once for each instruction set.
+//
+// Kernels use only correctly rounded operations, and never fuse a multiply with an add, so all instruction sets
+// give the same bits. That makes the encoder's measurement of its output exact for every build of this decoder.
+#if defined(CUBEWARP_SIMD_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef CUBEWARP_SIMD_INL
+#undef CUBEWARP_SIMD_INL
+#else
+#define CUBEWARP_SIMD_INL
+#endif
+
+#include <cstring>
+
+#include <hwy/highway.h>
+
+#include "decoder/codec/grid.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace cubewarp::HWY_NAMESPACE {
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+constexpr std::size_t max_lanes = 16;
+
+using FloatTag = hn::CappedTag<float, max_lanes>;
+using IntTag = hn::RebindToSigned<FloatTag>;
+using Floats = hn::Vec<FloatTag>;
+using Ints = hn::Vec<IntTag>;
+
+constexpr FloatTag floats;
+constexpr IntTag ints;
+
+// One quaternion in each lane.
+struct Quats {
+    Floats x, y, z, w;
+};
+
+// Loads from any address. Highway's own unaligned load still asks for the alignment of one lane.
+template <class Tag>
+HWY_INLINE hn::Vec<Tag> load_bytes(Tag /*tag*/, const std::uint8_t* bytes) {
+    hn::Vec<Tag> vector{};
+    std::memcpy(&vector.raw, bytes, hn::MaxLanes(Tag()) * sizeof(hn::TFromD<Tag>));
+    return vector;
+}
+
+HWY_INLINE Floats warp(Floats x) {
+    const Floats cubic = Set(floats, static_cast<float>(warp_weight));
+    const Floats linear = Set(floats, static_cast<float>(1 - warp_weight));
+    return Mul(x, Add(Mul(Mul(x, x), cubic), linear));
+}
+
+// The Hamilton product a * b, with the same `a` in every lane.
+HWY_INLINE Quats multiply(const Quat& a, const Quats& b) {
+    const Floats x = Set(floats, a[0]);
+    const Floats y = Set(floats, a[1]);
+    const Floats z = Set(floats, a[2]);
+    const Floats w = Set(floats, a[3]);
+    return {Add(Add(Mul(w, b.x), Mul(x, b.w)), Sub(Mul(y, b.z), Mul(z, b.y))),
+            Add(Add(Mul(w, b.y), Mul(y, b.w)), Sub(Mul(z, b.x), Mul(x, b.z))),
+            Add(Add(Mul(w, b.z), Mul(z, b.w)), Sub(Mul(x, b.y), Mul(y, b.x))),
+            Sub(Sub(Mul(w, b.w), Mul(x, b.x)), Add(Mul(y, b.y), Mul(z, b.z)))};
+}
+
+// Swaps w with the component that each lane's face (0 to 3) names. It is its own inverse.
+HWY_INLINE Quats swap_face(const Quats& q, Ints face) {
+    const auto is_x = RebindMask(floats, Eq(face, Set(ints, 1)));
+    const auto is_y = RebindMask(floats, Eq(face, Set(ints, 2)));
+    const auto is_z = RebindMask(floats, Eq(face, Set(ints, 3)));
+    return {IfThenElse(is_x, q.w, q.x), IfThenElse(is_y, q.w, q.y), IfThenElse(is_z, q.w, q.z),
+            IfThenElse(is_x, q.x, IfThenElse(is_y, q.y, IfThenElse(is_z, q.z, q.w)))};
+}
+
+HWY_INLINE Floats squared_length(const Quats& q) {
+    return Add(Add(Mul(q.x, q.x), Mul(q.y, q.y)), Add(Mul(q.z, q.z), Mul(q.w, q.w)));
+}
+
+}  // namespace cubewarp::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

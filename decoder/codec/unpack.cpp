@@ -1,0 +1,148 @@
+#include "decoder/codec/unpack.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cstring>
+
+#include "decoder/codec/scalar.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "decoder/codec/unpack.cpp"
+#include <hwy/foreach_target.h>
+// This must follow foreach_target.h.
+#include <hwy/highway.h>
+
+#include "decoder/codec/simd-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace cubewarp::HWY_NAMESPACE {
+namespace {
+
+static_assert(std::endian::native == std::endian::little, "codes are loaded as they lie in memory");
+
+// SIMD has no integer division. Every quotient here is below 2^20, so a float product that is biased a little low
+// finds it or the integer before it, and one comparison settles which.
+class Divisor {
+  public:
+    HWY_INLINE explicit Divisor(std::uint32_t value)
+        : value_(static_cast<std::int32_t>(value)), inverse_((1 - 0x1p-21F) / static_cast<float>(value)) {}
+
+    // Returns the quotient of a number whose low 32 bits are `low`, and leaves the remainder there.
+    HWY_INLINE Ints divide(Floats estimate, Ints& low) const {
+        const Ints value = Set(ints, value_);
+        const Ints quotient = ConvertTo(ints, Mul(estimate, Set(floats, inverse_)));
+        const Ints excess = Sub(Sub(low, Mul(quotient, value)), value);
+        const Ints exact = BroadcastSignBit(excess);
+        low = Add(excess, And(exact, value));
+        return Add(Add(quotient, Set(ints, 1)), exact);
+    }
+
+    HWY_INLINE Ints divide(Ints& number) const { return divide(ConvertTo(floats, number), number); }
+
+  private:
+    std::int32_t value_;
+    float inverse_;
+};
+
+// The estimate drops this many low bits of a wide code, so that it converts from a signed lane.
+unsigned estimate_shift(unsigned bits) {
+    return bits > 31 ? bits - 31 : 0;
+}
+
+// `load(i, low, top)` gives the low 32 bits of a vector of codes, and the codes shifted down by estimate_shift.
+template <class Load>
+HWY_INLINE void split(const PackedTrack& track, std::size_t count, DigitBatch& batch, Load load) {
+    const Grid& grid = track.grid;
+    // Dividing by a whole plane first keeps each quotient as small as one digit.
+    const Divisor plane(grid.levels[0] * grid.levels[1]);
+    const Divisor row(grid.levels[0]);
+    const Divisor depth(grid.levels[2]);
+    const Floats scale = Set(floats, static_cast<float>(1U << estimate_shift(track.bits)));
+    const Ints chart_mask = Set(ints, static_cast<std::int32_t>(grid.charts - 1));
+
+    for (std::size_t i = 0; i < count; i += Lanes(ints)) {
+        Ints low;
+        Ints top;
+        load(i, low, top);
+        Ints high = plane.divide(Mul(ConvertTo(floats, top), scale), low);
+        Store(row.divide(low), ints, &batch.axis[1][i]);
+        Store(low, ints, &batch.axis[0][i]);
+        Store(And(depth.divide(high), chart_mask), ints, &batch.chart[i]);
+        Store(high, ints, &batch.axis[2][i]);
+    }
+}
+
+// Whether Divisor's reasoning covers every code of this width. It does for all but the most lopsided grids.
+bool fits_lanes(const PackedTrack& track) {
+    const std::uint64_t plane = std::uint64_t{track.grid.levels[0]} * track.grid.levels[1];
+    return plane < (1U << 31) && plane << 19 >= std::uint64_t{1} << track.bits;
+}
+
+// Any width: scalar code cuts the codes out, using the batch itself as scratch space.
+void unpack_any_width(const PackedTrack& track, std::size_t first, std::size_t count, DigitBatch& batch) {
+    const unsigned bits = track.bits;
+    const unsigned shift = estimate_shift(bits);
+    const std::uint64_t mask = (std::uint64_t{1} << bits) - 1;
+    const std::uint8_t* codes = track.codes.data();
+    const std::size_t size = track.codes.size();
+
+    std::uint64_t bit = std::uint64_t{first} * bits;
+    for (std::size_t i = 0; i < count; ++i, bit += bits) {
+        const auto at = static_cast<std::size_t>(bit / 8);
+        std::uint64_t word = 0;
+        if (HWY_LIKELY(at + 8 <= size)) {
+            std::memcpy(&word, codes + at, 8);
+        } else {
+            for (std::size_t k = at; k < size; ++k) word |= std::uint64_t{codes[k]} << (8 * (k - at));
+        }
+        const std::uint64_t code = (word >> (bit % 8)) & mask;
+        batch.axis[0][i] = static_cast<std::int32_t>(code);
+        batch.axis[1][i] = static_cast<std::int32_t>(code >> shift);
+    }
+    for (std::size_t i = count; i % Lanes(ints) != 0; ++i) batch.axis[0][i] = batch.axis[1][i] = 0;
+
+    split(track, count, batch, [&](std::size_t i, Ints& low, Ints& top) HWY_ATTR {
+        low = Load(ints, &batch.axis[0][i]);
+        top = Load(ints, &batch.axis[1][i]);
+    });
+}
+
+}  // namespace
+
+void unpack_kernel(const PackedTrack& track, std::size_t first, std::size_t count, DigitBatch& batch) {
+    const std::uint8_t* codes = track.codes.data() + std::uint64_t{first} * track.bits / 8;
+    const bool whole_vectors = count % Lanes(ints) == 0;
+    if (!fits_lanes(track)) {
+        batch = {};
+        for (std::size_t i = 0; i < count; ++i) {
+            batch.set(i, scalar::split_code(track.grid, scalar::read_code(track.codes, track.bits, first + i)));
+        }
+    } else if (track.bits == 16 && whole_vectors) {
+        split(track, count, batch, [=](std::size_t i, Ints& low, Ints& top) HWY_ATTR {
+            low = top = PromoteTo(ints, load_bytes(hn::Rebind<std::uint16_t, IntTag>(), codes + 2 * i));
+        });
+    } else if (track.bits == 32 && whole_vectors) {
+        split(track, count, batch, [=](std::size_t i, Ints& low, Ints& top) HWY_ATTR {
+            const auto code = load_bytes(hn::RebindToUnsigned<IntTag>(), codes + 4 * i);
+            low = BitCast(ints, code);
+            top = BitCast(ints, hn::ShiftRight<1>(code));
+        });
+    } else {
+        unpack_any_width(track, first, count, batch);
+    }
+}
+
+}  // namespace cubewarp::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace cubewarp {
+
+HWY_EXPORT(unpack_kernel);
+
+void unpack(const PackedTrack& track, std::size_t first, std::size_t count, DigitBatch& batch) {
+    HWY_DYNAMIC_DISPATCH(unpack_kernel)(track, first, count, batch);
+}
+
+}  // namespace cubewarp
+#endif

@@ -1,0 +1,35 @@
+// A quantised track, between fitting and writing. Frames, instances and splats are tracks too.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "decoder/codec/grid.hpp"
+
+namespace cubewarp {
+
+struct CodedTrack {
+    Grid grid;
+    std::vector<Digits> digits;
+
+    friend bool operator==(const CodedTrack&, const CodedTrack&) = default;
+};
+
+enum class Signs : std::uint8_t {
+    free,    // STEP keys, instances and splats: q and -q mean the same.
+    kept,    // CUBICSPLINE values: each decoded key lies on the side of its source.
+    linear,  // As `kept`, for keys made continuous, and no two decoded neighbours have a negative dot product.
+};
+
+// What a fitter must meet. Identity keys always come back exactly.
+struct TrackGoal {
+    double max_error_degrees = 0;  // Of the exact decoded values; the caller allows for a decoder's slack.
+    Signs signs = Signs::free;
+    Format format = Format::float32;
+};
+
+// What the decoder's kernels make of these digits, with normalised shorts turned back into floats.
+void decode_rotations(const Grid& grid, std::span<const Digits> digits, Format format, std::span<Quat> rotations);
+
+}  // namespace cubewarp

@@ -1,0 +1,62 @@
+#include "encoder/codec/fit_frames.hpp"
+
+#include <algorithm>
+#include <limits>
+
+#include "encoder/codec/search.hpp"
+
+namespace cubewarp {
+namespace {
+
+// The chart's sign bit is spent on handedness, so the search itself sees four charts.
+Misses search_frames(const FrameSet& frames, CodedTrack& track) {
+    Grid unsigned_grid = track.grid;
+    unsigned_grid.charts = 4;
+    const Misses misses = find_nearest(unsigned_grid, frames.rotations, track.digits);
+    for (std::size_t i = 0; i < track.digits.size(); ++i) {
+        if (frames.left_handed[i]) track.digits[i].chart |= chart_sign;
+    }
+    return misses;
+}
+
+}  // namespace
+
+Quat frame_rotation(const Vec3& normal, const Vec3& tangent) {
+    const Vec3& t = tangent;
+    const Vec3 b = cross(normal, tangent);
+    const Vec3& n = normal;
+    // Each row is the quaternion times four of one of its components. The largest is the best conditioned.
+    const std::array<Vec4, 4> rows{{{1 + t[0] - b[1] - n[2], b[0] + t[1], n[0] + t[2], b[2] - n[1]},
+                                    {b[0] + t[1], 1 - t[0] + b[1] - n[2], n[1] + b[2], n[0] - t[2]},
+                                    {n[0] + t[2], n[1] + b[2], 1 - t[0] - b[1] + n[2], t[1] - b[0]},
+                                    {b[2] - n[1], n[0] - t[2], t[1] - b[0], 1 + t[0] + b[1] + n[2]}}};
+    std::size_t best = 0;
+    for (std::size_t k = 1; k < 4; ++k) {
+        if (rows[k][k] > rows[best][best]) best = k;
+    }
+    return narrow(scalar::normalise(rows[best]));
+}
+
+CodedTrack fit_frames_to_bits(const FrameSet& frames, unsigned bits) {
+    std::uint32_t levels = 3;
+    while (code_bits(centred_grid(levels + 1, 8)) <= bits) ++levels;
+    const std::uint32_t odd = (levels - 1) | 1;
+
+    // The grids' worst cases are within a tenth of each other, so the sum decides: it favours exact flat faces on
+    // a hard-surface mesh even when a few bevels are off the axes.
+    CodedTrack track{{}, std::vector<Digits>(frames.rotations.size())};
+    Grid best;
+    double least = std::numeric_limits<double>::infinity();
+    for (const Grid& grid : {end_inclusive_grid(odd, 8), centred_grid(odd, 8), centred_grid(levels, 8)}) {
+        track.grid = grid;
+        const double sum = search_frames(frames, track).sum;
+        if (sum < least) least = sum, best = grid;
+    }
+    if (track.grid != best) {
+        track.grid = best;
+        search_frames(frames, track);
+    }
+    return track;
+}
+
+}  // namespace cubewarp

@@ -1,0 +1,155 @@
+#include "encoder/codec/fit_packed.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <vector>
+
+#include "encoder/codec/angles.hpp"
+#include "encoder/codec/half_turns.hpp"
+#include "encoder/codec/search.hpp"
+
+namespace cubewarp {
+namespace {
+
+// Nearest codes miss by at most this many degrees, divided by the resolution.
+constexpr double covering_degrees = 136;
+
+// Finer than this, a float's own rounding is most of the error.
+constexpr std::uint32_t finest_resolution = 1U << 20;
+
+// Where a grid sits: on the whole cube, or in a box on one chart around a reference.
+struct Placement {
+    std::uint32_t charts = 1;
+    LatticePoint reference;
+    Vec3 low{}, high{};
+
+    Grid grid(std::uint32_t resolution) const {
+        // An odd number of levels holds the identity.
+        if (charts > 1) return centred_grid((resolution - 1) | 1, charts);
+        Grid window{resolution, {}, {}, 1, reference};
+        for (std::size_t axis = 0; axis < 3; ++axis) {
+            // The nearest code is never on the far side of a cell that a key has barely entered.
+            const double first = std::floor(low[axis] * resolution / 2 + 0.25);
+            const double last = std::ceil(high[axis] * resolution / 2 - 0.25);
+            window.origin[axis] = 2 * static_cast<std::int32_t>(first);
+            window.levels[axis] = static_cast<std::uint32_t>(last - first) + 1;
+        }
+        return window;
+    }
+
+    Grid finest_grid(unsigned bits) const {
+        std::uint32_t fits = 1;
+        for (std::uint32_t step = finest_resolution / 2; step > 0; step /= 2) {
+            const Grid trial = grid(fits + step);
+            if (is_valid(trial) && code_bits(trial) <= bits) fits += step;
+        }
+        return grid(fits);
+    }
+};
+
+std::optional<Placement> box_around(std::span<const Quat> keys, const LatticePoint& reference, Signs signs) {
+    constexpr double reach = scalar::warp(1.9);
+    const Vec4 inverse = conjugate(scalar::cube_point(reference));
+    Placement box{1, reference, {reach, reach, reach}, {-reach, -reach, -reach}};
+    for (const Quat& key : keys) {
+        const Vec4 q = scalar::multiply(inverse, widen(key));
+        if (signs != Signs::free && q[3] < 0) return std::nullopt;
+        const double scale = 1 / q[3];
+        for (std::size_t axis = 0; axis < 3; ++axis) {
+            const double y = q[axis] * scale;
+            if (!(std::abs(y) < reach)) return std::nullopt;
+            box.low[axis] = std::min(box.low[axis], y);
+            box.high[axis] = std::max(box.high[axis], y);
+        }
+    }
+    std::ranges::transform(box.low, box.low.begin(), scalar::unwarp);
+    std::ranges::transform(box.high, box.high.begin(), scalar::unwarp);
+    return box;
+}
+
+Placement whole_cube(Signs signs) {
+    return {signs == Signs::free ? 4U : 8U, {}, {}, {}};
+}
+
+std::vector<Placement> placements(std::span<const Quat> keys, Signs signs) {
+    Vec4 mean = widen(keys.front());
+    const Quat* identity = nullptr;
+    for (const Quat& key : keys) {
+        const double side = dot(widen(key), mean) < 0 ? -1 : 1;
+        for (std::size_t k = 0; k < 4; ++k) mean[k] += side * key[k];
+        if (is_identity(key)) identity = &key;
+    }
+
+    // The centre of a face costs little to store and suits motion about the parent's axes. The mean puts a hinge
+    // on one axis whatever its rest pose, but moves the identity off the lattice.
+    std::vector<LatticePoint> references{scalar::nearest_point(identity != nullptr ? widen(*identity) : mean, 1)};
+    references.front().steps = {};
+    if (identity == nullptr) references.push_back(scalar::nearest_point(mean, finest_resolution - 1));
+
+    std::vector<Placement> found;
+    for (const LatticePoint& reference : references) {
+        if (const auto box = box_around(keys, reference, signs)) found.push_back(*box);
+    }
+    found.push_back(whole_cube(signs));
+    return found;
+}
+
+Grid finest_grid(std::span<const Placement> choices, unsigned bits) {
+    Grid finest;
+    for (const Placement& placement : choices) {
+        const Grid grid = placement.finest_grid(bits);
+        if (is_valid(grid) && code_bits(grid) <= bits && grid.resolution > finest.resolution) finest = grid;
+    }
+    return finest;
+}
+
+// Gives up at the first stretch of keys that misses, so a grid that is too coarse costs little on a long track.
+bool search_within(std::span<const Quat> keys, double max_error_degrees, CodedTrack& track) {
+    constexpr std::size_t stretch = 1024;
+    // The search measures in floats, which blurs the angle by about this much.
+    const float limit = miss_of(std::max(0.0, max_error_degrees - 5e-5));
+    for (std::size_t first = 0; first < keys.size(); first += stretch) {
+        const std::size_t count = std::min(stretch, keys.size() - first);
+        const auto digits = std::span(track.digits).subspan(first, count);
+        if (find_nearest(track.grid, keys.subspan(first, count), digits).largest > limit) return false;
+    }
+    return true;
+}
+
+}  // namespace
+
+std::optional<CodedTrack> fit_to_error(std::span<const Quat> keys, const TrackGoal& goal) {
+    // Only the whole cube keeps exact zeros and symmetry, which a run of half turns depends on.
+    const bool steer = goal.signs == Signs::linear && has_half_turns(keys, goal.max_error_degrees);
+    const std::vector<Placement> choices = steer ? std::vector{whole_cube(goal.signs)} : placements(keys, goal.signs);
+
+    // A few keys can be lucky on a grid that is coarser than the bound asks for, so start from one.
+    const double coarse = std::clamp(0.5 * covering_degrees / goal.max_error_degrees, 3.0, 1.0 * finest_resolution);
+    unsigned bits = max_code_bits;
+    for (const Placement& placement : choices) {
+        const Grid grid = placement.grid(static_cast<std::uint32_t>(coarse));
+        if (is_valid(grid)) bits = std::min(bits, code_bits(grid));
+    }
+
+    CodedTrack track{{}, std::vector<Digits>(keys.size())};
+    for (; bits <= max_code_bits; ++bits) {
+        track.grid = finest_grid(choices, bits);
+        if (track.grid.resolution == 1 || !search_within(keys, goal.max_error_degrees, track)) continue;
+        if (!steer || steer_half_turns(keys, goal, track)) return track;
+    }
+    return std::nullopt;
+}
+
+std::optional<CodedTrack> fit_to_bits(std::span<const Quat> keys, unsigned bits, TrackGoal goal) {
+    const Grid cube = whole_cube(goal.signs).finest_grid(bits);
+    // Steering may move a code to a neighbour, so allow it twice the grid's own error.
+    goal.max_error_degrees = 2 * covering_degrees / cube.resolution;
+    const bool steer = goal.signs == Signs::linear && has_half_turns(keys, goal.max_error_degrees);
+
+    CodedTrack track{steer ? cube : finest_grid(placements(keys, goal.signs), bits), std::vector<Digits>(keys.size())};
+    find_nearest(track.grid, keys, track.digits);
+    if (steer && !steer_half_turns(keys, goal, track)) return std::nullopt;
+    return track;
+}
+
+}  // namespace cubewarp

@@ -1,0 +1,122 @@
+#include "encoder/codec/half_turns.hpp"
+
+#include <limits>
+#include <vector>
+
+#include "encoder/codec/angles.hpp"
+
+namespace cubewarp {
+namespace {
+
+constexpr int reach = 2;  // Steps along each axis that a code may move.
+
+// The most that a decoder's slack can change the dot product of two keys.
+double safe_dot(Format format) {
+    return decoder_slack_degrees(format) / degrees_per_radian;
+}
+
+bool is_half_turn(const Quat& a, const Quat& b, double max_error_degrees) {
+    return dot(a, b) < max_error_degrees / degrees_per_radian + 2 * safe_dot(Format::snorm16);
+}
+
+// Zero digits decode to exact zeros everywhere, so keys that share no axis have a dot product of exactly zero.
+bool share_no_axis(const Quat& a, const Quat& b) {
+    return a[0] * b[0] == 0 && a[1] * b[1] == 0 && a[2] * b[2] == 0 && a[3] * b[3] == 0;
+}
+
+std::vector<Digits> neighbours(const Grid& grid, const Digits& centre) {
+    std::vector<Digits> found{centre};
+    for (std::size_t axis = 0; axis < 3; ++axis) {
+        for (std::size_t i = 0, count = found.size(); i < count; ++i) {
+            for (int step = -reach; step <= reach; ++step) {
+                const int digit = centre.axis[axis] + step;
+                if (step == 0 || digit < 0 || digit >= static_cast<int>(grid.levels[axis])) continue;
+                found.push_back(found[i]);
+                found.back().axis[axis] = static_cast<std::uint16_t>(digit);
+            }
+        }
+    }
+    return found;
+}
+
+class Steering {
+  public:
+    Steering(std::span<const Quat> keys, const TrackGoal& goal, CodedTrack& track, double margin)
+        : keys_(keys), goal_(goal), track_(track), margin_(margin) {}
+
+    bool run() {
+        for (std::size_t i = 0; i + 1 < keys_.size(); ++i) {
+            if (!turns_after(i) || keeps_direction(i, decoded(i), decoded(i + 1))) continue;
+            if (!move(i + 1, false) && !move(i, true)) return false;
+        }
+        return true;
+    }
+
+  private:
+    bool turns_after(std::size_t i) const {
+        return i + 1 < keys_.size() && is_half_turn(keys_[i], keys_[i + 1], goal_.max_error_degrees);
+    }
+
+    Quat decoded(std::size_t i) const {
+        Quat key;
+        decode_rotations(track_.grid, {&track_.digits[i], 1}, goal_.format, {&key, 1});
+        return key;
+    }
+
+    // A segment that was clear of zero in the source must stay clear of it in every decoder.
+    bool keeps_direction(std::size_t i, const Quat& from, const Quat& to) const {
+        const double safe = safe_dot(goal_.format);
+        return share_no_axis(from, to) || dot(from, to) >= (dot(keys_[i], keys_[i + 1]) >= safe ? safe : margin_);
+    }
+
+    // Gives key i the best nearby code that suits the segment before it, and the one after if that cannot yield.
+    bool move(std::size_t i, bool next_is_stuck) {
+        if (is_identity(keys_[i])) return false;
+        const bool turn_before = i > 0 && turns_after(i - 1);
+        const bool bound_after = turns_after(i) && (next_is_stuck || is_identity(keys_[i + 1]));
+        const Quat before = turn_before ? decoded(i - 1) : Quat{};
+        const Quat after = bound_after ? decoded(i + 1) : Quat{};
+
+        const std::vector<Digits> choices = neighbours(track_.grid, track_.digits[i]);
+        std::vector<Quat> values(choices.size());
+        decode_rotations(track_.grid, choices, goal_.format, values);
+        double best = std::numeric_limits<double>::infinity();
+        for (std::size_t k = 0; k < choices.size(); ++k) {
+            const double error = rotation_degrees(scalar::rotation(track_.grid, choices[k]), widen(keys_[i]));
+            if (error > goal_.max_error_degrees) continue;
+            if (turn_before && !keeps_direction(i - 1, before, values[k])) continue;
+            if (bound_after && !keeps_direction(i, values[k], after)) continue;
+            // In a run of half turns, whatever one falls short by is passed on to all the rest.
+            const double cost = turn_before && turns_after(i) ? dot(before, values[k]) : error;
+            if (cost < best) best = cost, track_.digits[i] = choices[k];
+        }
+        return std::isfinite(best);
+    }
+
+    std::span<const Quat> keys_;
+    TrackGoal goal_;
+    CodedTrack& track_;
+    double margin_;
+};
+
+}  // namespace
+
+bool has_half_turns(std::span<const Quat> keys, double max_error_degrees) {
+    for (std::size_t i = 0; i + 1 < keys.size(); ++i) {
+        if (is_half_turn(keys[i], keys[i + 1], max_error_degrees)) return true;
+    }
+    return false;
+}
+
+bool steer_half_turns(std::span<const Quat> keys, const TrackGoal& goal, CodedTrack& track) {
+    // A long run of exact half turns has no room for a margin on each. Without one it is as safe as its source was.
+    for (const double margin : {safe_dot(goal.format), 0.0}) {
+        CodedTrack steered = track;
+        if (!Steering(keys, goal, steered, margin).run()) continue;
+        track = std::move(steered);
+        return true;
+    }
+    return false;
+}
+
+}  // namespace cubewarp

@@ -1,0 +1,114 @@
+// Times every row on one thread, and prints nanoseconds per item beside the peer's.
+#include <algorithm>
+#include <cstdio>
+#include <iostream>
+#include <map>
+#include <string_view>
+
+#include <benchmark/benchmark.h>
+#include <hwy/targets.h>
+#include <meshoptimizer.h>
+#include <nlohmann/json.hpp>
+
+#include "tests/bench/rows.hpp"
+
+namespace cubewarp::bench {
+namespace {
+
+std::vector<std::vector<Row> (*)()>& makers() {
+    static std::vector<std::vector<Row> (*)()> registered;
+    return registered;
+}
+
+// Other work on the machine only ever adds time, so the fastest of many interleaved repeats is the fairest.
+class FastestRun : public benchmark::BenchmarkReporter {
+  public:
+    bool ReportContext(const Context& /*context*/) override { return true; }
+
+    void ReportRuns(const std::vector<Run>& runs) override {
+        for (const Run& run : runs) {
+            if (run.run_type != Run::RT_Iteration) continue;
+            double& fastest = nanoseconds.try_emplace(run.run_name.function_name, 1e300).first->second;
+            fastest = std::min(fastest, run.GetAdjustedRealTime());
+        }
+    }
+
+    std::map<std::string, double> nanoseconds;
+};
+
+nlohmann::ordered_json measure(const std::vector<Row>& rows) {
+    for (const Row& row : rows) {
+        for (const auto& side : row.sides) {
+            // NOLINTNEXTLINE(clang-analyzer-cplusplus.NewDeleteLeaks): the library keeps what it registers.
+            benchmark::RegisterBenchmark((row.name + "/" + side.first).c_str(), [&side](benchmark::State& state) {
+                while (state.KeepRunning()) side.second();
+            });
+        }
+    }
+    FastestRun fastest;
+    benchmark::RunSpecifiedBenchmarks(&fastest);
+
+    auto results = nlohmann::ordered_json::array();
+    for (const Row& row : rows) {
+        nlohmann::ordered_json result{{"name", row.name}};
+        for (const auto& side : row.sides) {
+            const auto found = fastest.nanoseconds.find(row.name + "/" + side.first);
+            if (found == fastest.nanoseconds.end()) continue;
+            result[side.first + "_ns"] = found->second / static_cast<double>(row.items);
+        }
+        if (result.contains("ours_ns") && result.contains("peer_ns")) results.push_back(result);
+    }
+    return results;
+}
+
+void print_table(const nlohmann::ordered_json& results) {
+    std::printf("%-28s %8s %8s %7s   nanoseconds per item\n", "", "ours", "peer", "speed");
+    for (const auto& result : results) {
+        const double ours = result["ours_ns"];
+        const double peer = result["peer_ns"];
+        std::printf("%-28s %8.2f %8.2f %6.2fx", result["name"].get<std::string>().c_str(), ours, peer, peer / ours);
+        for (auto other = std::next(result.begin(), 3); other != result.end(); ++other) {
+            std::printf("   %s %.2f", other.key().c_str(), other->get<double>());
+        }
+        std::printf("\n");
+    }
+}
+
+}  // namespace
+
+Registration::Registration(std::vector<Row> (*make_rows)()) {
+    makers().push_back(make_rows);
+}
+
+int run(std::vector<char*> words) {
+    std::vector<std::string> defaults{"--benchmark_min_time=0.02", "--benchmark_repetitions=20",
+                                      "--benchmark_enable_random_interleaving=true"};
+    for (std::string& word : defaults) words.insert(words.begin() + 1, word.data());
+    const bool json = std::erase(words, std::string_view("--json")) > 0;
+    if (std::erase(words, std::string_view("--no-avx512")) > 0) hwy::DisableTargets(HWY_AVX2 - 1);
+    int count = static_cast<int>(words.size());
+    benchmark::Initialize(&count, words.data());
+    if (benchmark::ReportUnrecognizedArguments(count, words.data())) return 2;
+
+    std::fprintf(stderr, "ours: %s; peer: meshoptimizer %d.%d\n",
+                 hwy::TargetName(hwy::SupportedAndGeneratedTargets().front()), MESHOPTIMIZER_VERSION / 1000,
+                 MESHOPTIMIZER_VERSION % 1000 / 10);
+    std::vector<Row> rows;
+    for (const auto make_rows : makers()) std::ranges::move(make_rows(), std::back_inserter(rows));
+    const auto results = measure(rows);
+    if (json) {
+        std::cout << results.dump(2) << "\n";
+    } else {
+        print_table(results);
+    }
+    return 0;
+}
+
+}  // namespace cubewarp::bench
+
+int main(int argc, char** argv) try {
+    return cubewarp::bench::run({argv, argv + argc});
+} catch (const std::exception& error) {
+    std::cerr << error.what() << "\n";
+    return 1;
+}

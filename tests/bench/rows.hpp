@@ -1,0 +1,24 @@
+// A benchmark row: one job done by us and by the peer, on the same data and to the same output type.
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <string>
+#include <utility>
+#include <vector>
+
+namespace cubewarp::bench {
+
+struct Row {
+    std::string name;
+    std::size_t items = 0;  // Keys or vertices in one call of any side.
+    // "ours" and "peer" first, then any others, such as "memset". Each becomes <side>_ns in the results.
+    std::vector<std::pair<std::string, std::function<void()>>> sides;
+};
+
+// A file of rows defines one of these, and the rows are made when the benchmark starts.
+struct Registration {
+    explicit Registration(std::vector<Row> (*make_rows)());
+};
+
+}  // namespace cubewarp::bench
