@@ -21,6 +21,13 @@ struct Frames {
     Quats normal, tangent;
 };
 
+// A point on the warped cube, and the factor that will finish it. The factor takes a slow division.
+struct Pending {
+    Quats point;
+    Floats scale;
+    Floats sign;
+};
+
 HWY_INLINE Floats half_numerator(const Expansion& expansion, const DigitBatch& batch, std::size_t axis, std::size_t i) {
     return Add(ConvertTo(floats, Load(ints, &batch.axis[axis][i])), Set(floats, expansion.half_origin[axis]));
 }
@@ -30,23 +37,29 @@ HWY_INLINE Floats sign_of(Ints chart) {
     return BitCast(floats, hn::ShiftLeft<31>(hn::ShiftRight<2>(chart)));
 }
 
-HWY_INLINE Quats rotations(const Expansion& expansion, const DigitBatch& batch, std::size_t i) {
-    const Floats step = Set(floats, expansion.step);
+HWY_INLINE Pending start_rotations(const Expansion& expansion, const DigitBatch& batch, std::size_t i) {
+    const auto warped = [&](std::size_t axis) HWY_ATTR {
+        const Floats n = half_numerator(expansion, batch, axis, i);
+        return Mul(n, Add(Mul(Mul(n, n), Set(floats, expansion.cubic)), Set(floats, expansion.linear)));
+    };
     Floats one = Set(floats, 1);
-    Quats q{warp(Mul(half_numerator(expansion, batch, 0, i), step)),
-            warp(Mul(half_numerator(expansion, batch, 1, i), step)),
-            warp(Mul(half_numerator(expansion, batch, 2, i), step)), one};
-    if (expansion.charts > 1) {
+    Quats q{warped(0), warped(1), warped(2), one};
+    if (expansion.charts == 4) q = swap_face(q, Load(ints, &batch.chart[i]));
+    if (expansion.charts == 8) {
         const Ints chart = Load(ints, &batch.chart[i]);
         q = swap_face(q, And(chart, Set(ints, 3)));
         one = Or(one, sign_of(chart));
     }
     if (expansion.has_reference) q = multiply(expansion.reference, q);
-    const Floats scale = Div(one, Sqrt(squared_length(q)));
+    return {q, Div(one, Sqrt(squared_length(q))), one};
+}
+
+HWY_INLINE Quats finish_rotations(const Pending& pending) {
+    const auto& [q, scale, sign] = pending;
     return {Mul(q.x, scale), Mul(q.y, scale), Mul(q.z, scale), Mul(q.w, scale)};
 }
 
-HWY_INLINE Frames frames(const Expansion& expansion, const DigitBatch& batch, std::size_t i) {
+HWY_INLINE Pending start_frames(const Expansion& expansion, const DigitBatch& batch, std::size_t i) {
     // A true division lands on the cube's edges exactly, which is what keeps axis-aligned frames exact.
     const Floats divisor = Set(floats, expansion.half_resolution);
     const Floats one = Set(floats, 1);
@@ -57,15 +70,19 @@ HWY_INLINE Frames frames(const Expansion& expansion, const DigitBatch& batch, st
                               And(chart, Set(ints, 3)));
 
     // A matrix is quadratic in its quaternion, so it needs no square root.
-    const Floats scale = Div(Set(floats, 2), squared_length(q));
+    return {q, Div(Set(floats, 2), squared_length(q)), Or(one, sign_of(chart))};
+}
+
+HWY_INLINE Frames finish_frames(const Pending& pending) {
+    const auto& [q, scale, sign] = pending;
     const Floats x = Mul(q.x, scale);
     const Floats y = Mul(q.y, scale);
     const Floats z = Mul(q.z, scale);
     const Floats xz = Mul(x, q.z);
     const Floats yw = Mul(y, q.w);
-    const Floats rest = Sub(one, Mul(y, q.y));
+    const Floats rest = Sub(Set(floats, 1), Mul(y, q.y));
     return {{Add(xz, yw), Sub(Mul(y, q.z), Mul(x, q.w)), Sub(rest, Mul(x, q.x)), Zero(floats)},
-            {Sub(rest, Mul(z, q.z)), Add(Mul(x, q.y), Mul(z, q.w)), Sub(xz, yw), Or(one, sign_of(chart))}};
+            {Sub(rest, Mul(z, q.z)), Add(Mul(x, q.y), Mul(z, q.w)), Sub(xz, yw), sign}};
 }
 
 // Two normalised shorts in each 32-bit lane.
@@ -102,26 +119,40 @@ HWY_INLINE void store_shorts(const Frames& frames, std::uint8_t* to) {
                       reinterpret_cast<std::int32_t*>(to));
 }
 
+template <Format format, class Values>
+HWY_INLINE void store(const Values& values, std::uint8_t* to) {
+    format == Format::float32 ? store_floats(values, to) : store_shorts(values, to);
+}
+
 template <Mode mode, Format format>
-HWY_NOINLINE void expand_as(const Expansion& shared, const DigitBatch& batch, std::size_t count, std::uint8_t* to) {
+HWY_NOINLINE HWY_FLATTEN void expand_as(const Expansion& shared, const DigitBatch& batch, std::size_t count,
+                                        std::uint8_t* to) {
     constexpr std::size_t size = element_size(mode, format);
     // Byte stores could alias the caller's copy, and force a reload in every pass.
     const Expansion expansion = shared;
-    HWY_ALIGN std::array<std::uint8_t, size * max_lanes> spill;
-
-    for (std::size_t i = 0; i < count; i += Lanes(floats)) {
-        std::uint8_t* target = i + Lanes(floats) <= count ? to + i * size : spill.data();
-        const auto store = [target](const auto& values) HWY_ATTR {
-            format == Format::float32 ? store_floats(values, target) : store_shorts(values, target);
-        };
+    const auto start = [&](std::size_t i) HWY_ATTR {
+        return mode == Mode::frames ? start_frames(expansion, batch, i) : start_rotations(expansion, batch, i);
+    };
+    const auto finish = [](const Pending& pending, std::uint8_t* target) HWY_ATTR {
         if constexpr (mode == Mode::frames) {
-            store(frames(expansion, batch, i));
+            store<format>(finish_frames(pending), target);
         } else {
-            store(rotations(expansion, batch, i));
+            store<format>(finish_rotations(pending), target);
         }
+    };
+
+    // Each vector is started before the last is finished, which hides the wait for its division.
+    Pending pending = start(0);
+    std::size_t done = 0;
+    for (; done + Lanes(floats) < count; done += Lanes(floats)) {
+        const Pending next = start(done + Lanes(floats));
+        finish(pending, to + done * size);
+        pending = next;
     }
-    const std::size_t spilt = count % Lanes(floats);
-    if (spilt != 0) std::memcpy(to + (count - spilt) * size, spill.data(), spilt * size);
+    HWY_ALIGN std::array<std::uint8_t, size * max_lanes> spill;
+    const bool whole = done + Lanes(floats) == count;
+    finish(pending, whole ? to + done * size : spill.data());
+    if (!whole) std::memcpy(to + done * size, spill.data(), (count - done) * size);
 }
 
 }  // namespace
@@ -148,8 +179,10 @@ Expansion::Expansion(const Grid& grid, Mode output_mode, Format output_format)
       format(output_format),
       charts(grid.charts),
       has_reference(!grid.reference.is_identity()),
-      half_resolution(0.5F * static_cast<float>(grid.resolution)),
-      step(1 / half_resolution) {
+      half_resolution(0.5F * static_cast<float>(grid.resolution)) {
+    const double step = 2.0 / grid.resolution;
+    cubic = static_cast<float>(warp_weight * step * step * step);
+    linear = static_cast<float>((1 - warp_weight) * step);
     for (std::size_t axis = 0; axis < 3; ++axis) half_origin[axis] = 0.5F * static_cast<float>(grid.origin[axis]);
     const scalar::Vec4 point = scalar::cube_point(grid.reference);
     for (std::size_t k = 0; k < 4; ++k) reference[k] = static_cast<float>(point[k]);

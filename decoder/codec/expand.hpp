@@ -19,12 +19,12 @@ struct Expansion {
     std::uint32_t charts;
     bool has_reference;
     float half_resolution;
-    float step;                        // 1 / half_resolution.
-    std::array<float, 3> half_origin;  // x = (digit + half_origin) * step.
+    std::array<float, 3> half_origin;  // With n = digit + half_origin, x = n / half_resolution
+    float cubic, linear;               // and y = cubic * n^3 + linear * n.
     Quat reference;                    // Of any length, since the product is normalised.
 };
 
-// Writes exactly `count` elements, each within float_tolerance of scalar::rotation or scalar::frame.
+// Writes exactly `count` elements (at least one), each within float_tolerance of scalar::rotation or scalar::frame.
 // `destination` must be aligned to 4.
 void expand(const Expansion& expansion, const DigitBatch& batch, std::size_t count, std::uint8_t* destination);
 

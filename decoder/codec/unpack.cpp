@@ -20,24 +20,25 @@ namespace {
 
 static_assert(std::endian::native == std::endian::little, "codes are loaded as they lie in memory");
 
-// SIMD has no integer division. Every quotient here is below 2^20, so a float product that is biased a little low
-// finds it or the integer before it, and one comparison settles which.
+// SIMD has no integer division. Every quotient here is below 2^20, so a rounded float product finds it or the
+// integer after it, and the remainder's sign tells which.
 class Divisor {
   public:
-    HWY_INLINE explicit Divisor(std::uint32_t value)
-        : value_(static_cast<std::int32_t>(value)), inverse_((1 - 0x1p-21F) / static_cast<float>(value)) {}
+    // Estimates of the dividend will come in units of `scale`.
+    HWY_INLINE explicit Divisor(std::uint32_t value, float scale = 1)
+        : value_(static_cast<std::int32_t>(value)), inverse_(scale / static_cast<float>(value)) {}
 
     // Returns the quotient of a number whose low 32 bits are `low`, and leaves the remainder there.
-    HWY_INLINE Ints divide(Floats estimate, Ints& low) const {
-        const Ints value = Set(ints, value_);
-        const Ints quotient = ConvertTo(ints, Mul(estimate, Set(floats, inverse_)));
-        const Ints excess = Sub(Sub(low, Mul(quotient, value)), value);
-        const Ints exact = BroadcastSignBit(excess);
-        low = Add(excess, And(exact, value));
-        return Add(Add(quotient, Set(ints, 1)), exact);
+    HWY_INLINE Ints divide(Ints estimate, Ints& low) const {
+        // Adding 2^23 rounds a float to an integer in its own low bits. Fused or not, the digits are the same.
+        const Floats rounder = Set(floats, 0x1p23F);
+        const Floats rounded = MulAdd(ConvertTo(floats, estimate), Set(floats, inverse_), rounder);
+        const Ints quotient = Xor(BitCast(ints, rounded), BitCast(ints, rounder));
+        const Ints remainder = Sub(low, Mul(quotient, Set(ints, value_)));
+        const Ints overshot = BroadcastSignBit(remainder);
+        low = Add(remainder, And(overshot, Set(ints, value_)));
+        return Add(quotient, overshot);
     }
-
-    HWY_INLINE Ints divide(Ints& number) const { return divide(ConvertTo(floats, number), number); }
 
   private:
     std::int32_t value_;
@@ -50,24 +51,29 @@ unsigned estimate_shift(unsigned bits) {
 }
 
 // `load(i, low, top)` gives the low 32 bits of a vector of codes, and the codes shifted down by estimate_shift.
-template <class Load>
-HWY_INLINE void split(const PackedTrack& track, std::size_t count, DigitBatch& batch, Load load) {
+template <class LoadCodes>
+HWY_INLINE void split(const PackedTrack& track, std::size_t count, DigitBatch& batch, LoadCodes load) {
     const Grid& grid = track.grid;
     // Dividing by a whole plane first keeps each quotient as small as one digit.
-    const Divisor plane(grid.levels[0] * grid.levels[1]);
+    const Divisor plane(grid.levels[0] * grid.levels[1], static_cast<float>(1U << estimate_shift(track.bits)));
     const Divisor row(grid.levels[0]);
     const Divisor depth(grid.levels[2]);
-    const Floats scale = Set(floats, static_cast<float>(1U << estimate_shift(track.bits)));
     const Ints chart_mask = Set(ints, static_cast<std::int32_t>(grid.charts - 1));
 
+    // As one loop the divisions would wait on each other; as two, the processor overlaps successive passes.
     for (std::size_t i = 0; i < count; i += Lanes(ints)) {
         Ints low;
         Ints top;
         load(i, low, top);
-        Ints high = plane.divide(Mul(ConvertTo(floats, top), scale), low);
-        Store(row.divide(low), ints, &batch.axis[1][i]);
+        Store(plane.divide(top, low), ints, &batch.axis[2][i]);
         Store(low, ints, &batch.axis[0][i]);
-        Store(And(depth.divide(high), chart_mask), ints, &batch.chart[i]);
+    }
+    for (std::size_t i = 0; i < count; i += Lanes(ints)) {
+        Ints low = Load(ints, &batch.axis[0][i]);
+        Ints high = Load(ints, &batch.axis[2][i]);
+        Store(row.divide(low, low), ints, &batch.axis[1][i]);
+        Store(low, ints, &batch.axis[0][i]);
+        Store(And(depth.divide(high, high), chart_mask), ints, &batch.chart[i]);
         Store(high, ints, &batch.axis[2][i]);
     }
 }

@@ -22,9 +22,11 @@ struct Placement {
     std::uint32_t charts = 1;
     LatticePoint reference;
     Vec3 low{}, high{};
+    bool with_edges = false;
 
     Grid grid(std::uint32_t resolution) const {
         // An odd number of levels holds the identity.
+        if (with_edges) return end_inclusive_grid(std::max(3U, (resolution - 1) | 1), charts);
         if (charts > 1) return centred_grid((resolution - 1) | 1, charts);
         Grid window{resolution, {}, {}, 1, reference};
         for (std::size_t axis = 0; axis < 3; ++axis) {
@@ -67,9 +69,8 @@ std::optional<Placement> box_around(std::span<const Quat> keys, const LatticePoi
     return box;
 }
 
-Placement whole_cube(Signs signs) {
-    return {signs == Signs::free ? 4U : 8U, {}, {}, {}};
-}
+// Only this keeps the exact zeros and right angles that a run of half turns depends on.
+const Placement cube_for_half_turns{8, {}, {}, {}, true};
 
 std::vector<Placement> placements(std::span<const Quat> keys, Signs signs) {
     Vec4 mean = widen(keys.front());
@@ -90,7 +91,7 @@ std::vector<Placement> placements(std::span<const Quat> keys, Signs signs) {
     for (const LatticePoint& reference : references) {
         if (const auto box = box_around(keys, reference, signs)) found.push_back(*box);
     }
-    found.push_back(whole_cube(signs));
+    found.push_back({signs == Signs::free ? 4U : 8U, {}, {}, {}});
     return found;
 }
 
@@ -119,9 +120,8 @@ bool search_within(std::span<const Quat> keys, double max_error_degrees, CodedTr
 }  // namespace
 
 std::optional<CodedTrack> fit_to_error(std::span<const Quat> keys, const TrackGoal& goal) {
-    // Only the whole cube keeps exact zeros and symmetry, which a run of half turns depends on.
     const bool steer = goal.signs == Signs::linear && has_half_turns(keys, goal.max_error_degrees);
-    const std::vector<Placement> choices = steer ? std::vector{whole_cube(goal.signs)} : placements(keys, goal.signs);
+    const std::vector<Placement> choices = steer ? std::vector{cube_for_half_turns} : placements(keys, goal.signs);
 
     // A few keys can be lucky on a grid that is coarser than the bound asks for, so start from one.
     const double coarse = std::clamp(0.5 * covering_degrees / goal.max_error_degrees, 3.0, 1.0 * finest_resolution);
@@ -141,7 +141,7 @@ std::optional<CodedTrack> fit_to_error(std::span<const Quat> keys, const TrackGo
 }
 
 std::optional<CodedTrack> fit_to_bits(std::span<const Quat> keys, unsigned bits, TrackGoal goal) {
-    const Grid cube = whole_cube(goal.signs).finest_grid(bits);
+    const Grid cube = cube_for_half_turns.finest_grid(bits);
     // Steering may move a code to a neighbour, so allow it twice the grid's own error.
     goal.max_error_degrees = 2 * covering_degrees / cube.resolution;
     const bool steer = goal.signs == Signs::linear && has_half_turns(keys, goal.max_error_degrees);

@@ -4,11 +4,10 @@
 #include <vector>
 
 #include "encoder/codec/angles.hpp"
+#include "encoder/codec/search.hpp"
 
 namespace cubewarp {
 namespace {
-
-constexpr int reach = 2;  // Steps along each axis that a code may move.
 
 // The most that a decoder's slack can change the dot product of two keys.
 double safe_dot(Format format) {
@@ -24,19 +23,23 @@ bool share_no_axis(const Quat& a, const Quat& b) {
     return a[0] * b[0] == 0 && a[1] * b[1] == 0 && a[2] * b[2] == 0 && a[3] * b[3] == 0;
 }
 
-std::vector<Digits> neighbours(const Grid& grid, const Digits& centre) {
-    std::vector<Digits> found{centre};
-    for (std::size_t axis = 0; axis < 3; ++axis) {
-        for (std::size_t i = 0, count = found.size(); i < count; ++i) {
-            for (int step = -reach; step <= reach; ++step) {
-                const int digit = centre.axis[axis] + step;
-                if (step == 0 || digit < 0 || digit >= static_cast<int>(grid.levels[axis])) continue;
-                found.push_back(found[i]);
-                found.back().axis[axis] = static_cast<std::uint16_t>(digit);
+// Codes spread through the ball of allowed error. Searching for each, where stepping digits would do, lets them
+// cross to another chart.
+std::vector<Digits> codes_around(const Grid& grid, const Quat& key, double max_error_degrees) {
+    constexpr int reach = 5;
+    const double step = max_error_degrees / (2 * degrees_per_radian * reach);
+    std::vector<Quat> points;
+    for (int x = -reach; x <= reach; ++x) {
+        for (int y = -reach; y <= reach; ++y) {
+            for (int z = -reach; z <= reach; ++z) {
+                if (x * x + y * y + z * z > reach * reach) continue;
+                points.push_back(narrow(scalar::multiply(widen(key), {x * step, y * step, z * step, 1})));
             }
         }
     }
-    return found;
+    std::vector<Digits> codes(points.size());
+    find_nearest(grid, points, codes);
+    return codes;
 }
 
 class Steering {
@@ -77,7 +80,7 @@ class Steering {
         const Quat before = turn_before ? decoded(i - 1) : Quat{};
         const Quat after = bound_after ? decoded(i + 1) : Quat{};
 
-        const std::vector<Digits> choices = neighbours(track_.grid, track_.digits[i]);
+        const std::vector<Digits> choices = codes_around(track_.grid, keys_[i], goal_.max_error_degrees);
         std::vector<Quat> values(choices.size());
         decode_rotations(track_.grid, choices, goal_.format, values);
         double best = std::numeric_limits<double>::infinity();

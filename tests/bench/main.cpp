@@ -85,7 +85,9 @@ int run(std::vector<char*> words) {
                                       "--benchmark_enable_random_interleaving=true"};
     for (std::string& word : defaults) words.insert(words.begin() + 1, word.data());
     const bool json = std::erase(words, std::string_view("--json")) > 0;
-    if (std::erase(words, std::string_view("--no-avx512")) > 0) hwy::DisableTargets(HWY_AVX2 - 1);
+    if (std::erase(words, std::string_view("--no-avx512")) > 0) {
+        hwy::SetSupportedTargetsForTest(hwy::SupportedTargets() & ~(HWY_AVX2 - 1));
+    }
     int count = static_cast<int>(words.size());
     benchmark::Initialize(&count, words.data());
     if (benchmark::ReportUnrecognizedArguments(count, words.data())) return 2;

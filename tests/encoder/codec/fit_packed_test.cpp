@@ -17,6 +17,7 @@ std::vector<Quat> half_turns(const Vec4& start, const Vec3& axis, std::size_t co
 }
 
 void check_directions(const std::vector<Quat>& keys, const std::optional<CodedTrack>& track, double max_degrees) {
+    INFO(keys.size(), " keys from ", keys[0][0], " ", keys[0][3], " within ", max_degrees);
     REQUIRE(track);
     const std::vector<Quat> result = decoded(*track);
     CHECK(largest_degrees(result, keys) <= max_degrees);
