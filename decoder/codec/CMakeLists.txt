@@ -6,6 +6,13 @@ cubewarp_library(codec
   packed.cpp
   payload.cpp
   scalar.cpp
+  stream/curve.cpp
+  stream/residual_code.cpp
+  stream/residuals.cpp
+  stream/scatter.cpp
+  stream/span.cpp
+  stream/stencil.cpp
+  stream/stream.cpp
   tangents.cpp
   unpack.cpp)
 target_include_directories(cubewarp_codec PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/decoder/include>)

@@ -4,6 +4,7 @@
 
 #include "decoder/codec/grid.hpp"
 #include "decoder/codec/packed.hpp"
+#include "decoder/codec/stream/stream.hpp"
 
 namespace cubewarp {
 
@@ -60,9 +61,10 @@ Status decode_payload(std::span<const std::uint8_t> payload, std::span<std::uint
     PayloadHeader header;
     if (const Status status = read_header(reader, header); status != Status::ok) return status;
     if (destination.size() != header.info.decoded_size) return Status::wrong_size;
-    if (header.info.layout != Layout::packed) return Status::unsupported;
 
-    const Status status = decode_packed(reader, header.info, destination.data());
+    const Status status = header.info.layout == Layout::packed
+                              ? decode_packed(reader, header.info, destination.data())
+                              : stream::decode_stream(reader, header.info, destination.data());
     if (status == Status::ok) insert_tangents(header.tangents, header.info, destination.data());
     return status;
 }

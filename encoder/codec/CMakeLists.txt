@@ -5,6 +5,16 @@ cubewarp_library(encoder_codec
   half_turns.cpp
   search.cpp
   search_scalar.cpp
+  stream/fit_curve.cpp
+  stream/fit_scatter.cpp
+  stream/fit_stream.cpp
+  stream/outline.cpp
+  stream/schedule.cpp
+  stream/stream_to_packed.cpp
+  stream/write_residuals.cpp
+  stream/write_scatter.cpp
+  stream/write_span.cpp
+  stream/write_stream.cpp
   write_packed.cpp
   write_payload.cpp)
 target_link_libraries(cubewarp_encoder_codec PUBLIC cubewarp::codec PRIVATE hwy::hwy)

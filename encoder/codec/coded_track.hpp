@@ -6,12 +6,23 @@
 #include <vector>
 
 #include "decoder/codec/grid.hpp"
+#include "decoder/codec/stream/span.hpp"
 
 namespace cubewarp {
+
+// How fit_stream() chose some digits. The stream's writer needs to know, to find the same small residuals.
+struct CurvePlan {
+    std::uint32_t count = 0;
+    std::uint32_t coded_count = 0;  // The rest repeat these.
+    stream::CurveStyle style;
+
+    friend bool operator==(const CurvePlan&, const CurvePlan&) = default;
+};
 
 struct CodedTrack {
     Grid grid;
     std::vector<Digits> digits;
+    std::vector<CurvePlan> curves{};  // Only a hint: the writer drops it where the digits do not follow it.
 
     friend bool operator==(const CodedTrack&, const CodedTrack&) = default;
 };

@@ -4,6 +4,7 @@
 
 #include "decoder/codec/payload.hpp"
 #include "encoder/codec/byte_writer.hpp"
+#include "encoder/codec/stream/write_stream.hpp"
 #include "encoder/codec/write_packed.hpp"
 
 namespace cubewarp {
@@ -42,7 +43,11 @@ std::vector<std::uint8_t> write_payload(const PayloadKind& kind, std::span<const
                                       static_cast<std::uint8_t>(flags)};
     write_varint(payload, static_cast<std::uint32_t>(count));
     if (!tangents.empty()) write_tangents(tangents, element_size(kind.mode, kind.format), payload);
-    for (const CodedTrack& track : tracks) write_packed_track(track, kind.mode, payload);
+    if (kind.layout == Layout::stream) {
+        write_stream(tracks, payload);
+    } else {
+        for (const CodedTrack& track : tracks) write_packed_track(track, kind.mode, payload);
+    }
     return payload;
 }
 

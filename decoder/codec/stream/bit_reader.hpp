@@ -1,0 +1,86 @@
+// Reads a block's bits, lowest first, without ever leaving its bytes.
+#pragma once
+
+#include <algorithm>
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+#include <span>
+
+namespace cubewarp::stream {
+
+// Signed values are stored in the order 0, -1, 1, -2, ...
+constexpr std::uint32_t zigzag(std::int32_t value) {
+    return (static_cast<std::uint32_t>(value) << 1) ^ static_cast<std::uint32_t>(value >> 31);
+}
+
+constexpr std::int32_t unzigzag(std::uint32_t value) {
+    return static_cast<std::int32_t>((value >> 1) ^ (0U - (value & 1)));
+}
+
+constexpr unsigned bit_length(std::uint32_t value) {
+    return static_cast<unsigned>(std::bit_width(value));
+}
+
+// Bits past the end read as zeros, so a caller can read on and compare position() with the size once.
+class BitReader {
+  public:
+    static constexpr unsigned peek_bits = 57;
+
+    BitReader() = default;
+    explicit BitReader(std::span<const std::uint8_t> bytes) : bytes_(bytes) {
+        const auto tail = bytes.last(std::min<std::size_t>(bytes.size(), 8));
+        tail_start_ = bytes.size() - tail.size();
+        for (std::size_t i = 0; i < tail.size(); ++i) tail_ |= std::uint64_t{tail[i]} << (8 * i);
+    }
+
+    std::size_t position() const { return position_; }
+    std::size_t size() const { return 8 * bytes_.size(); }
+
+    std::uint64_t peek() const {
+        if (position_ / 8 >= tail_start_) [[unlikely]] {
+            const std::size_t used = position_ - 8 * tail_start_;
+            return used < 64 ? tail_ >> used : 0;
+        }
+        std::uint64_t word = 0;
+        std::memcpy(&word, &bytes_[position_ / 8], sizeof word);
+        return word >> (position_ % 8);
+    }
+
+    void skip(unsigned count) { position_ += count; }
+
+    // At most 31 bits.
+    std::uint32_t bits(unsigned count) {
+        const std::uint32_t value = static_cast<std::uint32_t>(peek()) & ((1U << count) - 1);
+        skip(count);
+        return value;
+    }
+
+    bool flag() { return bits(1) != 0; }
+
+    // Counts zeros up to a one, or up to `limit` zeros with no one after them.
+    unsigned unary(unsigned limit) {
+        const auto zeros = static_cast<unsigned>(std::countr_zero(peek() | (std::uint64_t{1} << limit)));
+        skip(zeros + (zeros < limit ? 1 : 0));
+        return zeros;
+    }
+
+    // An Exp-Golomb number, which is below 2^30.
+    std::uint32_t number(unsigned order) {
+        const unsigned width = unary(max_number_width - order) + order;
+        return bits(width) + (1U << width) - (1U << order);
+    }
+
+    std::int32_t signed_number(unsigned order) { return unzigzag(number(order)); }
+
+    static constexpr unsigned max_number_width = 29;
+
+  private:
+    std::span<const std::uint8_t> bytes_;
+    std::size_t position_ = 0;
+    std::size_t tail_start_ = 0;
+    std::uint64_t tail_ = 0;
+};
+
+}  // namespace cubewarp::stream

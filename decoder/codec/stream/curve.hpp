@@ -1,0 +1,12 @@
+// Rebuilds a curve's keys from its residuals, in SIMD.
+#pragma once
+
+#include "decoder/codec/stream/span_keys.hpp"
+#include "decoder/codec/stream/stencil.hpp"
+
+namespace cubewarp::stream {
+
+// The span has at least two coded keys, and there is a residual for each but the first. Sums wrap round in 32 bits.
+void rebuild_curve(const Span& span, const Triple* residuals, const EdgeStencil* edges, SpanKeys& keys);
+
+}  // namespace cubewarp::stream

@@ -1,0 +1,96 @@
+// A span is a run of one track's keys that share a way of being predicted.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+
+#include "decoder/codec/grid.hpp"
+#include "decoder/codec/stream/bit_reader.hpp"
+#include "decoder/codec/stream/residual_code.hpp"
+
+namespace cubewarp::stream {
+
+// A stream has no windows. It holds a lattice, which is a Grid of one level whose origins are 0 or 1, and signed
+// coordinates that stand where digits would: x = (2 * coordinate + origin) / resolution.
+using Coordinates = std::array<std::int32_t, 3>;
+
+constexpr std::size_t max_coded_keys = max_triples;
+
+enum class SpanKind : std::uint8_t {
+    curve,    // Keys on one chart, each interpolated from coarser ones.
+    hold,     // One key, repeated.
+    cycle,    // A curve, repeated.
+    scatter,  // Keys in no smooth order, each predicted from earlier ones of its choice.
+};
+
+enum class Filter : std::uint8_t { cubic, quintic, linear };
+constexpr std::size_t filter_count = 3;
+
+// A joint mostly turns about one axis, which need not be one of the lattice's. So a curve is coded in sheared
+// coordinates: its second axis less a share of the first, and its third less shares of both.
+struct Shear {
+    static constexpr unsigned share_bits = 4;
+    static constexpr int unit_bits = 3;
+    static constexpr std::array<std::array<std::uint8_t, 3>, 6> orders{
+        {{0, 1, 2}, {0, 2, 1}, {1, 0, 2}, {1, 2, 0}, {2, 0, 1}, {2, 1, 0}}};
+
+    std::uint8_t order = 0;
+    std::array<std::int8_t, 3> eighths{};  // First in second, first in third, second in third; -8 to 7.
+
+    friend bool operator==(const Shear&, const Shear&) = default;
+};
+
+// Residuals count in steps of several coordinates. That way a curve passes between the points that it pays for,
+// and rounding to the lattice uses up little of the tolerance.
+constexpr unsigned max_step = 4;
+
+struct CurveStyle {
+    Filter filter = Filter::cubic;
+    std::uint8_t step = 1;
+    Shear shear;
+
+    friend bool operator==(const CurveStyle&, const CurveStyle&) = default;
+};
+
+struct Span {
+    Grid lattice;
+    bool starts_track = false;
+    SpanKind kind = SpanKind::hold;
+    std::uint32_t count = 0;
+    std::uint32_t coded_count = 0;  // Key i beyond these repeats key i - coded_count.
+
+    // Not for a scatter.
+    std::uint32_t chart = 0;
+    Coordinates first{};
+    CurveStyle style;
+};
+
+// Resolutions that are cheap to name: sixteen to an octave, from 16 up to the format's limit.
+constexpr int rungs_per_octave = 16;
+constexpr int last_rung = 18 * rungs_per_octave;
+
+constexpr std::uint32_t rung_resolution(int rung) {
+    return static_cast<std::uint32_t>(rungs_per_octave + rung % rungs_per_octave) << (rung / rungs_per_octave);
+}
+
+// A lattice is most often about this many rungs finer than its reference.
+constexpr int usual_rung_gap = 26;
+
+// Points are spread widely over their charts, but a rest pose or a hinge puts some coordinates at or near zero.
+// So each coordinate of a header chooses one of four widths. The last holds any.
+constexpr unsigned coordinate_width(std::uint32_t resolution, unsigned choice) {
+    constexpr std::array<unsigned, 4> shortfalls{1, 4, 32, 0};
+    return std::max(bit_length(resolution) + 1, shortfalls[choice]) - shortfalls[choice];
+}
+
+// What a span's header may leave out because an earlier span of its block said the same.
+struct SpanHistory {
+    int reference_rung = 0;
+    std::array<std::uint32_t, 2> counts{};  // Of the last span that moved, and of the last hold.
+};
+
+// Reads a header over that of the previous span, whose lattice it keeps unless it has its own.
+[[nodiscard]] Status read_span(BitReader& reader, bool starts_block, SpanHistory& history, Span& span);
+
+}  // namespace cubewarp::stream

@@ -1,0 +1,197 @@
+#include "encoder/codec/stream/fit_stream.hpp"
+
+#include <algorithm>
+#include <limits>
+#include <utility>
+#include <vector>
+
+#include "decoder/codec/stream/window.hpp"
+#include "encoder/codec/search.hpp"
+#include "encoder/codec/stream/fit_curve.hpp"
+#include "encoder/codec/stream/outline.hpp"
+#include "encoder/codec/stream/write_span.hpp"
+
+namespace cubewarp::stream {
+namespace {
+
+// At a chart's centre, neighbouring coordinates are this many degrees apart, divided by the resolution.
+constexpr double spacing_degrees = 4 * (1 - warp_weight) * degrees_per_radian;
+
+// A hinge can take steps of twice the tolerance. Free motion needs 2 / sqrt(3) times it, and less far from the
+// centre, but a short track is often lucky. So the search starts at the coarsest and works down.
+constexpr double coarsest_step_per_tolerance = 2;
+constexpr int searched_rungs = 2 * rungs_per_octave;
+
+// A long track's resolution is chosen on this many of its curves.
+constexpr std::size_t pilot_curves = 8;
+
+// A miss is one less a number near one, so it is only this exact. That is still far under any lattice's spacing.
+constexpr double miss_rounding = 2e-15;
+
+class TrackFitter {
+  public:
+    TrackFitter(std::span<const Quat> keys, const TrackGoal& goal, Outline outline)
+        : keys_(keys),
+          goal_(goal),
+          outline_(std::move(outline)),
+          inverse_reference_(conjugate(scalar::cube_point(outline_.reference))),
+          miss_limit_(miss_of(goal.max_error_degrees) * (1 - 1e-6) - miss_rounding),
+          pilot_spacing_((outline_.stretches.size() + pilot_curves - 1) / pilot_curves) {
+        for (std::size_t i = 0; i < outline_.stretches.size(); i += pilot_spacing_) {
+            pilots_.push_back(prepare(outline_.stretches[i]));
+        }
+    }
+
+    std::optional<CodedTrack> fit(std::uint8_t step) {
+        const std::uint32_t resolution = choose_resolution(step);
+        if (resolution == 0) return std::nullopt;
+
+        CodedTrack track{{}, std::vector<Digits>(keys_.size()), {}};
+        Window window;
+        FittedCurve curve;
+        for (std::size_t i = 0; i < outline_.stretches.size(); ++i) {
+            const Stretch& stretch = outline_.stretches[i];
+            const bool fits = i % pilot_spacing_ == 0 ? fit_best(pilots_[i / pilot_spacing_], resolution, step, curve)
+                                                      : fit_best(prepare(stretch), resolution, step, curve);
+            if (!fits) return std::nullopt;
+            track.curves.push_back({stretch.count, stretch.count, curve.style});
+            for (std::size_t k = 0; k < stretch.count; ++k) {
+                window.include(curve.keys[k]);
+                track.digits[stretch.first + k] = wrapped_digits({curve.keys[k], stretch.chart});
+            }
+        }
+        const std::optional<Grid> grid = window.grid({resolution, {}, {1, 1, 1}, outline_.charts, outline_.reference});
+        if (!grid) return std::nullopt;
+        track.grid = *grid;
+        for (Digits& digits : track.digits) {
+            digits = window.digits({{digits.axis[0], digits.axis[1], digits.axis[2]}, digits.chart});
+        }
+        return track;
+    }
+
+  private:
+    struct Curve {
+        std::vector<Target> targets;
+        ShearEstimate estimate;
+
+        CurveStyle likely_style(std::uint8_t step) const {
+            return {Filter::cubic, step, estimate.saved_bits > 0 ? estimate.shear : Shear{}};
+        }
+    };
+
+    // Digits count from the window's corner, which is known only at the end. Until then the low 16 bits suffice.
+    static Digits wrapped_digits(const Key& key) {
+        const auto low = [](auto value) { return static_cast<std::uint16_t>(value); };
+        return {{low(key.coordinates[0]), low(key.coordinates[1]), low(key.coordinates[2])}, low(key.chart)};
+    }
+
+    Curve prepare(const Stretch& stretch) {
+        Curve curve;
+        curve.targets.reserve(stretch.count);
+        for (const Quat& key : keys_.subspan(stretch.first, stretch.count)) {
+            const Vec4 relative = scalar::normalise(scalar::multiply(inverse_reference_, widen(key)));
+            const Vec4 q = on_chart(relative, stretch.chart, goal_.signs);
+            const Vec3 x{scalar::unwarp(q[0] / q[3]), scalar::unwarp(q[1] / q[3]), scalar::unwarp(q[2] / q[3])};
+            curve.targets.push_back({q, x, is_identity(key) ? miss_rounding : miss_limit_});
+        }
+        const double typical_step_x = 1.4 * 2 * goal_.max_error_degrees / spacing_degrees;
+        curve.estimate = estimate_shear(curve.targets, typical_step_x, schedules_);
+        return curve;
+    }
+
+    // Zero if none fits.
+    std::uint32_t choose_resolution(std::uint8_t step) {
+        const int coarsest = rung_for(step * spacing_degrees / (coarsest_step_per_tolerance * goal_.max_error_degrees));
+        std::uint32_t best = 0;
+        std::size_t least = std::numeric_limits<std::size_t>::max();
+        // A finer lattice can be cheaper, where the coarsest only just fits.
+        int tries_left = 3;
+        for (int rung = coarsest; rung <= std::min(coarsest + searched_rungs, last_rung) && tries_left > 0; ++rung) {
+            std::size_t bits = 0;
+            const auto fits = [&](const Curve& pilot) {
+                trial_.style = pilot.likely_style(step);
+                if (!fit_curve(pilot.targets, rung_resolution(rung), schedules_, trial_)) return false;
+                bits += trial_.bits;
+                return true;
+            };
+            if (!std::ranges::all_of(pilots_, fits)) continue;
+            if (bits < least) least = bits, best = rung_resolution(rung);
+            --tries_left;
+        }
+        return best;
+    }
+
+    // A curve that was no pilot may need a smaller step.
+    bool fit_best(const Curve& curve, std::uint32_t resolution, std::uint8_t largest_step, FittedCurve& best) {
+        bool found = false;
+        const auto consider = [&](const CurveStyle& style) {
+            trial_.style = style;
+            if (!fit_curve(curve.targets, resolution, schedules_, trial_) || (found && trial_.bits >= best.bits))
+                return;
+            found = true;
+            best.style = style;
+            best.bits = trial_.bits;
+            std::copy_n(trial_.keys.begin(), curve.targets.size(), best.keys.begin());
+        };
+        for (std::uint8_t step = largest_step; step > 0 && !found; --step) {
+            CurveStyle style = curve.likely_style(step);
+            for (const Filter filter : {Filter::cubic, Filter::quintic, Filter::linear}) {
+                style.filter = filter;
+                consider(style);
+            }
+        }
+        return found;
+    }
+
+    std::span<const Quat> keys_;
+    TrackGoal goal_;
+    Outline outline_;
+    Vec4 inverse_reference_;
+    double miss_limit_;
+    std::size_t pilot_spacing_;
+    std::vector<Curve> pilots_;
+    Schedules schedules_;
+    FittedCurve trial_;
+};
+
+bool holds_still(std::span<const Quat> keys, const LatticePoint& point, double max_error_degrees) {
+    const Vec4 held = scalar::cube_point(point);
+    return std::ranges::all_of(
+        keys, [&](const Quat& key) { return rotation_degrees(held, widen(key)) <= max_error_degrees; });
+}
+
+std::optional<CodedTrack> fit_once(std::span<const Quat> keys, const TrackGoal& goal) {
+    std::optional<Outline> found = outline(keys, goal);
+    if (!found) return std::nullopt;
+    if (found->charts == 1 && holds_still(keys, found->reference, goal.max_error_degrees)) {
+        return CodedTrack{{.reference = found->reference}, std::vector<Digits>(keys.size()), {}};
+    }
+    // Smaller steps suit an identity key that must be hit exactly, and a lattice that would outgrow a grid.
+    TrackFitter fitter(keys, goal, std::move(*found));
+    for (std::uint8_t step = max_step; step > 0; step /= 2) {
+        if (auto track = fitter.fit(step)) return track;
+    }
+    return std::nullopt;
+}
+
+}  // namespace
+}  // namespace cubewarp::stream
+
+namespace cubewarp {
+
+std::optional<CodedTrack> fit_stream(std::span<const Quat> keys, const TrackGoal& goal) {
+    const auto [period, drift_degrees] = stream::find_cycle(keys, goal.max_error_degrees / 8);
+    TrackGoal cycle_goal = goal;
+    cycle_goal.max_error_degrees -= drift_degrees;
+    std::optional<CodedTrack> track = stream::fit_once(keys.first(period), cycle_goal);
+    if (!track || period == keys.size()) return track;
+    // Only one curve can repeat.
+    if (track->curves.size() > 1) return stream::fit_once(keys, goal);
+
+    track->digits.resize(keys.size());
+    for (std::size_t i = period; i < keys.size(); ++i) track->digits[i] = track->digits[i - period];
+    for (CurvePlan& plan : track->curves) plan.count = static_cast<std::uint32_t>(keys.size());
+    return track;
+}
+
+}  // namespace cubewarp

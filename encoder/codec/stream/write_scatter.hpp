@@ -1,0 +1,24 @@
+// Chooses the predictors of a scatter span, and writes them with their residuals.
+#pragma once
+
+#include <cstddef>
+#include <span>
+
+#include "decoder/codec/stream/scatter.hpp"
+#include "encoder/codec/stream/bit_writer.hpp"
+
+namespace cubewarp::stream {
+
+struct ScatterChoice {
+    Predictor predictor;
+    Key key;
+    Triple residual{};
+};
+
+// Of the keys that would do, the one that is cheapest after the earlier keys of its span. There must be one.
+ScatterChoice choose_cheapest(std::span<const Key> earlier, std::span<const Key> acceptable);
+
+// What follows the header of a scatter span of these keys.
+void write_scatter(BitWriter& writer, std::uint32_t charts, std::span<const Key> keys);
+
+}  // namespace cubewarp::stream

@@ -1,0 +1,17 @@
+// The counterpart of read_span().
+#pragma once
+
+#include "decoder/codec/stream/span.hpp"
+#include "encoder/codec/stream/bit_writer.hpp"
+
+namespace cubewarp::stream {
+
+// What a shear adds to a header.
+constexpr unsigned shear_bits = 3 + 3 * Shear::share_bits;
+
+// The lowest rung whose resolution is at least this, or the last.
+int rung_for(double resolution);
+
+void write_span(BitWriter& writer, bool starts_block, SpanHistory& history, const Span& span);
+
+}  // namespace cubewarp::stream
