@@ -1,1 +1,55 @@
+find_package(CLI11 REQUIRED)
+find_package(Threads REQUIRED GLOBAL)
+
 add_subdirectory(codec)
+
+cubewarp_library(encoder
+  measure/body.cpp
+  measure/errors.cpp
+  measure/match.cpp
+  measure/pose_error.cpp
+  measure/poser.cpp
+  output/comparison.cpp
+  output/inventory.cpp
+  output/report.cpp
+  output/report_text.cpp
+  output/save.cpp
+  output/table.cpp
+  quantise/clip_search.cpp
+  quantise/coding.cpp
+  quantise/find.cpp
+  quantise/fit_target.cpp
+  quantise/frames.cpp
+  quantise/keys.cpp
+  quantise/playback.cpp
+  quantise/pose_budget.cpp
+  quantise/pose_model.cpp
+  quantise/rotations.cpp
+  quantise/tracks.cpp
+  rewrite/batch.cpp
+  rewrite/encode.cpp
+  rewrite/install.cpp
+  rewrite/meshopt_view.cpp
+  rewrite/pack_meshopt.cpp
+  rewrite/shrink.cpp
+  rewrite/storage.cpp
+  scene/curve.cpp
+  scene/frame.cpp
+  scene/scene.cpp)
+target_include_directories(cubewarp_encoder PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
+target_link_libraries(cubewarp_encoder
+  PUBLIC cubewarp::decoder
+  PRIVATE cubewarp::encoder_codec meshoptimizer::meshoptimizer nlohmann_json::nlohmann_json Threads::Threads)
+
+cubewarp_compile_by_folder(cubewarp_encoder)
+
+cubewarp_program(cubewarp
+  cli/compare.cpp
+  cli/decode.cpp
+  cli/encode.cpp
+  cli/info.cpp
+  cli/main.cpp
+  cli/progress_bar.cpp)
+target_compile_definitions(cubewarp PRIVATE CUBEWARP_VERSION="${PROJECT_VERSION}")
+target_link_libraries(cubewarp PRIVATE cubewarp::encoder CLI11::CLI11 nlohmann_json::nlohmann_json)
+cubewarp_compile_by_folder(cubewarp)

@@ -1,1 +1,4 @@
+find_package(TinyGLTF REQUIRED GLOBAL)
 
+cubewarp_library(tinygltf tinygltf.cpp)
+target_link_libraries(cubewarp_tinygltf PUBLIC cubewarp::decoder TinyGLTF::TinyGLTF PRIVATE nlohmann_json::nlohmann_json)

@@ -107,8 +107,7 @@ Grid finest_grid(std::span<const Placement> choices, unsigned bits) {
 // Gives up at the first stretch of keys that misses, so a grid that is too coarse costs little on a long track.
 bool search_within(std::span<const Quat> keys, double max_error_degrees, CodedTrack& track) {
     constexpr std::size_t stretch = 1024;
-    // The search measures in floats, which blurs the angle by about this much.
-    const float limit = miss_of(std::max(0.0, max_error_degrees - 5e-5));
+    const float limit = miss_of(std::max(0.0, max_error_degrees - search_blur_degrees));
     for (std::size_t first = 0; first < keys.size(); first += stretch) {
         const std::size_t count = std::min(stretch, keys.size() - first);
         const auto digits = std::span(track.digits).subspan(first, count);
@@ -118,6 +117,10 @@ bool search_within(std::span<const Quat> keys, double max_error_degrees, CodedTr
 }
 
 }  // namespace
+
+double whole_cube_degrees(unsigned bits, Signs signs) {
+    return covering_degrees / Placement{signs == Signs::free ? 4U : 8U, {}, {}, {}}.finest_grid(bits).resolution;
+}
 
 std::optional<CodedTrack> fit_to_error(std::span<const Quat> keys, const TrackGoal& goal) {
     const bool steer = goal.signs == Signs::linear && has_half_turns(keys, goal.max_error_degrees);

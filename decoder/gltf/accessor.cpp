@@ -1,0 +1,160 @@
+#include "decoder/gltf/accessor.hpp"
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cstring>
+
+namespace cubewarp {
+namespace {
+
+struct ElementType {
+    std::string_view name;
+    std::size_t rows, columns;
+};
+
+constexpr std::array<ElementType, 7> element_types{
+    {{"SCALAR", 1, 1}, {"VEC2", 2, 1}, {"VEC3", 3, 1}, {"VEC4", 4, 1}, {"MAT2", 2, 2}, {"MAT3", 3, 3}, {"MAT4", 4, 4}}};
+
+Component component_of(const Json& json, std::size_t index) {
+    const std::size_t code = whole(json, "componentType");
+    if (code < 5120 || code > 5126) {
+        throw Error(pointer_to("accessors", index), std::to_string(code) + " is not a componentType");
+    }
+    return static_cast<Component>(code);
+}
+
+Run run_at(const Json& place, std::size_t count, std::size_t element_size) {
+    return {whole(place, "bufferView", Run::no_view), whole(place, "byteOffset"), element_size, count, element_size};
+}
+
+template <class T>
+float to_float(const std::uint8_t* bytes, bool normalized) {
+    T value;
+    std::memcpy(&value, bytes, sizeof value);
+    const auto number = static_cast<float>(value);
+    return normalized ? std::max(number / static_cast<float>(std::numeric_limits<T>::max()), -1.0F) : number;
+}
+
+float to_float(Component component, const std::uint8_t* bytes, bool normalized) {
+    switch (component) {
+        case Component::int8: return to_float<std::int8_t>(bytes, normalized);
+        case Component::uint8: return to_float<std::uint8_t>(bytes, normalized);
+        case Component::int16: return to_float<std::int16_t>(bytes, normalized);
+        case Component::uint16: return to_float<std::uint16_t>(bytes, normalized);
+        case Component::int32: return to_float<std::int32_t>(bytes, normalized);
+        case Component::uint32: return to_float<std::uint32_t>(bytes, normalized);
+        case Component::float32: break;
+    }
+    return to_float<float>(bytes, false);
+}
+
+}  // namespace
+
+std::size_t accessor_width(std::string_view type) {
+    const auto* found = std::ranges::find(element_types, type, &ElementType::name);
+    return found == element_types.end() ? 0 : found->rows * found->columns;
+}
+
+Accessor::Accessor(const Document& document, std::size_t index) {
+    const Json& json = items(document.json, "accessors")[index];
+    const auto* type = std::ranges::find(element_types, text(json, "type"), &ElementType::name);
+    if (type == element_types.end()) {
+        throw Error(pointer_to("accessors", index), in_quotes(text(json, "type")) + " is not an accessor type");
+    }
+    component = component_of(json, index);
+    normalized = flag(json, "normalized");
+    count = whole(json, "count");
+    width = type->rows * type->columns;
+    rows_ = type->rows;
+    if (count == 0) throw Error(pointer_to("accessors", index), "count must be at least 1");
+
+    // Each column of a matrix starts on a multiple of four bytes.
+    const std::size_t column = type->rows * component_size(component);
+    dense = run_at(json, count, type->columns == 1 ? column : type->columns * align4(column));
+    if (has_view()) {
+        const std::size_t stride = whole(items(document.json, "bufferViews")[dense.view], "byteStride");
+        if (stride != 0 && stride < dense.element_size) {
+            throw Error(pointer_to("accessors", index), "its elements are wider than its view's byteStride");
+        }
+        dense.stride = std::max(stride, dense.element_size);
+        dense_ = locate(document, dense, index);
+    }
+    if (const Json* sparse = member(json, "sparse"); sparse != nullptr && whole(*sparse, "count") > 0) {
+        const Json& indices = *member(*sparse, "indices");
+        sparse_indices = run_at(indices, whole(*sparse, "count"), component_size(component_of(indices, index)));
+        sparse_values = run_at(*member(*sparse, "values"), sparse_indices.count, dense.element_size);
+        indices_ = locate(document, sparse_indices, index);
+        values_ = locate(document, sparse_values, index);
+    }
+    plain_floats_ = component == Component::float32 && dense_ != nullptr && !is_sparse();
+}
+
+Accessor::Accessor(std::span<const std::array<float, 4>> values)
+    : component(Component::float32),
+      normalized(false),
+      count(values.size()),
+      width(4),
+      dense{Run::no_view, 0, 16, count, 16},
+      dense_(bytes_of(values).data()),
+      rows_(4),
+      plain_floats_(true) {}
+
+const std::uint8_t* Accessor::locate(const Document& document, const Run& run, std::size_t index) {
+    const View& view = document.views[run.view];
+    const std::size_t length =
+        view.readable() ? view.data.size() : whole(items(document.json, "bufferViews")[run.view], "byteLength");
+    if (run.end() > length) {
+        throw Error(pointer_to("accessors", index), "ends " + std::to_string(run.end() - length) + " bytes after " +
+                                                        pointer_to("bufferViews", run.view));
+    }
+    readable_ &= view.readable();
+    return view.readable() ? view.data.data() + run.offset : nullptr;
+}
+
+std::size_t Accessor::sparse_index(std::size_t k) const {
+    std::uint32_t index = 0;
+    std::memcpy(&index, indices_ + k * sparse_indices.stride, sparse_indices.element_size);
+    return index;
+}
+
+void Accessor::read_bytes(std::size_t first, std::span<std::uint8_t> out) const {
+    const std::size_t size = dense.element_size;
+    const std::size_t wanted = out.size() / size;
+    if (dense_ == nullptr) {
+        std::ranges::fill(out, 0);
+    } else if (dense.stride == size) {
+        std::memcpy(out.data(), dense_ + first * size, out.size());
+    } else {
+        for (std::size_t i = 0; i < wanted; ++i) std::memcpy(&out[i * size], dense_ + (first + i) * dense.stride, size);
+    }
+    if (!is_sparse() || !readable_) return;
+
+    std::size_t k = 0;
+    for (std::size_t step = std::bit_floor(sparse_values.count); step > 0; step /= 2) {
+        if (k + step <= sparse_values.count && sparse_index(k + step - 1) < first) k += step;
+    }
+    for (; k < sparse_values.count && sparse_index(k) < first + wanted; ++k) {
+        std::memcpy(&out[(sparse_index(k) - first) * size], values_ + k * size, size);
+    }
+}
+
+void Accessor::read_floats(std::size_t first, std::span<float> out) const {
+    if (component == Component::float32) {
+        return read_bytes(first, {reinterpret_cast<std::uint8_t*>(out.data()), out.size_bytes()});
+    }
+    const std::size_t size = component_size(component);
+    const std::size_t column_size = dense.element_size / (width / rows_);
+    std::array<std::uint8_t, 4096> raw;
+    for (std::size_t done = 0; done < out.size();) {
+        const std::size_t elements = std::min(raw.size() / dense.element_size, (out.size() - done) / width);
+        read_bytes(first + done / width, std::span(raw).first(elements * dense.element_size));
+        for (std::size_t column = 0; column < elements * width / rows_; ++column) {
+            for (std::size_t row = 0; row < rows_; ++row) {
+                out[done++] = to_float(component, &raw[column * column_size + row * size], normalized);
+            }
+        }
+    }
+}
+
+}  // namespace cubewarp

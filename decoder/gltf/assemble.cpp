@@ -1,0 +1,200 @@
+#include "decoder/gltf/assemble.hpp"
+
+#include <algorithm>
+#include <array>
+#include <functional>
+#include <limits>
+#include <numeric>
+#include <utility>
+
+#include "decoder/gltf/unknown.hpp"
+#include "decoder/gltf/uri.hpp"
+
+namespace cubewarp {
+namespace {
+
+const Bytes& zeros() {
+    static const Bytes four(std::vector<std::uint8_t>(4));
+    return four;
+}
+
+// Appends each piece and returns its offset. Pieces that overlap in memory overlapped in the source, and go on
+// sharing their bytes.
+std::vector<std::size_t> lay_out(const std::vector<Bytes>& pieces, Rope& rope) {
+    std::vector<std::size_t> by_address(pieces.size());
+    std::iota(by_address.begin(), by_address.end(), 0);
+    std::ranges::stable_sort(by_address, std::less(), [&](std::size_t i) { return pieces[i].data(); });
+
+    std::vector<std::vector<std::size_t>> groups;
+    std::vector<std::size_t> group_of(pieces.size());
+    const std::uint8_t* end = nullptr;
+    for (const std::size_t i : by_address) {
+        if (groups.empty() || !std::less()(pieces[i].data(), end)) groups.emplace_back();
+        groups.back().push_back(i);
+        group_of[i] = groups.size() - 1;
+        end = std::max(end, pieces[i].data() + pieces[i].size(), std::less());
+    }
+
+    std::vector<std::size_t> offsets(pieces.size());
+    for (const std::size_t group : group_of) {
+        if (groups[group].empty()) continue;
+        rope.pad_to(align4(rope.size));
+        const std::size_t base = rope.size;
+        const std::uint8_t* start = pieces[groups[group].front()].data();
+        for (const std::size_t i : std::exchange(groups[group], {})) {
+            offsets[i] = base + static_cast<std::size_t>(pieces[i].data() - start);
+            const std::size_t written = std::min(rope.size - offsets[i], pieces[i].size());
+            rope.append(pieces[i].slice(written, pieces[i].size() - written));
+        }
+    }
+    return offsets;
+}
+
+// Buffers that an unknown extension points into, or that stand in for one's views.
+std::vector<bool> pinned_buffers(const Document& document) {
+    std::vector<bool> pinned(document.buffers.size());
+    for (const auto& entry : find_unknown_references(document.json).buffers) pinned[entry.first] = true;
+    for (std::size_t i = 0; i < document.views.size(); ++i) {
+        if (document.views[i].stored_size() == 0)
+            pinned[whole(items(document.json, "bufferViews")[i], "buffer")] = true;
+    }
+    return pinned;
+}
+
+// Everything moves to buffer 0. Another buffer stays if it is pinned, and as a stub if it has something of its own
+// to keep or holds a pinned one's index in place.
+Json surviving_buffers(Document& document, const std::vector<bool>& pinned, std::size_t binary_size) {
+    const auto needed = static_cast<std::size_t>(pinned.rend() - std::find(pinned.rbegin(), pinned.rend(), true));
+    Json kept = Json::array();
+    const auto buffers = items(document.json, "buffers");
+    for (std::size_t i = 0; i < buffers.size(); ++i) {
+        Json buffer = std::move(buffers[i]);
+        for (const std::string_view name : compression_extensions) remove_extension(buffer, name);
+        buffer.erase("uri");
+        if (i == 0 && binary_size > 0) {
+            buffer["byteLength"] = binary_size;
+        } else if (pinned[i]) {
+            if (!document.buffers[i].empty()) buffer["uri"] = make_data_uri(document.buffers[i]);
+        } else if (i < needed || buffer.size() > 1) {
+            buffer["byteLength"] = zeros().size();
+            buffer["uri"] = make_data_uri(zeros());
+        } else {
+            continue;
+        }
+        kept.push_back(std::move(buffer));
+    }
+    if (kept.empty() && binary_size > 0) kept.push_back({{"byteLength", binary_size}});
+    return kept;
+}
+
+// Moves the views that one extension compresses into a buffer of their own.
+void add_placeholder(Document& document, std::string_view compression, Json& buffers, Assembly& assembly) {
+    Placeholder placeholder{compression, buffers.size(), {}};
+    Rope& decoded = placeholder.decoded;
+    bool readable = true;
+    for (std::size_t i = 0; i < document.views.size(); ++i) {
+        if (document.views[i].compression != compression) continue;
+        Json& view = items(document.json, "bufferViews")[i];
+        decoded.pad_to(align4(decoded.size));
+        view["buffer"] = placeholder.buffer;
+        set_offset(view, decoded.size);
+        decoded.pieces.push_back(document.views[i].data);
+        decoded.size += whole(view, "byteLength");
+        readable &= document.views[i].readable();
+    }
+    document.list_extension("extensionsUsed", compression, decoded.size > 0);
+    document.list_extension("extensionsRequired", compression, decoded.size > 0);
+    if (decoded.size == 0) return;
+    if (!readable) decoded.pieces.clear();
+    buffers.push_back({{"byteLength", decoded.size}, {"extensions", {{compression, {{"fallback", true}}}}}});
+    assembly.placeholders.push_back(std::move(placeholder));
+}
+
+void append_words(Rope& rope, std::initializer_list<std::size_t> words) {
+    std::vector<std::uint8_t> bytes;
+    for (const std::size_t word : words) {
+        for (unsigned shift = 0; shift < 32; shift += 8) bytes.push_back(static_cast<std::uint8_t>(word >> shift));
+    }
+    rope.append(Bytes(std::move(bytes)));
+}
+
+}  // namespace
+
+void Rope::append(const Bytes& piece) {
+    if (!piece.empty()) pieces.push_back(piece);
+    size += piece.size();
+}
+
+void Rope::pad_to(std::size_t new_size) {
+    append(zeros().slice(0, new_size - size));
+}
+
+std::vector<std::uint8_t> Rope::flatten() const {
+    std::vector<std::uint8_t> bytes;
+    bytes.reserve(size);
+    for (const Bytes& piece : pieces) bytes.insert(bytes.end(), piece.begin(), piece.end());
+    return bytes;
+}
+
+Assembly assemble(Document& document) {
+    const std::vector<bool> pinned = pinned_buffers(document);
+    std::vector<Bytes> pieces;
+    std::vector<Json*> places;
+    if (!pinned.empty() && pinned[0]) {
+        if (document.buffers[0].empty()) throw Error("/buffers/0", "an unknown extension uses it, but it has no data");
+        pieces.push_back(document.buffers[0]);
+        places.push_back(nullptr);
+    }
+    for (std::size_t i = 0; i < document.views.size(); ++i) {
+        const View& view = document.views[i];
+        if (view.stored_size() == 0) continue;
+        Json& json = items(document.json, "bufferViews")[i];
+        pieces.push_back(view.compression.empty() ? view.data : view.payload);
+        places.push_back(view.compression.empty() ? &json : extension(json, view.compression));
+    }
+
+    Assembly assembly;
+    const std::vector<std::size_t> offsets = lay_out(pieces, assembly.binary);
+    for (std::size_t i = 0; i < pieces.size(); ++i) {
+        if (places[i] == nullptr) continue;
+        (*places[i])["buffer"] = 0;
+        (*places[i])["byteLength"] = pieces[i].size();
+        set_offset(*places[i], offsets[i]);
+    }
+
+    Json buffers = surviving_buffers(document, pinned, assembly.binary.size);
+    for (const std::string_view compression : compression_extensions) {
+        add_placeholder(document, compression, buffers, assembly);
+    }
+    if (buffers.empty()) {
+        document.json.erase("buffers");
+    } else {
+        document.json["buffers"] = std::move(buffers);
+    }
+    document.buffers.resize(items(document.json, "buffers").size());
+    return assembly;
+}
+
+Rope make_glb(const Document& document, const Rope& binary) {
+    const auto text = std::make_shared<std::string>(document.json.dump());
+    text->resize(align4(text->size()), ' ');
+    std::size_t length = 20 + text->size() + (binary.size > 0 ? 8 + align4(binary.size) : 0);
+    for (const Chunk& chunk : document.extra_chunks) length += 8 + align4(chunk.data.size());
+    if (length > std::numeric_limits<std::uint32_t>::max()) {
+        throw Error("", "the result is over the 4 GiB that a GLB can hold; write a .gltf instead");
+    }
+
+    Rope glb;
+    append_words(glb, {glb_magic, 2, length, text->size(), glb_json_chunk});
+    glb.append({bytes_of(*text), text});
+    const auto append_chunk = [&glb](std::uint32_t type, const Rope& data) {
+        append_words(glb, {align4(data.size), type});
+        for (const Bytes& piece : data.pieces) glb.append(piece);
+        glb.pad_to(align4(glb.size));
+    };
+    if (binary.size > 0) append_chunk(glb_bin_chunk, binary);
+    for (const Chunk& chunk : document.extra_chunks) append_chunk(chunk.type, {{chunk.data}, chunk.data.size()});
+    return glb;
+}
+
+}  // namespace cubewarp

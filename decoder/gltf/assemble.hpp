@@ -1,0 +1,41 @@
+// Lays a document's views out in buffers again, as lists of slices, so that nothing is copied before it is written.
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <vector>
+
+#include "decoder/gltf/document.hpp"
+
+namespace cubewarp {
+
+// The contents of one buffer or file.
+struct Rope {
+    std::vector<Bytes> pieces;
+    std::size_t size = 0;
+
+    void append(const Bytes& piece);
+    void pad_to(std::size_t new_size);  // With up to three zeros.
+    std::vector<std::uint8_t> flatten() const;
+};
+
+// Stands in for the decoded bytes of one extension's views.
+struct Placeholder {
+    std::string_view compression;
+    std::size_t buffer = 0;
+    Rope decoded;  // What a fallback file would hold. Without pieces if some view cannot be decoded.
+};
+
+struct Assembly {
+    Rope binary;  // Buffer 0.
+    std::vector<Placeholder> placeholders;
+};
+
+// Rewrites the JSON's buffers, every offset into them, and the compression extensions in its two lists, where each
+// is marked as required. Buffer 0 and the placeholders are left without a URI.
+Assembly assemble(Document& document);
+
+// A whole GLB file.
+Rope make_glb(const Document& document, const Rope& binary);
+
+}  // namespace cubewarp

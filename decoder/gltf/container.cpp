@@ -1,0 +1,74 @@
+#include "decoder/gltf/container.hpp"
+
+#include <array>
+#include <cstring>
+#include <string>
+#include <string_view>
+#include <utility>
+
+#include <cubewarp/error.hpp>
+
+namespace cubewarp {
+namespace {
+
+std::uint32_t word_at(const Bytes& file, std::size_t offset) {
+    std::uint32_t word = 0;
+    std::memcpy(&word, file.data() + offset, sizeof word);
+    return word;
+}
+
+Container open_glb(const Bytes& file) {
+    if (file.size() < 12) throw Error("", "the file is shorter than a GLB header");
+    if (const std::uint32_t version = word_at(file, 4); version != 2) {
+        throw Error("", "glTF " + std::to_string(version) + ".0 is not supported; convert the file to glTF 2.0");
+    }
+    const std::size_t length = word_at(file, 8);
+    if (length > file.size()) {
+        throw Error("", "the file is shorter than its header says (" + std::to_string(file.size()) + " of " +
+                            std::to_string(length) + " bytes); it may be an unfinished download");
+    }
+
+    std::vector<Chunk> chunks;
+    for (std::size_t at = 12; at + 8 <= length;) {
+        const std::size_t size = word_at(file, at);
+        if (size > length - at - 8) {
+            throw Error("", "GLB chunk " + std::to_string(chunks.size()) + " runs past the end of the file");
+        }
+        chunks.push_back({word_at(file, at + 4), file.slice(at + 8, size)});
+        at += 8 + size;
+    }
+    if (chunks.empty() || chunks[0].type != glb_json_chunk) throw Error("", "the GLB does not start with a JSON chunk");
+
+    Container container{chunks[0].data, {}, {}};
+    if (chunks.size() > 1 && chunks[1].type == glb_bin_chunk) container.binary = chunks[1].data;
+    container.extra_chunks.assign(chunks.begin() + (container.binary ? 2 : 1), chunks.end());
+    return container;
+}
+
+// What people most often pass by mistake.
+constexpr std::array<std::pair<std::string_view, std::string_view>, 7> impostors{{
+    {"version ", "it looks like a Git LFS pointer; fetch the model with `git lfs pull`"},
+    {"<", "it looks like HTML or XML"},
+    {"PK", "it looks like a zip archive; unpack it first"},
+    {"\x1F\x8B", "it looks like a gzip archive; unpack it first"},
+    {"Kaydara FBX", "it looks like FBX; export it as glTF first"},
+    {"\xFF\xFE", "it looks like UTF-16 text; save it as UTF-8"},
+    {"\xFE\xFF", "it looks like UTF-16 text; save it as UTF-8"},
+}};
+
+}  // namespace
+
+Container open_container(const Bytes& file) {
+    if (file.empty()) throw Error("", "the file is empty");
+    if (file.size() >= 4 && word_at(file, 0) == glb_magic) return open_glb(file);
+
+    const std::string_view contents(reinterpret_cast<const char*>(file.data()), file.size());
+    const std::size_t first = contents.find_first_not_of(" \t\r\n\xEF\xBB\xBF");
+    if (first != std::string_view::npos && contents[first] == '{') return {file, {}, {}};
+    for (const auto& [start, advice] : impostors) {
+        if (contents.starts_with(start)) throw Error("", "not glTF: " + std::string(advice));
+    }
+    throw Error("", "not glTF: the file starts with neither a GLB header nor a JSON object");
+}
+
+}  // namespace cubewarp

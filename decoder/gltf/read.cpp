@@ -1,0 +1,65 @@
+#include "decoder/gltf/read.hpp"
+
+#include "decoder/gltf/check.hpp"
+#include "decoder/gltf/references.hpp"
+#include "decoder/gltf/resources.hpp"
+#include "decoder/gltf/views.hpp"
+
+namespace cubewarp {
+namespace {
+
+void load_images(Document& document, Resources& resources) {
+    for (const Json& image : items(document.json, "images")) {
+        const std::string pointer = pointer_to("images", document.images.size()) + "/uri";
+        const std::string_view uri = text(image, "uri");
+        auto& file = document.images.emplace_back();
+        if (uri.empty() || member(image, "bufferView") != nullptr) continue;
+        file = resources.read(uri, pointer);
+        if (file && !file->data.empty()) continue;
+        document.warnings.push_back(pointer + ": " + in_quotes(uri) + (file ? " is empty" : " was not found") +
+                                    ", so the image keeps its URI");
+        file.reset();
+    }
+}
+
+Document read(const Bytes& file, Resources resources, const ReadOptions& options) {
+    const Container container = open_container(file);
+    Document document;
+    document.json = parse_json(container.json);
+    document.extra_chunks = container.extra_chunks;
+
+    check_version(document.json);
+    check_structure(document.json);
+    check_graph(document.json);
+    check_decoded_size(document.json, options.max_decoded_bytes);
+
+    load_buffers(document, container.binary, resources);
+    load_views(document);
+    check_accessors(document);
+    load_images(document, resources);
+
+    document.file_bytes = file.size();
+    for (const auto& [path, bytes] : resources.files()) {
+        document.files.push_back(path);
+        document.file_bytes += bytes.size();
+    }
+    return document;
+}
+
+}  // namespace
+
+Document read_document(const std::filesystem::path& path, const ReadOptions& options) {
+    return naming_file(path, [&] {
+        const Bytes file = read_file(path);
+        const std::filesystem::path folder = std::filesystem::absolute(path).parent_path();
+        Document document = read(file, {folder, options.root.empty() ? folder : options.root}, options);
+        document.files.insert(document.files.begin(), std::filesystem::canonical(path));
+        return document;
+    });
+}
+
+Document read_document(const Bytes& file, const ReadOptions& options) {
+    return read(file, {options.root, options.root}, options);
+}
+
+}  // namespace cubewarp

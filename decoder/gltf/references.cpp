@@ -1,0 +1,188 @@
+#include "decoder/gltf/references.hpp"
+
+#include <cmath>
+#include <limits>
+#include <string>
+#include <vector>
+
+namespace cubewarp {
+namespace {
+
+enum class Shape : std::uint8_t { index, size, string, numbers, object };
+
+// In a path, * is each item of an array, @ each member of an object, and a leading ! marks a required member.
+struct Rule {
+    std::string path;
+    Shape shape;
+    std::string_view collection = {};  // What an index points into.
+    std::size_t length = 0;            // How many numbers; 0 for any.
+};
+
+std::vector<Rule> make_rules() {
+    const std::string primitive = "meshes/*/!primitives/*/";
+    const std::string material = "materials/*/";
+    std::vector<Rule> rules{
+        {"extensionsUsed/*", Shape::string},
+        {"extensionsRequired/*", Shape::string},
+        {"buffers/*/!byteLength", Shape::size},
+        {"buffers/*/uri", Shape::string},
+        {"bufferViews/*/!buffer", Shape::index, "buffers"},
+        {"bufferViews/*/!byteLength", Shape::size},
+        {"bufferViews/*/byteOffset", Shape::size},
+        {"bufferViews/*/byteStride", Shape::size},
+        {"accessors/*/bufferView", Shape::index, "bufferViews"},
+        {"accessors/*/byteOffset", Shape::size},
+        {"accessors/*/!componentType", Shape::size},
+        {"accessors/*/!count", Shape::size},
+        {"accessors/*/!type", Shape::string},
+        {"accessors/*/sparse/!count", Shape::size},
+        {"accessors/*/sparse/!indices/!bufferView", Shape::index, "bufferViews"},
+        {"accessors/*/sparse/!indices/byteOffset", Shape::size},
+        {"accessors/*/sparse/!indices/!componentType", Shape::size},
+        {"accessors/*/sparse/!values/!bufferView", Shape::index, "bufferViews"},
+        {"accessors/*/sparse/!values/byteOffset", Shape::size},
+        {"images/*/bufferView", Shape::index, "bufferViews"},
+        {"images/*/uri", Shape::string},
+        {"samplers/*", Shape::object},
+        {"textures/*/source", Shape::index, "images"},
+        {"textures/*/sampler", Shape::index, "samplers"},
+        {material + "pbrMetallicRoughness/baseColorTexture/!index", Shape::index, "textures"},
+        {material + "pbrMetallicRoughness/metallicRoughnessTexture/!index", Shape::index, "textures"},
+        {material + "normalTexture/!index", Shape::index, "textures"},
+        {material + "occlusionTexture/!index", Shape::index, "textures"},
+        {material + "emissiveTexture/!index", Shape::index, "textures"},
+        {"meshes/*/weights", Shape::numbers},
+        {primitive + "!attributes/@", Shape::index, "accessors"},
+        {primitive + "indices", Shape::index, "accessors"},
+        {primitive + "material", Shape::index, "materials"},
+        {primitive + "mode", Shape::size},
+        {primitive + "targets/*/@", Shape::index, "accessors"},
+        {primitive + "extensions/KHR_draco_mesh_compression/!bufferView", Shape::index, "bufferViews"},
+        {primitive + "extensions/KHR_gaussian_splatting/extensions/KHR_gaussian_splatting_compression_spz_2/bufferView",
+         Shape::index, "bufferViews"},
+        {"cameras/*", Shape::object},
+        {"nodes/*/children/*", Shape::index, "nodes"},
+        {"nodes/*/mesh", Shape::index, "meshes"},
+        {"nodes/*/skin", Shape::index, "skins"},
+        {"nodes/*/camera", Shape::index, "cameras"},
+        {"nodes/*/translation", Shape::numbers, {}, 3},
+        {"nodes/*/rotation", Shape::numbers, {}, 4},
+        {"nodes/*/scale", Shape::numbers, {}, 3},
+        {"nodes/*/matrix", Shape::numbers, {}, 16},
+        {"nodes/*/weights", Shape::numbers},
+        {"nodes/*/extensions/EXT_mesh_gpu_instancing/attributes/@", Shape::index, "accessors"},
+        {"skins/*/!joints/*", Shape::index, "nodes"},
+        {"skins/*/skeleton", Shape::index, "nodes"},
+        {"skins/*/inverseBindMatrices", Shape::index, "accessors"},
+        {"scenes/*/nodes/*", Shape::index, "nodes"},
+        {"scene", Shape::index, "scenes"},
+        {"animations/*/samplers/*/!input", Shape::index, "accessors"},
+        {"animations/*/samplers/*/!output", Shape::index, "accessors"},
+        {"animations/*/samplers/*/interpolation", Shape::string},
+        {"animations/*/channels/*/!sampler", Shape::size},
+        {"animations/*/channels/*/!target/node", Shape::index, "nodes"},
+        {"animations/*/channels/*/!target/!path", Shape::string},
+    };
+    for (const std::string name : {"CUBEWARP_rotation", "EXT_meshopt", "KHR_meshopt"}) {
+        const std::string place = "bufferViews/*/extensions/" + name + "_compression/";
+        rules.push_back({place + "!buffer", Shape::index, "buffers"});
+        rules.push_back({place + "!byteLength", Shape::size});
+        rules.push_back({place + "byteOffset", Shape::size});
+        rules.push_back({place + "!mode", Shape::string});
+        if (!name.ends_with("meshopt")) continue;
+        rules.push_back({place + "!byteStride", Shape::size});
+        rules.push_back({place + "!count", Shape::size});
+    }
+    return rules;
+}
+
+const std::vector<Rule>& rules() {
+    static const std::vector<Rule> all = make_rules();
+    return all;
+}
+
+// The way down to a value. It lives on the stack, and becomes text only for a message.
+struct Trail {
+    const Trail* up = nullptr;
+    std::string_view key;
+    std::size_t index = std::numeric_limits<std::size_t>::max();
+
+    std::string pointer() const {
+        if (up == nullptr) return "";
+        const bool in_array = index != std::numeric_limits<std::size_t>::max();
+        return up->pointer() +
+               (Json::json_pointer() / (in_array ? std::to_string(index) : std::string(key))).to_string();
+    }
+};
+
+template <class Visit>
+void follow(Json& value, std::string_view path, const Trail& trail, const Visit& visit) {
+    if (path.empty()) return visit(value, trail);
+    std::string_view step = path.substr(0, path.find('/'));
+    const std::string_view rest = path.substr(std::min(path.size(), step.size() + 1));
+
+    if (step == "*") {
+        if (!value.is_array()) throw Error(trail.pointer(), "must be an array");
+        for (std::size_t i = 0; i < value.size(); ++i) follow(value[i], rest, {&trail, {}, i}, visit);
+        return;
+    }
+    // Some exporters write null or [] for no extensions.
+    if (!value.is_object() && trail.key == "extensions") return;
+    if (!value.is_object()) throw Error(trail.pointer(), "must be an object");
+    if (step == "@") {
+        for (auto& [key, child] : value.get_ref<Json::object_t&>()) follow(child, rest, {&trail, key}, visit);
+        return;
+    }
+    const bool required = step.starts_with('!');
+    if (required) step.remove_prefix(1);
+    if (Json* child = member(value, step)) return follow(*child, rest, {&trail, step}, visit);
+    if (required) throw Error(trail.pointer(), "has no " + in_quotes(step));
+}
+
+void check_whole(Json& value, const Trail& trail) {
+    const double number = value.is_number() ? value.get<double>() : -1;
+    if (number < 0 || number != std::floor(number)) throw Error(trail.pointer(), "must be a whole number");
+    if (number > std::numeric_limits<std::uint32_t>::max()) throw Error(trail.pointer(), "is too large");
+    if (!value.is_number_unsigned()) value = static_cast<std::size_t>(number);
+}
+
+void check_numbers(const Json& value, std::size_t length, const Trail& trail) {
+    const auto is_number = [](const Json& item) { return item.is_number(); };
+    if (value.is_array() && (length == 0 || value.size() == length) && std::ranges::all_of(value, is_number)) return;
+    throw Error(trail.pointer(),
+                "must be an array of " + (length == 0 ? "" : std::to_string(length) + " ") + "numbers");
+}
+
+}  // namespace
+
+void check_structure(Json& root) {
+    for (const Rule& rule : rules()) {
+        const std::size_t limit = items(root, rule.collection).size();
+        follow(root, rule.path, {}, [&](Json& value, const Trail& trail) {
+            switch (rule.shape) {
+                case Shape::size: return check_whole(value, trail);
+                case Shape::numbers: return check_numbers(value, rule.length, trail);
+                case Shape::index:
+                    check_whole(value, trail);
+                    if (value.get<std::size_t>() < limit) return;
+                    throw Error(trail.pointer(),
+                                "refers to " + pointer_to(rule.collection, value) + ", which does not exist");
+                case Shape::string:
+                    if (value.is_string()) return;
+                    throw Error(trail.pointer(), "must be a string");
+                case Shape::object:
+                    if (value.is_object()) return;
+                    throw Error(trail.pointer(), "must be an object");
+            }
+        });
+    }
+}
+
+void for_each_reference(Json& root, std::string_view collection, const std::function<void(Json& index)>& visit) {
+    for (const Rule& rule : rules()) {
+        if (rule.collection != collection) continue;
+        follow(root, rule.path, {}, [&](Json& value, const Trail& /*trail*/) { visit(value); });
+    }
+}
+
+}  // namespace cubewarp

@@ -1,0 +1,18 @@
+// The shape of a glTF document, as far as this project relies on it: where the indices, sizes and vectors are.
+#pragma once
+
+#include <functional>
+#include <string_view>
+
+#include "decoder/gltf/json.hpp"
+
+namespace cubewarp {
+
+// Throws unless every such value has the right type and every index is in range. Code that runs later can then
+// follow them without checks. Whole numbers that were written like 3.0 become integers.
+void check_structure(Json& root);
+
+// Visits each index into `collection` ("accessors" or "bufferViews") that glTF or a known extension defines.
+void for_each_reference(Json& root, std::string_view collection, const std::function<void(Json& index)>& visit);
+
+}  // namespace cubewarp

@@ -1,0 +1,69 @@
+#include "decoder/gltf/resources.hpp"
+
+#include <algorithm>
+#include <cerrno>
+#include <fstream>
+#include <system_error>
+#include <utility>
+
+#include "decoder/gltf/uri.hpp"
+
+namespace cubewarp {
+
+namespace fs = std::filesystem;
+
+Bytes read_file(const fs::path& path) {
+    std::error_code error;
+    const std::uintmax_t size = fs::file_size(path, error);
+    if (error) throw Error("", "cannot be read: " + error.message());
+    std::ifstream file(path, std::ios::binary);
+    return Bytes::filled(size, [&](std::span<std::uint8_t> bytes) {
+        if (file.read(reinterpret_cast<char*>(bytes.data()), std::ssize(bytes))) return;
+        throw Error("", "cannot be read: " + std::generic_category().message(errno));
+    });
+}
+
+Resources::Resources(fs::path folder, const fs::path& root) : folder_(std::move(folder)) {
+    std::error_code error;
+    if (!root.empty()) root_ = fs::canonical(root, error);
+    if (error) throw Error("", "the root folder " + in_quotes(root.string()) + " cannot be used: " + error.message());
+}
+
+std::optional<ImageFile> Resources::read(std::string_view uri, const std::string& pointer) {
+    const std::string scheme = uri_scheme(uri);
+    if (scheme == "data") {
+        auto bytes = read_data_uri(uri);
+        if (!bytes) throw Error(pointer, "the data URI is not valid base64");
+        return ImageFile{Bytes(std::move(*bytes)), {}};
+    }
+    if (!scheme.empty() || folder_.empty()) return std::nullopt;
+
+    // Exporters on Windows leave backslashes in, and many do not escape a name at all.
+    std::error_code error;
+    fs::path path;
+    for (std::string name : {percent_decode(uri), std::string(uri)}) {
+        std::ranges::replace(name, '\\', '/');
+        if (path.empty() && name.find('\0') == std::string::npos) path = fs::canonical(folder_ / name, error);
+    }
+    if (path.empty()) return std::nullopt;
+
+    // Links are resolved by now, so one cannot lead out either.
+    if (std::ranges::mismatch(root_, path).in1 != root_.end()) {
+        fs::path enclosing;
+        for (auto a = root_.begin(), b = path.begin(); a != root_.end() && b != path.end() && *a == *b; ++a, ++b) {
+            enclosing /= *a;
+        }
+        throw Error(pointer, in_quotes(uri) + " is outside the model's folder; allow it with --root " +
+                                 in_quotes(fs::proximate(enclosing, error).string()));
+    }
+    if (!files_.contains(path)) {
+        try {
+            files_.emplace(path, read_file(path));
+        } catch (const Error& unreadable) {
+            throw Error(pointer, in_quotes(uri) + " " + unreadable.cause());
+        }
+    }
+    return ImageFile{files_[path], path};
+}
+
+}  // namespace cubewarp

@@ -1,0 +1,124 @@
+#include "decoder/gltf/unknown.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cctype>
+#include <cmath>
+
+#include "decoder/gltf/uri.hpp"
+
+namespace cubewarp {
+namespace {
+
+// Extensions that hold no index of an accessor, view or buffer, apart from those in references.cpp.
+bool is_known(std::string_view name) {
+    constexpr std::array families{"KHR_materials_", "KHR_texture_", "EXT_texture_",  "KHR_node_",
+                                  "KHR_xmp",        "VRMC_",        "MSFT_packing_", "MSFT_texture_"};
+    constexpr std::array names{"CUBEWARP_rotation_compression",
+                               "EXT_mesh_gpu_instancing",
+                               "EXT_meshopt_compression",
+                               "KHR_animation_pointer",
+                               "KHR_draco_mesh_compression",
+                               "KHR_gaussian_splatting",
+                               "KHR_gaussian_splatting_compression_spz_2",
+                               "KHR_lights_punctual",
+                               "KHR_meshopt_compression",
+                               "MSFT_lod",
+                               "VRM"};
+    return std::ranges::any_of(families, [&](std::string_view family) { return name.starts_with(family); }) ||
+           std::ranges::count(names, name) > 0;
+}
+
+bool names_something_else(std::string_view key) {
+    constexpr std::array words{"node",      "nodes",      "mesh",       "meshes",  "material",   "materials",
+                               "texture",   "image",      "sampler",    "skin",    "camera",     "scene",
+                               "animation", "light",      "count",      "version", "texcoord",   "channel",
+                               "width",     "byteoffset", "bytelength", "height",  "bytestride", "componenttype"};
+    return std::ranges::count(words, key) > 0;
+}
+
+class Scan {
+  public:
+    explicit Scan(const Json& root) : root_(root) { known(root); }
+
+    UnknownReferences found;
+
+  private:
+    void known(const Json& value) {
+        if (value.is_array()) {
+            for (const Json& item : value) known(item);
+        }
+        if (!value.is_object()) return;
+        for (const auto& [key, child] : value.get_ref<const Json::object_t&>()) {
+            if (!child.is_structured()) continue;
+            if (key == "extras") {
+                unknown(child, "", key);
+            } else if (key == "extensions" && child.is_object()) {
+                for (const auto& [name, body] : child.get_ref<const Json::object_t&>()) {
+                    is_known(name) ? known(body) : unknown(body, "", name);
+                }
+            } else {
+                known(child);
+            }
+        }
+    }
+
+    // `key` is in lower case. An array's items go by the array's key.
+    void unknown(const Json& value, const std::string& key, const std::string& owner) {
+        if (value.is_array()) {
+            for (const Json& item : value) unknown(item, key, owner);
+        } else if (value.is_object()) {
+            for (const auto& [name, child] : value.get_ref<const Json::object_t&>()) {
+                std::string lower = name;
+                for (char& c : lower) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
+                // In {"accessors": {"speed": 3}} it is the outer key that tells.
+                unknown(child, key.ends_with("accessors") || key == "attributes" ? key : lower, owner);
+            }
+        } else if (value.is_string() && key.ends_with("uri") && owner != "extras") {
+            if (uri_scheme(value.get_ref<const std::string&>()).empty()) found.relative_uris.push_back(value);
+        } else if (value.is_number()) {
+            number(value, key, owner);
+        }
+    }
+
+    void number(const Json& value, const std::string& key, const std::string& owner) {
+        const bool says_view = key.find("bufferview") != std::string::npos;
+        const bool says_accessor = key.find("accessor") != std::string::npos || key == "attributes";
+        const bool says_buffer = key == "buffer" || key == "buffers";
+        const bool could_be_any = value.is_number_unsigned() && owner != "extras" && !says_view && !says_accessor &&
+                                  !says_buffer && !names_something_else(key);
+        const auto pin = [&](std::map<std::size_t, std::string>& pinned, std::string_view collection) {
+            const double index = value;
+            if (index < 0 || index != std::floor(index)) return;
+            if (index < static_cast<double>(items(root_, collection).size())) pinned.emplace(index, owner);
+        };
+        if (says_view || could_be_any) pin(found.views, "bufferViews");
+        if (says_accessor || could_be_any) pin(found.accessors, "accessors");
+        if (says_buffer && owner != "extras") pin(found.buffers, "buffers");
+    }
+
+    const Json& root_;
+};
+
+}  // namespace
+
+UnknownReferences find_unknown_references(const Json& root) {
+    UnknownReferences found = Scan(root).found;
+    // Such an extension may give its view's bytes another meaning.
+    const auto views = items(root, "bufferViews");
+    for (std::size_t i = 0; i < views.size(); ++i) {
+        if (const std::string_view name = unknown_extension_on(views[i]); !name.empty()) found.views.emplace(i, name);
+    }
+    return found;
+}
+
+std::string_view unknown_extension_on(const Json& object) {
+    const Json* extensions = member(object, "extensions");
+    if (extensions == nullptr || !extensions->is_object()) return {};
+    for (const auto& entry : extensions->get_ref<const Json::object_t&>()) {
+        if (!is_known(entry.first)) return entry.first;
+    }
+    return {};
+}
+
+}  // namespace cubewarp

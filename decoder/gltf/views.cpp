@@ -1,0 +1,130 @@
+#include "decoder/gltf/views.hpp"
+
+#include <cubewarp/codec.hpp>
+
+#include "decoder/gltf/meshopt.hpp"
+#include "decoder/gltf/unknown.hpp"
+
+namespace cubewarp {
+namespace {
+
+Bytes read_buffer(const Json& buffer, std::size_t index, const std::optional<Bytes>& binary, Resources& resources) {
+    const std::string pointer = pointer_to("buffers", index);
+    const std::string_view uri = text(buffer, "uri");
+    if (uri.empty() && (index != 0 || !binary)) return {};
+
+    Bytes bytes = binary.value_or(Bytes());
+    if (!uri.empty()) {
+        const auto file = resources.read(uri, pointer + "/uri");
+        if (!file) throw Error(pointer + "/uri", in_quotes(uri) + " is not a file that can be found from the model");
+        bytes = file->data;
+    }
+    const std::size_t length = whole(buffer, "byteLength");
+    if (bytes.size() < length) {
+        const std::string source = uri.empty()                ? "the BIN chunk"
+                                   : uri.starts_with("data:") ? "its data"
+                                                              : in_quotes(uri);
+        throw Error(pointer, "byteLength is " + std::to_string(length) + ", but " + source + " has only " +
+                                 std::to_string(bytes.size()) + " bytes");
+    }
+    return bytes.slice(0, length);
+}
+
+// `place` is a view, or an extension that says where a payload is.
+void check_range(const Document& document, const Json& place, const std::string& pointer) {
+    const std::size_t buffer = whole(place, "buffer");
+    const std::size_t length = whole(items(document.json, "buffers")[buffer], "byteLength");
+    const std::size_t end = whole(place, "byteOffset") + whole(place, "byteLength");
+    if (whole(place, "byteLength") == 0) throw Error(pointer, "byteLength must be at least 1");
+    if (end > length) {
+        throw Error(pointer, "ends " + std::to_string(end - length) + " bytes after " + pointer_to("buffers", buffer));
+    }
+}
+
+Bytes bytes_at(const Document& document, const Json& place, const std::string& pointer) {
+    check_range(document, place, pointer);
+    const Bytes& buffer = document.buffers[whole(place, "buffer")];
+    if (buffer.empty()) throw Error(pointer, pointer_to("buffers", whole(place, "buffer")) + " has no data");
+    return buffer.slice(whole(place, "byteOffset"), whole(place, "byteLength"));
+}
+
+Bytes decode_cubewarp(const Json& parameters, const Bytes& payload, std::size_t size, const std::string& pointer) {
+    const auto require = [&](Status status) {
+        if (status != Status::ok) throw Error(pointer, describe(status));
+    };
+    PayloadInfo info;
+    require(inspect_payload(payload, info));
+    if (const std::string_view mode = mode_names[static_cast<std::size_t>(info.mode)];
+        mode != text(parameters, "mode")) {
+        throw Error(pointer + "/mode", "does not match the payload, which holds " + std::string(mode));
+    }
+    require(info.decoded_size == size ? Status::ok : Status::wrong_size);
+    return Bytes::filled(size, [&](std::span<std::uint8_t> data) { require(decode_payload(payload, data)); });
+}
+
+View load_view(const Document& document, const Json& json, const std::string& pointer) {
+    check_range(document, json, pointer);
+    View view{{}, {}, compression_of(json)};
+    if (view.compression.empty()) {
+        const bool opaque = document.buffers[whole(json, "buffer")].empty() && !unknown_extension_on(json).empty();
+        if (!opaque) view.data = bytes_at(document, json, pointer);
+        return view;
+    }
+    for (const std::string_view other : compression_extensions) {
+        if (other != view.compression && extension(json, other) != nullptr) {
+            throw Error(pointer,
+                        "is compressed by both " + std::string(view.compression) + " and " + std::string(other));
+        }
+    }
+
+    const Json& parameters = *extension(json, view.compression);
+    const std::string where = pointer + "/extensions/" + std::string(view.compression);
+    const std::size_t size = whole(json, "byteLength");
+    view.payload = bytes_at(document, parameters, where);
+    if (view.compression == cubewarp_extension) {
+        view.data = decode_cubewarp(parameters, view.payload, size, where);
+    } else if (whole(parameters, "count") * whole(parameters, "byteStride") != size) {
+        throw Error(where, "count times byteStride is not the view's byteLength");
+    } else if (can_decode_meshopt(view.compression)) {
+        view.data = decode_meshopt(parameters, view.payload, MeshoptFilter::applied, where);
+    }
+    return view;
+}
+
+}  // namespace
+
+std::string_view compression_of(const Json& view) {
+    for (const std::string_view name : compression_extensions) {
+        if (extension(view, name) != nullptr) return name;
+    }
+    return {};
+}
+
+void load_buffers(Document& document, const std::optional<Bytes>& binary_chunk, Resources& resources) {
+    const auto buffers = items(document.json, "buffers");
+    std::vector<bool> stands_in(buffers.size());
+    std::vector<bool> holds_data(buffers.size());
+    for (const Json& view : items(document.json, "bufferViews")) {
+        const std::string_view compression = compression_of(view);
+        stands_in[whole(view, "buffer")] = true;
+        holds_data[whole(compression.empty() ? view : *extension(view, compression), "buffer")] = true;
+    }
+    for (std::size_t i = 0; i < buffers.size(); ++i) {
+        const bool needed = holds_data[i] || !stands_in[i];
+        document.buffers.push_back(needed ? read_buffer(buffers[i], i, binary_chunk, resources) : Bytes());
+    }
+}
+
+void load_views(Document& document) {
+    bool opaque_meshopt = false;
+    for (const Json& view : items(document.json, "bufferViews")) {
+        document.views.push_back(load_view(document, view, pointer_to("bufferViews", document.views.size())));
+        opaque_meshopt |= !document.views.back().readable() && !document.views.back().compression.empty();
+    }
+    if (opaque_meshopt) {
+        document.warnings.emplace_back(
+            "KHR_meshopt_compression views pass through untouched: reading them needs a build with meshoptimizer 1.0");
+    }
+}
+
+}  // namespace cubewarp

@@ -1,0 +1,19 @@
+// Finds the bytes of every buffer and view, and decodes the views that are compressed.
+#pragma once
+
+#include <optional>
+
+#include "decoder/gltf/document.hpp"
+#include "decoder/gltf/resources.hpp"
+
+namespace cubewarp {
+
+// A buffer that only compressed views use is a placeholder or a fallback, and is not read.
+void load_buffers(Document& document, const std::optional<Bytes>& binary_chunk, Resources& resources);
+
+void load_views(Document& document);
+
+// The compression extension on a view's JSON, or nothing.
+std::string_view compression_of(const Json& view);
+
+}  // namespace cubewarp

@@ -1,0 +1,81 @@
+#include <iostream>
+#include <stdexcept>
+
+#include <CLI/CLI.hpp>
+
+#include "encoder/cli/commands.hpp"
+#include "encoder/output/table.hpp"
+
+namespace cubewarp::cli {
+namespace {
+
+constexpr int refused = 1;
+constexpr int misused = 2;
+
+int run(int argc, char** argv) {
+    CLI::App app("Makes the rotations and tangent frames of a glTF file small, and changes nothing else.", "cubewarp");
+    app.set_version_flag("--version", "cubewarp " CUBEWARP_VERSION);
+    app.require_subcommand(0, 1);
+    add_encode(app);
+    add_decode(app);
+    add_info(app);
+    add_compare(app);
+    app.footer(
+        "Examples:\n"
+        "  cubewarp encode fox.glb small.glb\n"
+        "  cubewarp decode small.glb plain.glb\n"
+        "  cubewarp encode --help\n\n"
+        "Exit status: 0 for success, 1 for a refusal or a failed check, 2 for wrong usage.");
+    try {
+        app.parse(argc, argv);
+    } catch (const CLI::ParseError& error) {
+        if (error.get_exit_code() == 0) return app.exit(error);
+        throw std::invalid_argument(error.what());
+    }
+    if (!app.get_subcommands().empty()) return 0;
+    std::cerr << app.help();
+    return misused;
+}
+
+}  // namespace
+
+void add_read_options(CLI::App& command, ReadOptions& options) {
+    command.add_option("--root", options.root, "Folder that the model's URIs must stay inside [the model's own]")
+        ->type_name("DIR");
+}
+
+CLI::Validator distance() {
+    const std::map<std::string, double> units{{"m", 1}, {"cm", 0.01}, {"mm", 0.001}};
+    CLI::Validator convert = CLI::AsNumberWithUnit(units);
+    return convert.description("");
+}
+
+void print(std::string_view text) {
+    std::cout << printable(text) << std::flush;
+}
+
+void print_error(std::string_view message) {
+    std::cerr << printable(message) << "\n";
+}
+
+void print_warnings(const std::string& file, const std::vector<std::string>& warnings) {
+    const std::string prefix = file + ": warning: ";
+    for (const std::string& warning : warnings) print_error(prefix + warning);
+}
+
+}  // namespace cubewarp::cli
+
+int main(int argc, char** argv) {
+    using namespace cubewarp::cli;
+    try {
+        return run(argc, argv);
+    } catch (const Failed&) {
+        return refused;
+    } catch (const std::invalid_argument& error) {
+        print_error("cubewarp: " + std::string(error.what()) + " (see --help)");
+        return misused;
+    } catch (const std::exception& error) {
+        print_error(error.what());
+        return refused;
+    }
+}

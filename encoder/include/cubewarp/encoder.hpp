@@ -1,0 +1,39 @@
+// Encodes a glTF file with CUBEWARP_rotation_compression. docs/command-line.md describes each option.
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+
+#include <cubewarp/codec.hpp>
+#include <cubewarp/error.hpp>
+#include <cubewarp/read_options.hpp>
+
+namespace cubewarp {
+
+// New members are only ever added at the end, with defaults that keep today's results.
+struct EncodeOptions {
+    ReadOptions read;
+
+    // rotation_bits, or else pose_error_distance, replaces rotation_error_degrees.
+    double rotation_error_degrees = 0.05;
+    std::optional<unsigned> rotation_bits;      // 16 to 48.
+    std::optional<double> pose_error_distance;  // In scene units.
+
+    // frame_error_degrees replaces frame_bits.
+    unsigned frame_bits = 16;  // 16, 24 or 32.
+    std::optional<double> frame_error_degrees;
+
+    std::optional<Layout> layout;  // By default, stream for tracks with an error bound and packed for the rest.
+    bool keep_skewed_tangents = false;
+    bool meshopt = false;
+    bool fallback = false;
+    unsigned threads = 0;  // 0 is one for each core. It never changes the output.
+};
+
+// Writes `output` (.glb, .vrm or .gltf) whole or not at all, and returns the report as JSON text.
+// Throws cubewarp::Error for a file or a bound that it refuses, and std::invalid_argument for an option out of range.
+std::string encode_file(const std::filesystem::path& input, const std::filesystem::path& output,
+                        const EncodeOptions& options = {});
+
+}  // namespace cubewarp

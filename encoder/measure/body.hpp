@@ -1,0 +1,83 @@
+// The vertices that a pose carries, arranged so that the one that strays furthest is found without posing them all.
+//
+// A vertex moves by a weighted mean of its joints' displacements, so by no more than the largest. Each joint has a
+// sphere around its vertices, and smaller ones around each run of them; a sphere that cannot beat the record is
+// passed over, and the answer is still exact.
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "encoder/scene/scene.hpp"
+
+namespace cubewarp {
+
+struct Sphere {
+    Vec3 centre{};
+    double radius = 0;
+};
+
+// One primitive on one node.
+class Body {
+  public:
+    // A node that carries some of the vertices: a skin's joint, or the body's own node.
+    struct Bone {
+        std::size_t node = none;
+        Affine inverse_bind;
+        Sphere all;
+        std::vector<std::pair<std::size_t, Sphere>> runs;
+        std::vector<Vec3> extremes;  // The outermost of the vertices that it carries a good share of.
+    };
+
+    Body(const Scene& scene, std::size_t node, const Primitive& primitive);
+
+    std::size_t node() const { return node_; }
+    std::span<const Bone> bones() const { return bones_; }
+
+    // How far the morph targets can take a vertex out of its sphere.
+    double morph_reach(std::span<const double> weights) const;
+
+    // `displacements` maps, for each bone, a vertex to how far that bone alone would move it. Returns the furthest
+    // that a vertex moves, and the node of the bone that led to it, if that is beyond `record`.
+    std::optional<std::pair<double, std::size_t>> furthest(std::span<const Affine> displacements,
+                                                           std::span<const double> weights, double record) const;
+
+  private:
+    static constexpr std::size_t run_length = 32;
+
+    struct Influence {
+        std::size_t bone;
+        double weight;
+    };
+
+    Vec3 position(std::size_t vertex) const;
+    void read_influences(std::size_t vertex, std::vector<Influence>& influences) const;
+    double furthest_in_run(std::size_t run, std::span<const Affine> displacements,
+                           std::span<const double> weights) const;
+    void stand_in_boxes(const Scene& scene, const Primitive& primitive);
+    void bound_runs();
+
+    std::size_t node_;
+    std::size_t count_ = 0;
+    const Accessor* positions_ = nullptr;
+    std::vector<Vec3> corners_;  // In place of positions.
+    std::vector<std::pair<const Accessor*, const Accessor*>> joints_and_weights_;
+    std::vector<const Accessor*> targets_;
+    std::vector<double> target_reach_;
+    std::vector<Bone> bones_;
+    double heaviest_ = 1;  // The largest sum of a vertex's weights.
+    bool on_every_bone_ = false;
+};
+
+// Every primitive that some clip can move.
+std::vector<Body> moving_bodies(const Scene& scene);
+
+// The points that lie furthest along each axis and each diagonal, each once.
+std::vector<Vec3> outermost(std::span<const Vec3> points);
+
+// A box around a primitive's vertices, before morphing.
+std::array<Vec3, 8> bounding_corners(const Scene& scene, const Primitive& primitive);
+
+}  // namespace cubewarp

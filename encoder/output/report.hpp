@@ -1,0 +1,59 @@
+// What `encode` and `compare` found, as data. report_text.hpp prints it. docs/command-line.md lists the JSON's members.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "decoder/gltf/json.hpp"
+#include "encoder/measure/errors.hpp"
+#include "encoder/rewrite/install.hpp"
+
+namespace cubewarp {
+
+constexpr ByKind<std::string_view> kind_keys{{"tracks", "frames", "instances", "splats"}};
+constexpr ByKind<std::string_view> kind_titles{
+    {"rotation tracks", "tangent frames", "instance rotations", "splat rotations"}};
+
+struct Report {
+    struct Sizes {
+        std::uint64_t before = 0, after = 0;
+    };
+
+    // A Spread whose place no longer needs the scene.
+    struct Measured {
+        Measured(const Scene& source, const Spread& spread);
+
+        double largest, mean;
+        std::size_t count;
+        std::string where;
+        Json worst;
+    };
+
+    struct Skipped {
+        Kind kind;
+        std::string reason, first;
+        std::size_t count;
+    };
+
+    std::string input, output;
+    Sizes file_bytes, binary_bytes;
+    ByKind<Tally> tallies{};
+    ByKind<std::optional<Measured>> degrees;
+    std::optional<Measured> degrees_anywhere, pose;
+    std::size_t added_sign_flips = 0, handedness_flips = 0;
+    std::vector<Skipped> left_alone;
+    std::vector<std::string> warnings, notes;
+
+    void add_errors(const Scene& source, const Errors& errors);
+    void add_coding(const Scene& source, const ByKind<Tally>& coded, std::span<const LeftAlone> skipped);
+
+    Json to_json() const;
+};
+
+// A file's name need not be UTF-8, which the library would refuse to write.
+std::string dump_report(const Json& report);
+
+}  // namespace cubewarp

@@ -1,0 +1,194 @@
+#include "encoder/quantise/pose_model.hpp"
+
+#include <algorithm>
+
+#include "encoder/measure/poser.hpp"
+
+namespace cubewarp {
+namespace {
+
+// Series are padded with zeros to a multiple of this, so that their loops vectorise with no remainder.
+constexpr std::size_t lanes = 8;
+
+constexpr std::size_t most_samples = 1 << 21;  // Probes times sample times.
+
+PoseModel::Series zeros(std::size_t count) {
+    const std::vector<float> row((count + lanes - 1) / lanes * lanes);
+    return {row, row, row};
+}
+
+void set(PoseModel::Series& series, std::size_t i, const Vec3& v) {
+    if (!std::isfinite(dot(v, v))) return;
+    for (std::size_t k = 0; k < 3; ++k) series[k][i] = static_cast<float>(v[k]);
+}
+
+// A turn is an axial vector: scale leaves it alone, and a mirror reverses it.
+Affine for_turns(Affine parent) {
+    const double scale = parent.stretch() / std::sqrt(3.0);
+    const double sign = dot(cross(parent.column(0), parent.column(1)), parent.column(2)) < 0 ? -1 : 1;
+    const double factor = scale > 0 ? sign / scale : 0;
+    for (Vec4& row : parent.rows) row = {row[0] * factor, row[1] * factor, row[2] * factor, 0};
+    return parent;
+}
+
+struct LocalProbe {
+    std::size_t node;
+    Vec3 point;
+};
+
+// Depth first, so that the probes below a node are one range.
+std::vector<LocalProbe> lay_probes(const Scene& scene, const Poser& poser, std::span<const Body> bodies,
+                                   std::vector<std::pair<std::size_t, std::size_t>>& ranges) {
+    std::vector<std::vector<Vec3>> vertices(scene.nodes.size());
+    for (const Body& body : bodies) {
+        for (const Body::Bone& bone : body.bones()) {
+            for (const Vec3& point : bone.extremes) vertices[bone.node].push_back(bone.inverse_bind * point);
+        }
+    }
+    std::vector<std::size_t> counts(scene.nodes.size());
+    const auto moving = poser.moving();
+    for (auto node = moving.rbegin(); node != moving.rend(); ++node) {
+        vertices[*node] = outermost(vertices[*node]);
+        vertices[*node].push_back({0, 0, 0});
+        counts[*node] += vertices[*node].size();
+        if (scene.nodes[*node].parent != none) counts[scene.nodes[*node].parent] += counts[*node];
+    }
+
+    std::vector<LocalProbe> probes;
+    std::vector<std::size_t> next_free(scene.nodes.size());
+    ranges.resize(scene.nodes.size());
+    for (const std::size_t node : moving) {
+        const std::size_t parent = scene.nodes[node].parent;
+        const bool is_root = parent == none || !poser.moves(parent);
+        const std::size_t first = is_root ? probes.size() : next_free[parent];
+        is_root ? probes.resize(first + counts[node]) : void(next_free[parent] += counts[node]);
+        ranges[node] = {first, first + counts[node]};
+        next_free[node] = first;
+        for (const Vec3& point : vertices[node]) probes[next_free[node]++] = {node, point};
+    }
+    return probes;
+}
+
+// Calls visit(lane, time, x, y, z) with what the probe's error becomes under a further turn about the origin.
+template <class Visit>
+void with_turn(const PoseModel::Series& position, const PoseModel::Series& error, const PoseModel::Series& origin,
+               const PoseModel::Series& turn, Visit visit) {
+    for (std::size_t first = 0; first < position[0].size(); first += lanes) {
+        for (std::size_t lane = 0; lane < lanes; ++lane) {
+            const std::size_t t = first + lane;
+            const float x = position[0][t] - origin[0][t];
+            const float y = position[1][t] - origin[1][t];
+            const float z = position[2][t] - origin[2][t];
+            visit(lane, t, error[0][t] + (turn[1][t] * z - turn[2][t] * y),
+                  error[1][t] + (turn[2][t] * x - turn[0][t] * z), error[2][t] + (turn[0][t] * y - turn[1][t] * x));
+        }
+    }
+}
+
+}  // namespace
+
+PoseModel::PoseModel(const Scene& scene, const Clip& clip, std::span<const Body> bodies, std::size_t most_times) {
+    Poser poser(scene, clip);
+    std::vector<std::pair<std::size_t, std::size_t>> ranges;
+    const std::vector<LocalProbe> local = lay_probes(scene, poser, bodies, ranges);
+
+    const SampleTimes samples(scene, clip);
+    times_ = samples.between(0, samples.key_count());
+    keep_evenly(times_, std::clamp<std::size_t>(most_samples / (local.size() + 1), 2, most_times));
+    const Series empty = zeros(times_.size());
+    probes_.assign(local.size(), {empty, empty});
+
+    std::vector<Curve> curves;
+    for (const Channel& channel : clip.channels) {
+        if (channel.path != Path::rotation || channel.node == none || !scene.playable(clip, channel)) continue;
+        joints_.push_back(
+            {channel.node, channel.sampler, ranges[channel.node].first, ranges[channel.node].second, 0, empty, {}, {}});
+        curves.push_back(scene.curve(clip.samplers[channel.sampler]));
+    }
+
+    std::vector<Vec3> points(local.size());
+    for (std::size_t t = 0; t < times_.size(); ++t) {
+        poser.pose(times_[t]);
+        // Floats keep their digits only near the model, wherever in the world that is.
+        const Vec3 centre = joints_.empty() ? Vec3{} : poser.world(joints_.front().node).origin();
+        for (std::size_t p = 0; p < local.size(); ++p) {
+            points[p] = poser.world(local[p].node) * local[p].point;
+            set(probes_[p].position, t, minus(points[p], centre));
+        }
+        for (std::size_t j = 0; j < joints_.size(); ++j) {
+            Joint& joint = joints_[j];
+            const Vec3 origin = poser.world(joint.node).origin();
+            const std::size_t parent = scene.nodes[joint.node].parent;
+            set(joint.origin, t, minus(origin, centre));
+            joint.inverse_rotation.push_back(conjugate(curves[j].rotation(times_[t])));
+            joint.to_world.push_back(parent == none ? Affine() : for_turns(poser.world(parent)));
+            double reach_squared = joint.reach * joint.reach;
+            for (std::size_t p = joint.first_probe; p < joint.end_probe; ++p) {
+                reach_squared = std::max(reach_squared, dot(minus(points[p], origin), minus(points[p], origin)));
+            }
+            joint.reach = std::sqrt(reach_squared);
+        }
+    }
+}
+
+PoseModel::Series PoseModel::turn_to(const Joint& joint, Curve rotations) const {
+    Series turn = zeros(times_.size());
+    for (std::size_t t = 0; t < times_.size(); ++t) {
+        const Vec4 q = scalar::multiply(rotations.rotation(times_[t]), joint.inverse_rotation[t]);
+        set(turn, t, joint.to_world[t] * scaled({q[0], q[1], q[2]}, 2 / q[3]));
+    }
+    return turn;
+}
+
+PoseModel::Series PoseModel::difference(const Series& from, const Series& to) const {
+    Series turn = to[0].empty() ? zeros(times_.size()) : to;
+    for (std::size_t k = 0; k < 3; ++k) {
+        for (std::size_t t = 0; t < from[k].size(); ++t) turn[k][t] -= from[k][t];
+    }
+    return turn;
+}
+
+PoseModel::Penalty PoseModel::penalty(const Joint& joint, const Series& from, const Series& to, double limit) const {
+    const Series turn = difference(from, to);
+    const auto scale = static_cast<float>(1 / limit);
+    Penalty total;
+    for (std::size_t p = joint.first_probe; p < joint.end_probe; ++p) {
+        std::array<float, lanes> soft{};
+        std::array<float, lanes> excess{};
+        with_turn(probes_[p].position, probes_[p].error, joint.origin, turn,
+                  [&](std::size_t lane, std::size_t /*t*/, float x, float y, float z) {
+                      const float squared =
+                          (x * scale) * (x * scale) + (y * scale) * (y * scale) + (z * scale) * (z * scale);
+                      // The offset keeps the power clear of denormals, which are slow.
+                      const float fourth = squared * squared + 1e-6F;
+                      soft[lane] += (fourth * fourth) * (fourth * fourth);
+                      excess[lane] += std::abs(squared - 1) + (squared - 1);
+                  });
+        for (std::size_t lane = 0; lane < lanes; ++lane) total.soft += soft[lane], total.excess += excess[lane] / 2;
+    }
+    return total;
+}
+
+void PoseModel::change(const Joint& joint, const Series& from, const Series& to) {
+    const Series turn = difference(from, to);
+    for (std::size_t p = joint.first_probe; p < joint.end_probe; ++p) {
+        Series& error = probes_[p].error;
+        with_turn(probes_[p].position, error, joint.origin, turn,
+                  [&](std::size_t /*lane*/, std::size_t t, float x, float y, float z) {
+                      error[0][t] = x, error[1][t] = y, error[2][t] = z;
+                  });
+    }
+}
+
+double PoseModel::largest_distance() const {
+    double largest = 0;
+    for (const Probe& probe : probes_) {
+        for (std::size_t t = 0; t < times_.size(); ++t) {
+            const Vec3 error{probe.error[0][t], probe.error[1][t], probe.error[2][t]};
+            largest = std::max(largest, dot(error, error));
+        }
+    }
+    return std::sqrt(largest);
+}
+
+}  // namespace cubewarp

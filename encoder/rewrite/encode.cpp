@@ -1,0 +1,108 @@
+#include "encoder/rewrite/encode.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <stdexcept>
+
+#include "decoder/gltf/read.hpp"
+#include "encoder/output/comparison.hpp"
+#include "encoder/output/save.hpp"
+#include "encoder/quantise/frames.hpp"
+#include "encoder/quantise/rotations.hpp"
+#include "encoder/rewrite/install.hpp"
+#include "encoder/rewrite/pack_meshopt.hpp"
+
+namespace cubewarp {
+namespace {
+
+// A failure here is a fault in the encoder. It is caught so that no such file is ever written.
+void verify(const Report& report, const EncodeOptions& options) {
+    Limits limits{180, options.frame_error_degrees.value_or(180), Limits::unlimited};
+    if (!options.rotation_bits && options.pose_error_distance) limits.pose_distance = *options.pose_error_distance;
+    if (!options.rotation_bits && !options.pose_error_distance)
+        limits.rotation_degrees = options.rotation_error_degrees;
+    const std::vector<std::string> failures = broken_limits(report, limits);
+    if (!failures.empty()) throw Error("", "the encoder's check of its own output failed: " + failures.front());
+}
+
+std::vector<std::string> notes_on(const Quantised& quantised) {
+    const bool coarse_frames = std::ranges::any_of(quantised.codings, [](const Coding& coding) {
+        return coding.kind.mode == Mode::frames && code_bits(coding.track.grid) <= 16;
+    });
+    if (!coarse_frames) return {};
+    return {
+        "16-bit frames move normals by up to about 7°, which shows on glossy surfaces; --frame-bits 24 keeps them "
+        "within about 1°"};
+}
+
+}  // namespace
+
+void check_options(const EncodeOptions& options) {
+    const auto require = [](bool holds, const char* otherwise) {
+        if (!holds) throw std::invalid_argument(otherwise);
+    };
+    const auto is_angle = [](double degrees) { return degrees > 0 && degrees <= 45; };
+    const unsigned bits = options.rotation_bits.value_or(32);
+    const double distance = options.pose_error_distance.value_or(1);
+    require(is_angle(options.rotation_error_degrees), "--rotation-error must be above 0 and at most 45 degrees");
+    require(is_angle(options.frame_error_degrees.value_or(1)), "--frame-error must be above 0 and at most 45 degrees");
+    require(bits >= 16 && bits <= max_code_bits, "--rotation-bits must be from 16 to 48");
+    require(distance > 0 && std::isfinite(distance), "--pose-error must be above 0");
+    require(options.frame_bits == 16 || options.frame_bits == 24 || options.frame_bits == 32,
+            "--frame-bits must be 16, 24 or 32");
+}
+
+Report encode_document(Document& document, const EncodeOptions& options, const Workers& workers) {
+    const Scene source(document);
+    const Found found = find_targets(document, source);
+    Quantised quantised{{}, found.left_alone, {}};
+    quantised.append(quantise_rotations(source, found.targets, options, workers));
+    quantised.append(quantise_frames(source, found.targets, options, workers));
+
+    Report report;
+    if (!options.frame_error_degrees) report.notes = notes_on(quantised);
+    report.binary_bytes.before = document.stored_bytes();
+    Storage storage(document);
+    const ByKind<Tally> tallies = install(document, source, std::move(quantised.codings), storage, workers);
+    if (options.meshopt) pack_meshopt(document, storage, workers);
+    storage.reclaim();
+    report.binary_bytes.after = document.stored_bytes();
+
+    report.add_errors(source, measure(source, Scene(document), workers));
+    verify(report, options);
+
+    report.add_coding(source, tallies, quantised.left_alone);
+    report.warnings = document.warnings;
+    std::ranges::copy(quantised.warnings, std::back_inserter(report.warnings));
+    for (const std::string& uri : storage.unknown().relative_uris) {
+        report.warnings.push_back("an unknown extension names the file " + in_quotes(uri) + ", which is not copied");
+    }
+    return report;
+}
+
+Report encode_paths(const EncodePaths& paths, const EncodeOptions& options, Progress* progress) {
+    check_options(options);
+    check_output_path(paths.output);
+    const Workers workers(options.threads, progress);
+    return naming_file(paths.input, [&] {
+        workers.announce("reading");
+        Document document = read_document(paths.input, options.read);
+        Report report = encode_document(document, options, workers);
+
+        workers.announce("writing");
+        Output output = plan_output(document, paths.output, options.fallback);
+        report.input = paths.input.string();
+        report.output = paths.output.string();
+        report.file_bytes = {document.file_bytes, output.loaded_bytes};
+        if (!paths.report.empty()) output.add_text(paths.report, dump_report(report.to_json()), document.files);
+        write_files(output);
+        return report;
+    });
+}
+
+std::string encode_file(const std::filesystem::path& input, const std::filesystem::path& output,
+                        const EncodeOptions& options) {
+    return dump_report(encode_paths({input, output}, options).to_json());
+}
+
+}  // namespace cubewarp

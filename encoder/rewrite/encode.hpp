@@ -1,0 +1,27 @@
+// The encoder's pipeline: read, find, quantise, rewrite, verify, write.
+#pragma once
+
+#include <filesystem>
+
+#include <cubewarp/encoder.hpp>
+
+#include "decoder/gltf/document.hpp"
+#include "encoder/output/report.hpp"
+#include "encoder/scene/work.hpp"
+
+namespace cubewarp {
+
+// Throws std::invalid_argument, in the command line's terms.
+void check_options(const EncodeOptions& options);
+
+// Rewrites the document in memory, and measures the result. The report lacks only the files' names and sizes.
+Report encode_document(Document& document, const EncodeOptions& options, const Workers& workers);
+
+struct EncodePaths {
+    std::filesystem::path input, output;
+    std::filesystem::path report = {};  // Written together with the output, if it is not empty.
+};
+
+Report encode_paths(const EncodePaths& paths, const EncodeOptions& options, Progress* progress = nullptr);
+
+}  // namespace cubewarp

@@ -1,0 +1,179 @@
+#include "encoder/rewrite/pack_meshopt.hpp"
+
+#include <algorithm>
+#include <map>
+#include <string_view>
+#include <tuple>
+
+#include "encoder/rewrite/meshopt_view.hpp"
+#include "encoder/rewrite/shrink.hpp"
+
+namespace cubewarp {
+namespace {
+
+enum class Role : std::uint8_t { unused, vertices, triangles, indices, other, mixed };
+
+// What an accessor holds. Alike data compresses best side by side.
+struct Usage {
+    Role role = Role::unused;
+    std::string meaning;
+
+    void add(Role new_role, std::string_view new_meaning) {
+        const auto is_index = [](Role r) { return r == Role::triangles || r == Role::indices; };
+        if (role == Role::unused) {
+            *this = {new_role, std::string(new_meaning)};
+        } else if (role != new_role) {
+            role = is_index(role) && is_index(new_role) ? Role::indices : Role::mixed;
+        }
+    }
+};
+
+std::vector<Usage> find_usages(const Json& root) {
+    constexpr std::size_t triangle_list = 4;
+    std::vector<Usage> usages(items(root, "accessors").size());
+    const auto add_all = [&](const Json* table, Role role, const std::string& prefix) {
+        if (table == nullptr) return;
+        for (const auto& [name, index] : table->get_ref<const Json::object_t&>())
+            usages[index.get<std::size_t>()].add(role, prefix + name);
+    };
+    for (const Json& mesh : items(root, "meshes")) {
+        for (const Json& primitive : items(mesh, "primitives")) {
+            add_all(member(primitive, "attributes"), Role::vertices, "");
+            for (const Json& target : items(primitive, "targets")) add_all(&target, Role::vertices, "target ");
+            if (member(primitive, "indices") == nullptr) continue;
+            // An unknown extension may attach data to corners.
+            const bool may_rotate =
+                whole(primitive, "mode", triangle_list) == triangle_list && unknown_extension_on(primitive).empty();
+            usages[whole(primitive, "indices")].add(may_rotate ? Role::triangles : Role::indices, "");
+        }
+    }
+    for (const Json& node : items(root, "nodes")) {
+        const Json* instancing = extension(node, "EXT_mesh_gpu_instancing");
+        if (instancing != nullptr) add_all(member(*instancing, "attributes"), Role::other, "instance ");
+    }
+    for (const Json& skin : items(root, "skins")) {
+        if (member(skin, "inverseBindMatrices") != nullptr)
+            usages[whole(skin, "inverseBindMatrices")].add(Role::other, "bind");
+    }
+    for (const Json& clip : items(root, "animations")) {
+        for (const Json& channel : items(clip, "channels")) {
+            const Json& sampler = items(clip, "samplers")[whole(channel, "sampler")];
+            usages[whole(sampler, "input")].add(Role::other, "time");
+            usages[whole(sampler, "output")].add(Role::other, text(*member(channel, "target"), "path"));
+        }
+    }
+    return usages;
+}
+
+// The runs that will share a view.
+struct Pool {
+    Role role = Role::other;
+    std::size_t stride = 0;
+    std::vector<Tenant> tenants;
+
+    std::vector<std::size_t> offsets;
+    Json parameters;
+    View view;
+};
+
+void gather(const Document& document, Pool& pool, std::vector<std::uint8_t>& bytes) {
+    std::multimap<std::size_t, std::pair<std::size_t, std::size_t>> stored;
+    for (const auto& [run, place] : pool.tenants) {
+        const std::size_t start = bytes.size();
+        const std::size_t step = pool.role == Role::vertices ? pool.stride : run.element_size;
+        const std::size_t size = (run.count * step + pool.stride - 1) / pool.stride * pool.stride;
+        bytes.resize(start + size);
+        const std::uint8_t* source = document.views[run.view].data.data() + run.offset;
+        for (std::size_t i = 0; i < run.count; ++i)
+            std::copy_n(source + i * run.stride, run.element_size, &bytes[start + i * step]);
+
+        const std::string_view added(reinterpret_cast<const char*>(&bytes[start]), size);
+        const std::size_t hash = std::hash<std::string_view>()(added);
+        const auto [first, last] = stored.equal_range(hash);
+        const auto twin = std::find_if(first, last, [&](const auto& entry) {
+            return added ==
+                   std::string_view(reinterpret_cast<const char*>(&bytes[entry.second.first]), entry.second.second);
+        });
+        pool.offsets.push_back(twin == last ? start : twin->second.first);
+        twin == last ? void(stored.emplace(hash, std::pair(start, size))) : bytes.resize(start);
+    }
+}
+
+void compress(const Document& document, Pool& pool) {
+    std::vector<std::uint8_t> bytes;
+    gather(document, pool, bytes);
+    const char* mode = pool.role == Role::triangles ? "TRIANGLES"
+                       : pool.role == Role::indices ? "INDICES"
+                                                    : "ATTRIBUTES";
+    pool.parameters = {
+        {"buffer", 0}, {"byteOffset", 0}, {"byteLength", 0}, {"byteStride", pool.stride}, {"mode", mode}};
+    pool.view = meshopt_view(bytes, pool.parameters, meshopt_extension);
+
+    constexpr std::size_t extension_json_size = 130;
+    // The sequence codec drops the top bit of a step, which only a restart index could need.
+    const bool exact = pool.role == Role::triangles || std::ranges::equal(pool.view.data, bytes);
+    if (!exact || pool.view.payload.size() + extension_json_size >= bytes.size())
+        pool.view = {Bytes(std::move(bytes)), {}, {}};
+}
+
+std::vector<Pool> make_pools(Document& document, const UnknownReferences& unknown) {
+    const std::vector<Usage> usages = find_usages(document.json);
+    std::map<std::tuple<Role, std::string, std::size_t>, Pool> pools;
+    const auto add = [&](const Run& run, Json* place, Role role, const std::string& meaning) {
+        if (run.view == Run::no_view || unknown.views.contains(run.view)) return;
+        if (!document.views[run.view].compression.empty() || !document.views[run.view].readable()) return;
+        const bool is_index = role == Role::triangles || role == Role::indices;
+        // Elements that are no multiple of four bytes are padded as vertices, and run together otherwise.
+        const std::size_t stride = is_index                                              ? run.element_size
+                                   : role == Role::vertices || run.element_size % 4 == 0 ? align4(run.element_size)
+                                                                                         : 4;
+        if (is_index && stride != 2 && stride != 4) return;
+        Pool& pool = pools[{role, meaning, stride}];
+        pool.role = role;
+        pool.stride = stride;
+        pool.tenants.push_back({run, place});
+    };
+
+    for (std::size_t i = 0; i < usages.size(); ++i) {
+        const Accessor accessor(document, i);
+        Json& json = items(document.json, "accessors")[i];
+        Role role = usages[i].role == Role::unused ? Role::other : usages[i].role;
+        if (role == Role::mixed || !unknown_extension_on(json).empty()) continue;
+        if (role == Role::triangles &&
+            (accessor.count % 3 != 0 || accessor.is_sparse() || unknown.accessors.contains(i)))
+            role = Role::indices;
+        // With no known use, it may be a vertex attribute of an unknown extension, and need its view as it is.
+        if (usages[i].role == Role::unused && unknown.accessors.contains(i)) continue;
+        add(accessor.dense, &json, role, usages[i].meaning);
+        if (!accessor.is_sparse()) continue;
+        add(accessor.sparse_indices, &json["sparse"]["indices"], Role::other, "sparse indices");
+        add(accessor.sparse_values, &json["sparse"]["values"], Role::other, "sparse " + usages[i].meaning);
+    }
+    std::vector<Pool> list;
+    for (auto& entry : pools) list.push_back(std::move(entry.second));
+    return list;
+}
+
+}  // namespace
+
+void pack_meshopt(Document& document, Storage& storage, const Workers& workers) {
+    std::vector<Pool> pools = make_pools(document, storage.unknown());
+    workers.run("compressing with meshopt", pools.size(), [&](std::size_t i) { compress(document, pools[i]); });
+
+    for (Pool& pool : pools) {
+        Json members = Json::object();
+        if (pool.role == Role::vertices) members = {{"byteStride", pool.stride}, {"target", vertex_buffer_target}};
+        if (pool.role == Role::triangles || pool.role == Role::indices) members["target"] = index_buffer_target;
+        if (!pool.view.compression.empty())
+            members["extensions"][std::string(meshopt_extension)] = std::move(pool.parameters);
+        const std::size_t view = document.add_view(std::move(pool.view), std::move(members));
+        for (std::size_t i = 0; i < pool.tenants.size(); ++i) {
+            const auto& [run, place] = pool.tenants[i];
+            storage.vacate(run.view, view);
+            (*place)["bufferView"] = view;
+            set_offset(*place, pool.offsets[i]);
+        }
+    }
+}
+
+}  // namespace cubewarp

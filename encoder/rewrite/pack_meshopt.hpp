@@ -1,0 +1,13 @@
+// Compresses, without loss, the accessors that are still plain, as EXT_meshopt_compression.
+#pragma once
+
+#include "encoder/rewrite/storage.hpp"
+#include "encoder/scene/work.hpp"
+
+namespace cubewarp {
+
+// Data of one kind moves into one view, since a view costs more JSON than a short track saves, and equal animation
+// data is stored once. A triangle may come back starting at another corner. Call storage.reclaim() afterwards.
+void pack_meshopt(Document& document, Storage& storage, const Workers& workers);
+
+}  // namespace cubewarp

@@ -1,0 +1,113 @@
+#include "encoder/rewrite/shrink.hpp"
+
+#include <algorithm>
+#include <map>
+#include <numeric>
+
+#include "decoder/gltf/meshopt.hpp"
+#include "encoder/rewrite/meshopt_view.hpp"
+
+namespace cubewarp {
+namespace {
+
+// Tenants whose bytes overlap or interleave, seen as a table with rows of `stride` bytes from `start`.
+struct Table {
+    std::size_t start = 0, end = 0, stride = 0;
+    std::vector<Tenant> tenants;
+    std::vector<bool> live;  // By column of four bytes.
+
+    std::size_t live_before(std::size_t column) const {
+        return 4 * static_cast<std::size_t>(
+                       std::count(live.begin(), live.begin() + static_cast<std::ptrdiff_t>(column), true));
+    }
+    std::size_t new_stride() const { return live_before(live.size()); }
+
+    std::size_t new_offset(std::size_t offset) const {
+        const std::size_t from_start = offset - start;
+        return from_start / stride * new_stride() + live_before(from_start % stride / 4) + from_start % 4;
+    }
+
+    void copy(const Bytes& source, std::vector<std::uint8_t>& to) const {
+        const std::size_t base = to.size();
+        const std::size_t width = new_stride();
+        to.resize(base + (end - start + stride - 1) / stride * width);
+        if (width == stride) {
+            std::ranges::copy(source.subspan(start, std::min(to.size() - base, source.size() - start)), &to[base]);
+            return;
+        }
+        std::uint8_t* next = &to[base];
+        for (std::size_t row = start; row < end; row += stride) {
+            for (std::size_t column = 0, at = row; column < live.size() && at < end; ++column, at += 4) {
+                if (!live[column]) continue;
+                std::ranges::copy(source.subspan(at, std::min<std::size_t>(4, source.size() - at)), next);
+                next += 4;
+            }
+        }
+    }
+};
+
+std::vector<Table> make_tables(std::vector<Tenant> tenants, std::size_t stride, bool keep_rows_whole) {
+    std::ranges::stable_sort(tenants, {}, [](const Tenant& tenant) { return tenant.run.offset; });
+    std::vector<Table> tables;
+    for (const Tenant& tenant : tenants) {
+        const Run& run = tenant.run;
+        const std::size_t start = run.offset - run.offset % (keep_rows_whole ? stride : 4);
+        if (tables.empty() || (start >= tables.back().end && start >= tables.back().start + stride)) {
+            tables.push_back({start, start, stride, {}, std::vector<bool>(stride / 4, keep_rows_whole)});
+        }
+        Table& table = tables.back();
+        table.end = std::max(table.end, run.end());
+        table.tenants.push_back(tenant);
+        for (std::size_t byte = 0; byte < run.element_size; ++byte) {
+            table.live[(run.offset - table.start + byte) % stride / 4] = true;
+        }
+    }
+    return tables;
+}
+
+}  // namespace
+
+void shrink_view(Document& document, std::size_t view, std::vector<Tenant> tenants) {
+    const View old = document.views[view];
+    const Json old_json = items(document.json, "bufferViews")[view];
+    const Json* meshopt = old.compression.empty() ? nullptr : extension(old_json, old.compression);
+    if (meshopt != nullptr && text(*meshopt, "mode") != "ATTRIBUTES") return;
+
+    // Columns can go only where every tenant steps by the view's stride, and no filter ties a row's bytes together.
+    const std::size_t view_stride = whole(old_json, "byteStride");
+    const std::size_t stride = meshopt != nullptr ? whole(*meshopt, "byteStride") : view_stride;
+    const bool interleaved =
+        stride == view_stride && stride > 0 && stride % 4 == 0 && (meshopt == nullptr || !has_filter(*meshopt)) &&
+        std::ranges::all_of(tenants, [&](const Tenant& tenant) { return tenant.run.stride == stride; });
+    const Bytes source =
+        meshopt != nullptr ? decode_meshopt(*meshopt, old.payload, MeshoptFilter::skipped, "") : old.data;
+
+    std::map<std::size_t, std::vector<Table>> by_stride;
+    for (Table& table : make_tables(std::move(tenants), interleaved || meshopt != nullptr ? stride : 4, !interleaved)) {
+        by_stride[table.new_stride()].push_back(std::move(table));
+    }
+    for (const auto& [new_stride, tables] : by_stride) {
+        const std::size_t index = new_stride == by_stride.begin()->first ? view : document.add_view({}, old_json);
+        std::vector<std::uint8_t> bytes;
+        for (const Table& table : tables) {
+            for (const Tenant& tenant : table.tenants) {
+                (*tenant.place)["bufferView"] = index;
+                set_offset(*tenant.place, bytes.size() + table.new_offset(tenant.run.offset));
+            }
+            table.copy(source, bytes);
+        }
+
+        Json& json = items(document.json, "bufferViews")[index];
+        json["byteLength"] = bytes.size();
+        if (interleaved) json["byteStride"] = new_stride;
+        if (meshopt == nullptr) {
+            document.views[index] = {Bytes(std::move(bytes)), {}, {}};
+            continue;
+        }
+        Json& parameters = *extension(json, old.compression);
+        parameters["byteStride"] = new_stride;
+        document.views[index] = meshopt_view(bytes, parameters, old.compression);
+    }
+}
+
+}  // namespace cubewarp
