@@ -8,6 +8,7 @@ cubewarp_library(codec
   scalar.cpp
   stream/curve.cpp
   stream/residual_code.cpp
+  stream/residual_tables.cpp
   stream/residuals.cpp
   stream/scatter.cpp
   stream/span.cpp

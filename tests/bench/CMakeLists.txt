@@ -15,4 +15,4 @@ else()
   target_link_libraries(cubewarp-bench PRIVATE meshoptimizer::meshoptimizer)
 endif()
 target_link_libraries(cubewarp-bench PRIVATE
-  cubewarp::encoder_codec benchmark::benchmark hwy::hwy nlohmann_json::nlohmann_json PkgConfig::brotli)
+  cubewarp::decoder cubewarp::encoder_codec benchmark::benchmark hwy::hwy nlohmann_json::nlohmann_json PkgConfig::brotli)

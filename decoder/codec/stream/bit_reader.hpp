@@ -23,6 +23,39 @@ constexpr unsigned bit_length(std::uint32_t value) {
     return static_cast<unsigned>(std::bit_width(value));
 }
 
+constexpr unsigned max_number_width = 28;
+
+// Short fields, all taken from one load. Those of one Fields may add up to BitReader::peek_bits.
+class Fields {
+  public:
+    Fields(std::uint64_t word, std::size_t& position) : word_(word), position_(position) {}
+
+    // At most 31 bits.
+    std::uint32_t bits(unsigned count) {
+        const std::uint32_t value = static_cast<std::uint32_t>(word_) & ((1U << count) - 1);
+        skip(count);
+        return value;
+    }
+
+    bool flag() { return bits(1) != 0; }
+
+    // Counts zeros up to a one, or up to `limit` zeros with no one after them.
+    unsigned unary(unsigned limit) {
+        const auto zeros = static_cast<unsigned>(std::countr_zero(word_ | (std::uint64_t{1} << limit)));
+        skip(std::min(zeros + 1, limit));
+        return zeros;
+    }
+
+  private:
+    void skip(unsigned count) {
+        word_ >>= count;
+        position_ += count;
+    }
+
+    std::uint64_t word_;
+    std::size_t& position_;
+};
+
 // Bits past the end read as zeros, so a caller can read on and compare position() with the size once.
 class BitReader {
   public:
@@ -50,31 +83,15 @@ class BitReader {
 
     void skip(unsigned count) { position_ += count; }
 
-    // At most 31 bits.
-    std::uint32_t bits(unsigned count) {
-        const std::uint32_t value = static_cast<std::uint32_t>(peek()) & ((1U << count) - 1);
-        skip(count);
-        return value;
-    }
+    // Good until the reader is next used.
+    Fields fields() { return {peek(), position_}; }
 
-    bool flag() { return bits(1) != 0; }
-
-    // Counts zeros up to a one, or up to `limit` zeros with no one after them.
-    unsigned unary(unsigned limit) {
-        const auto zeros = static_cast<unsigned>(std::countr_zero(peek() | (std::uint64_t{1} << limit)));
-        skip(zeros + (zeros < limit ? 1 : 0));
-        return zeros;
-    }
-
-    // An Exp-Golomb number, which is below 2^30.
+    // An Exp-Golomb number, which is below 2^29.
     std::uint32_t number(unsigned order) {
-        const unsigned width = unary(max_number_width - order) + order;
-        return bits(width) + (1U << width) - (1U << order);
+        Fields next = fields();
+        const unsigned width = next.unary(max_number_width - order) + order;
+        return next.bits(width) + (1U << width) - (1U << order);
     }
-
-    std::int32_t signed_number(unsigned order) { return unzigzag(number(order)); }
-
-    static constexpr unsigned max_number_width = 29;
 
   private:
     std::span<const std::uint8_t> bytes_;

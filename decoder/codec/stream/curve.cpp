@@ -19,38 +19,50 @@ using AxesTag = hn::CappedTag<std::int32_t, 4>;
 using Axes = hn::Vec<AxesTag>;
 constexpr AxesTag axes;
 
+// The weights are (1, 1) / 2, (-1, 9, 9, -1) / 16 and (3, -25, 150, 150, -25, 3) / 256.
 template <stream::Filter filter>
-HWY_INLINE void interpolate(const stream::Span& span, const Triple* residual, const stream::EdgeStencil* edge,
-                            std::size_t lane, Triple* points) {
-    const auto point = [=](std::size_t key) HWY_ATTR { return Load(axes, &points[key][lane]); };
-    const Axes step = Set(axes, span.style.step);
-    const auto next_residual = [&]() HWY_ATTR {
-        const Axes value = Load(axes, &(*residual++)[lane]);
-        return Mul(Xor(hn::ShiftRight<1>(value), BroadcastSignBit(hn::ShiftLeft<31>(value))), step);
+HWY_INLINE Axes interior_guess(const std::int32_t* point, std::ptrdiff_t stride) {
+    const auto pair = [=](std::ptrdiff_t strides) HWY_ATTR {
+        return Add(Load(axes, point - strides * stride), Load(axes, point + strides * stride));
     };
-    constexpr auto weights = stream::pair_weights[static_cast<std::size_t>(filter)];
-    constexpr unsigned pairs = stream::pair_count(filter);
-    const unsigned last = span.coded_count - 1;
+    if constexpr (filter == stream::Filter::linear) {
+        return hn::ShiftRight<1>(Add(pair(1), Set(axes, 1)));
+    } else if constexpr (filter == stream::Filter::cubic) {
+        return hn::ShiftRight<4>(Add(Sub(Mul(pair(1), Set(axes, 9)), pair(3)), Set(axes, 8)));
+    } else {
+        const Axes inner = Mul(Sub(Mul(pair(1), Set(axes, 6)), pair(3)), Set(axes, 25));
+        return hn::ShiftRight<8>(Add(Add(inner, Mul(pair(5), Set(axes, 3))), Set(axes, 128)));
+    }
+}
 
-    Store(Zero(axes), axes, &points[0][lane]);
-    Store(next_residual(), axes, &points[last][lane]);
-    for (unsigned stride = stream::first_stride(last); stride > 0; stride /= 2) {
-        for (unsigned key = stride; key < last; key += 2 * stride) {
-            Axes sum = Set(axes, 1 << (stream::weight_bits - 1));
-            if (stream::is_interior(filter, key, stride, last)) {
-                HWY_UNROLL(3)
-                for (unsigned pair = 0; pair < pairs; ++pair) {
-                    const unsigned reach = (2 * pair + 1) * stride;
-                    sum = Add(sum, Mul(Add(point(key - reach), point(key + reach)), Set(axes, weights[pair])));
-                }
-            } else {
-                HWY_UNROLL(4)
-                for (std::size_t tap = 0; tap < (filter == stream::Filter::linear ? 2 : 4); ++tap) {
-                    sum = Add(sum, Mul(point(edge->keys[tap]), Set(axes, edge->weights[tap])));
-                }
-                ++edge;
-            }
-            Store(Add(hn::ShiftRight<stream::weight_bits>(sum), next_residual()), axes, &points[key][lane]);
+template <stream::Filter filter>
+HWY_INLINE Axes edge_guess(const std::int32_t* points, const stream::Route::Edge& edge) {
+    const auto tap = [&](std::size_t k)
+                         HWY_ATTR { return Mul(Load(axes, points + edge.sources[k]), Set(axes, edge.weights[k])); };
+    Axes sum = Add(Add(tap(0), tap(1)), Set(axes, 1 << (stream::weight_bits - 1)));
+    if constexpr (filter != stream::Filter::linear) sum = Add(sum, Add(tap(2), tap(3)));
+    return hn::ShiftRight<stream::weight_bits>(sum);
+}
+
+template <stream::Filter filter>
+HWY_INLINE void interpolate(const stream::Route& route, const std::int32_t* residual, std::int32_t* points) {
+    const auto place = [&](std::int32_t* point, Axes guess) HWY_ATTR {
+        Store(Add(guess, Load(axes, residual)), axes, point);
+        residual += 4;
+    };
+    Store(Zero(axes), axes, points);
+    place(points + 4 * std::size_t{route.last}, Zero(axes));
+
+    const stream::Route::Edge* edge = route.edges.data();
+    for (const stream::Route::Leg leg : route.legs) {
+        for (const auto* end = edge + leg.edge_count; edge != end; ++edge) {
+            place(points + edge->place, edge_guess<filter>(points, *edge));
+        }
+        if (leg.interior_count == 0) break;
+        const std::ptrdiff_t stride = leg.stride;
+        std::int32_t* point = points + stream::filter_reach(filter) * stride;
+        for (const auto* end = residual + 4 * std::size_t{leg.interior_count}; residual != end; point += 2 * stride) {
+            place(point, interior_guess<filter>(point, stride));
         }
     }
 }
@@ -58,13 +70,21 @@ HWY_INLINE void interpolate(const stream::Span& span, const Triple* residual, co
 // Shearing commutes with interpolation, so it is undone here, where a vector holds one axis of many keys.
 HWY_INLINE void unshear(const stream::Span& span, const Triple* points, stream::SpanKeys& keys) {
     const stream::Shear shear = span.style.shear;
-    const auto order = stream::Shear::orders[shear.order];
+    const auto [a_axis, b_axis, c_axis] = stream::Shear::orders[shear.order];
     const auto share = [&](std::size_t k, Ints of) HWY_ATTR { return Mul(of, Set(ints, shear.eighths[k])); };
     const auto whole = [](Ints eighths) HWY_ATTR {
         return hn::ShiftRight<stream::Shear::unit_bits>(Add(eighths, Set(ints, 1 << (stream::Shear::unit_bits - 1))));
     };
+    const Ints a_first = Set(ints, span.first[a_axis]);
+    const Ints b_first = Set(ints, span.first[b_axis]);
+    const Ints c_first = Set(ints, span.first[c_axis]);
+    const Ints lowest = Set(ints, stream::lowest_coordinate(span.lattice));
+    const Ints a_highest = Set(ints, stream::highest_coordinate(span.lattice, a_axis));
+    const Ints b_highest = Set(ints, stream::highest_coordinate(span.lattice, b_axis));
+    const Ints c_highest = Set(ints, stream::highest_coordinate(span.lattice, c_axis));
+    const Ints chart = Set(ints, static_cast<std::int32_t>(span.chart));
 
-    for (std::size_t first = 0; first < span.coded_count; first += Lanes(ints)) {
+    for (std::size_t first = 0, count = span.coded_count; first < count; first += Lanes(ints)) {
         Ints a;
         Ints b;
         Ints c;
@@ -75,29 +95,27 @@ HWY_INLINE void unshear(const stream::Span& span, const Triple* points, stream::
 
         DigitBatch& batch = keys.batches[first / DigitBatch::capacity];
         const std::size_t i = first % DigitBatch::capacity;
-        const auto store = [&](std::size_t axis, Ints offset) HWY_ATTR {
-            const Ints lowest = Set(ints, stream::lowest_coordinate(span.lattice));
-            const Ints highest = Set(ints, stream::highest_coordinate(span.lattice, axis));
-            Store(Min(Max(Add(offset, Set(ints, span.first[axis])), lowest), highest), ints, &batch.axis[axis][i]);
-        };
-        store(order[0], a);
-        store(order[1], b);
-        store(order[2], c);
-        Store(Set(ints, static_cast<std::int32_t>(span.chart)), ints, &batch.chart[i]);
+        Store(Clamp(Add(a, a_first), lowest, a_highest), ints, &batch.axis[a_axis][i]);
+        Store(Clamp(Add(b, b_first), lowest, b_highest), ints, &batch.axis[b_axis][i]);
+        Store(Clamp(Add(c, c_first), lowest, c_highest), ints, &batch.axis[c_axis][i]);
+        Store(chart, ints, &batch.chart[i]);
     }
 }
 
 }  // namespace
 
-void curve_kernel(const stream::Span& span, const Triple* residuals, const stream::EdgeStencil* edges,
+void curve_kernel(const stream::Span& span, const Triple* residuals, const stream::Route& route,
                   stream::SpanKeys& keys) {
     using enum stream::Filter;
+
     HWY_ALIGN std::array<Triple, stream::max_coded_keys> points;
     for (std::size_t lane = 0; lane < 4; lane += Lanes(axes)) {
+        const std::int32_t* from = residuals->data() + lane;
+        std::int32_t* to = points.front().data() + lane;
         switch (span.style.filter) {
-            case cubic: interpolate<cubic>(span, residuals, edges, lane, points.data()); break;
-            case quintic: interpolate<quintic>(span, residuals, edges, lane, points.data()); break;
-            case linear: interpolate<linear>(span, residuals, edges, lane, points.data()); break;
+            case cubic: interpolate<cubic>(route, from, to); break;
+            case quintic: interpolate<quintic>(route, from, to); break;
+            case linear: interpolate<linear>(route, from, to); break;
         }
     }
     unshear(span, points.data(), keys);
@@ -111,8 +129,8 @@ namespace cubewarp {
 
 HWY_EXPORT(curve_kernel);
 
-void stream::rebuild_curve(const Span& span, const Triple* residuals, const EdgeStencil* edges, SpanKeys& keys) {
-    HWY_DYNAMIC_DISPATCH(curve_kernel)(span, residuals, edges, keys);
+void stream::rebuild_curve(const Span& span, const Triple* residuals, const Route& route, SpanKeys& keys) {
+    HWY_DYNAMIC_DISPATCH(curve_kernel)(span, residuals, route, keys);
 }
 
 }  // namespace cubewarp

@@ -6,7 +6,7 @@
 
 namespace cubewarp::stream {
 
-// The span has at least two coded keys, and there is a residual for each but the first. Sums wrap round in 32 bits.
-void rebuild_curve(const Span& span, const Triple* residuals, const EdgeStencil* edges, SpanKeys& keys);
+// The span has at least two coded keys, and a scaled residual for each but the first. Sums wrap round in 32 bits.
+void rebuild_curve(const Span& span, const Triple* residuals, const Route& route, SpanKeys& keys);
 
 }  // namespace cubewarp::stream

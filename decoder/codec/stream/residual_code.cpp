@@ -1,5 +1,7 @@
 #include "decoder/codec/stream/residual_code.hpp"
 
+#include <bit>
+
 namespace cubewarp::stream {
 namespace {
 
@@ -13,7 +15,7 @@ constexpr std::array<std::array<std::uint32_t, 4>, 6> prefix_chances{
 // three scales, each of which moves the axes together.
 Weights weigh_symbols(unsigned code) {
     constexpr std::array<unsigned, 3> first_row{0, 2, 3};
-    const std::array<unsigned, 3> levels{code % 3, code / 3 % 3, code / 9};
+    const auto levels = code_levels[code];
     Weights weights{};
     for (unsigned symbol = 0; symbol < run_symbol; ++symbol) {
         for (unsigned scale = 0; scale < 3; ++scale) {
@@ -24,35 +26,64 @@ Weights weigh_symbols(unsigned code) {
             weights[symbol] += product;
         }
     }
-    weights[run_symbol] = std::ranges::max(levels) == 2 ? 1U << 21 : 1U << 22;
-    weights[escape_symbol] = (levels[0] + levels[1] + levels[2] + 1) << 18;
+    weights[run_symbol] = levels[0] == 2 ? 1U << 21 : 1U << 22;
+    weights[escape_symbol] = (levels[0] + levels[1] + levels[2] + 1U) << 18;
     return weights;
 }
 
 }  // namespace
 
+std::array<Expectation, activities> make_expectations(Profile profile) {
+    const std::array<unsigned, 3> shortfalls = profile.shortfalls();
+    const unsigned threshold = profile.damping() + 1;
+    std::array<unsigned, 3> shares{};
+    std::array<Expectation, activities> expectations{};
+    for (Expectation& expectation : expectations) {
+        std::array<std::uint8_t, 3> levels{};
+        for (std::size_t axis = 0; axis < 3; ++axis) {
+            const unsigned order = std::min((std::max(shares[axis], threshold) - threshold) / 2, max_order);
+            expectation.orders[axis] = static_cast<std::uint8_t>(order);
+            levels[axis] = order > 0 ? 2 : shares[axis] > 0 ? 1 : 0;
+        }
+        expectation.code = static_cast<std::uint8_t>(std::ranges::find(code_levels, levels) - code_levels.begin());
+
+        // Activity fills the axes as water fills steps.
+        const auto height = [&](std::size_t axis) { return shares[axis] + shortfalls[axis]; };
+        ++shares[std::ranges::min({0U, 1U, 2U}, {}, height)];
+    }
+    return expectations;
+}
+
 std::array<Codeword, symbol_count> make_code(unsigned code) {
     const Weights weights = weigh_symbols(code);
 
-    // Every symbol starts with one slot of the table. The one with the most weight for each slot then doubles its
-    // share, until the table is full. That comes close to Huffman's lengths, and cannot exceed the longest.
+    // Each likely symbol starts with one slot of the table. The one with the most weight for each slot then doubles
+    // its share, until the table is full. That comes close to Huffman's lengths, and cannot exceed the longest.
     constexpr unsigned table_size = 1U << max_code_length;
-    std::array<unsigned, symbol_count> doublings{};
-    for (unsigned spare = table_size - symbol_count; spare > 0;) {
+    constexpr std::uint32_t least_weight = 1U << 14;
+    std::array<unsigned, symbol_count> slots{};
+    unsigned spare = table_size;
+    for (unsigned symbol = 0; symbol < symbol_count; ++symbol) {
+        slots[symbol] = weights[symbol] >= least_weight ? 1 : 0;
+        spare -= slots[symbol];
+    }
+    while (spare > 0) {
         unsigned best = 0;
-        std::int64_t most = -1;
+        std::uint32_t most = 0;
         for (unsigned symbol = 0; symbol < symbol_count; ++symbol) {
-            const std::int64_t per_slot = weights[symbol] >> doublings[symbol];
-            if ((1U << doublings[symbol]) <= spare && per_slot > most) most = per_slot, best = symbol;
+            if (slots[symbol] == 0 || slots[symbol] > spare) continue;
+            const std::uint32_t per_slot = weights[symbol] >> std::countr_zero(slots[symbol]);
+            if (per_slot > most) most = per_slot, best = symbol;
         }
-        spare -= 1U << doublings[best]++;
+        spare -= slots[best];
+        slots[best] *= 2;
     }
 
     std::array<Codeword, symbol_count> codewords{};
     unsigned next = 0;
     for (std::uint16_t length = 1; length <= max_code_length; ++length, next *= 2) {
         for (unsigned symbol = 0; symbol < symbol_count; ++symbol) {
-            if (max_code_length - doublings[symbol] != length) continue;
+            if (slots[symbol] != table_size >> length) continue;
             unsigned reversed = 0;
             for (unsigned bit = 0; bit < length; ++bit) reversed = 2 * reversed + ((next >> bit) & 1);
             codewords[symbol] = {static_cast<std::uint16_t>(reversed), length};

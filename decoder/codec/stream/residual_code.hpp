@@ -17,7 +17,14 @@ struct alignas(16) Triple : std::array<std::int32_t, 4> {};
 
 constexpr std::size_t max_triples = 256;  // In one list.
 
-// Which earlier triple, beside the previous one, foretells a triple's size.
+// A value's width is the number of plain bits that it takes, and a triple's size is the sum of its widths.
+constexpr unsigned max_order = 10;
+constexpr unsigned max_width = 26;
+constexpr unsigned max_size = 39;  // A larger one counts as this.
+
+// A triple's activity is the size of the one before it, plus that of a relative.
+constexpr unsigned activities = 2 * max_size + 1;
+
 enum class Kinship : std::uint8_t {
     parent,    // The one at half its index. In a list that runs from coarse to fine, it covers the same time.
     neighbour  // The one two places back.
@@ -27,41 +34,53 @@ constexpr std::size_t relative_of(std::size_t index, Kinship kinship) {
     return kinship == Kinship::parent ? index / 2 : index - 2;
 }
 
-// A value's width is the number of plain bits that it took. The first two triples have no relative, and use these.
-constexpr std::array<unsigned, 3> initial_widths{7, 7, 7};
-constexpr unsigned max_order = 12;
-constexpr unsigned max_remembered_width = 15;
-constexpr unsigned max_width = 26;
+// Each list starts with three fields of two bits. They say how far its second axis falls short of its first, how far
+// its third falls short of its second, and how fast its values shrink from relative to child.
+struct Profile {
+    static constexpr unsigned bits = 6;
+    static constexpr unsigned count = 1U << bits;
+    static constexpr std::array<unsigned, 4> gaps{0, 2, 6, 16};  // In half bits.
 
-// Each list says how fast its values shrink from parent to child.
-constexpr unsigned damping_bits = 2;
-constexpr unsigned dampings = 1U << damping_bits;
+    unsigned fields = 0;
 
-// What is expected of one value. Its activity is twice the previous width plus the relative's.
-struct Expectation {
-    unsigned order;
-    unsigned level;  // 0 is nearly always zero, 1 is small, and 2 has an order above zero.
+    constexpr std::array<unsigned, 3> shortfalls() const {
+        return {0, gaps[fields & 3], gaps[fields & 3] + gaps[(fields >> 2) & 3]};
+    }
+
+    constexpr unsigned damping() const { return fields >> 4; }
+
+    // For the first two triples, which have no past.
+    constexpr unsigned initial_activity() const {
+        constexpr unsigned first_share = 16;
+        unsigned activity = 0;
+        for (const unsigned shortfall : shortfalls()) activity += first_share - std::min(shortfall, first_share);
+        return activity;
+    }
 };
 
-constexpr unsigned activities = 3 * max_remembered_width + 1;
+// Each axis has a level: 0 is nearly always zero, 1 is small, and 2 has an order above zero. No axis has a higher
+// level than the one before it, which leaves ten cases, and each has its own Huffman code.
+constexpr std::array<std::array<std::uint8_t, 3>, 10> code_levels{
+    {{0, 0, 0}, {1, 0, 0}, {1, 1, 0}, {1, 1, 1}, {2, 0, 0}, {2, 1, 0}, {2, 1, 1}, {2, 2, 0}, {2, 2, 1}, {2, 2, 2}}};
+constexpr unsigned code_count = code_levels.size();
 
-constexpr Expectation expect(unsigned activity, unsigned damping) {
-    const unsigned threshold = 2 * damping + 1;
-    const unsigned order = std::min((std::max(activity, threshold) - threshold) / 3, max_order);
-    return {order, order > 0 ? 2U : activity >= 2 ? 1U : 0U};
-}
+struct Expectation {
+    std::array<std::uint8_t, 3> orders;
+    std::uint8_t code;
+};
 
-// The three levels, as digits in base 3, choose a code. The first axis is the lowest digit.
-constexpr unsigned code_count = 27;
+// For each activity.
+std::array<Expectation, activities> make_expectations(Profile profile);
 
 // Symbols below 64 hold the three prefixes, two bits each.
 constexpr unsigned max_joined_prefix = 3;
 constexpr unsigned run_symbol = 64;     // Triples of zeros.
-constexpr unsigned escape_symbol = 65;  // Longer prefixes.
+constexpr unsigned escape_symbol = 65;  // Longer prefixes, and those too rare to have a codeword.
 constexpr unsigned symbol_count = 66;
 constexpr unsigned max_code_length = 9;
 
-// A run is its shortest length plus an Exp-Golomb number. Where no axis has an order, zeros are cheap one by one.
+// A run is its shortest length plus an Exp-Golomb number. Where the first axis has no order, zeros are cheap one by
+// one.
 struct RunCode {
     unsigned shortest;
     unsigned order;
@@ -71,7 +90,7 @@ constexpr RunCode run_code(bool has_order) {
     return has_order ? RunCode{1, 0} : RunCode{4, 2};
 }
 
-// `bits` is in the order of reading, lowest first.
+// `bits` is in the order of reading, lowest first. A symbol with no codeword has no length.
 struct Codeword {
     std::uint16_t bits;
     std::uint16_t length;

@@ -1,161 +1,189 @@
+// Only finding where each triple ends has to be serial. So one pass does just that, and a second takes the values
+// out of the plain bits in SIMD.
 #include "decoder/codec/stream/residuals.hpp"
 
-// This file has no vectors. It is compiled for each instruction set because the newer ones shift faster.
+#include "decoder/codec/stream/residual_tables.hpp"
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "decoder/codec/stream/residuals.cpp"
 #include <hwy/foreach_target.h>
 // This must follow foreach_target.h.
 #include <hwy/highway.h>
 
-#ifndef CUBEWARP_RESIDUAL_TABLES
-#define CUBEWARP_RESIDUAL_TABLES
-namespace cubewarp::stream {
-namespace {
-
-// The loop keeps the three axes in the low three bytes of a word, so that one addition serves them all.
-// A "shape" is such a byte: a value's width in the low six bits, and its prefix in the top two.
-constexpr std::uint32_t width_bytes = 0x3F3F3F;
-constexpr unsigned shape_per_prefix = 65;
-constexpr std::uint32_t is_run = 1U << 30;
-constexpr std::uint32_t is_escape = 1U << 31;
-
-static_assert(max_code_length + 3 * (max_order + max_joined_prefix) <= BitReader::peek_bits);
-
-struct Tables {
-    // The shapes at order zero, under the codeword's length.
-    std::array<std::uint32_t, code_count << max_code_length> symbols;
-    // For each damping, axis and activity: the order in that axis's byte, under its share of the code's number.
-    std::array<std::array<std::array<std::uint32_t, activities>, 3>, dampings> expectations;
-    // For each shape.
-    std::array<std::uint32_t, 256> masks, offsets;
-
-    Tables() {
-        for (unsigned code = 0; code < code_count; ++code) fill_symbols(code);
-        for (unsigned damping = 0; damping < dampings; ++damping) {
-            for (unsigned activity = 0; activity < activities; ++activity) {
-                const auto [order, level] = expect(activity, damping);
-                for (unsigned axis = 0, place = 1; axis < 3; ++axis, place *= 3) {
-                    expectations[damping][axis][activity] = order << (8 * axis) | (level * place) << 24;
-                }
-            }
-        }
-        for (unsigned order = 0; order <= max_order; ++order) {
-            for (unsigned prefix = 0; prefix <= max_joined_prefix; ++prefix) {
-                masks[order + shape_per_prefix * prefix] = (1U << (order + prefix)) - 1;
-                offsets[order + shape_per_prefix * prefix] = ((1U << prefix) - 1) << order;
-            }
-        }
-    }
-
-    void fill_symbols(unsigned code) {
-        const auto codewords = make_code(code);
-        for (unsigned symbol = 0; symbol < symbol_count; ++symbol) {
-            const std::uint32_t prefixes = (symbol & 3) | (symbol >> 2 & 3) << 8 | (symbol >> 4) << 16;
-            const std::uint32_t meaning = symbol == run_symbol      ? is_run
-                                          : symbol == escape_symbol ? is_escape
-                                                                    : shape_per_prefix * prefixes;
-            const auto [bits, length] = codewords[symbol];
-            for (unsigned slot = bits; slot < 1U << max_code_length; slot += 1U << length) {
-                symbols[(code << max_code_length) + slot] = meaning | std::uint32_t{length} << 24;
-            }
-        }
-    }
-};
-
-// Made on first use, because stored tables would be most of a WebAssembly download.
-const Tables& shared_tables() {
-    static const Tables tables;
-    return tables;
-}
-
-}  // namespace
-}  // namespace cubewarp::stream
-#endif
+#include "decoder/codec/simd-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
-namespace cubewarp::stream::HWY_NAMESPACE {
+namespace cubewarp::HWY_NAMESPACE {
 namespace {
 
-HWY_INLINE bool read_escaped(BitReader& reader, std::uint32_t orders, Triple& triple, std::uint32_t& widths) {
-    const unsigned prefix_bits = 3 + reader.unary(2);
-    std::uint32_t prefixes = reader.bits(3 * prefix_bits);
-    widths = 0;
-    for (unsigned axis = 0; axis < 3; ++axis, prefixes >>= prefix_bits) {
-        const unsigned order = (orders >> (8 * axis)) & 255;
+using stream::max_triples;
+namespace shape = stream::shape;
+
+// One load holds a triple and the next codeword.
+static_assert(2 * stream::max_code_length + stream::max_size <= stream::BitReader::peek_bits);
+static_assert(3 * (stream::max_order + stream::max_joined_prefix) <= stream::max_size);
+
+// What the first pass finds. The shape of a run's triple, or of an escaped one, has no widths and so yields zeros
+// whatever its head and tail hold.
+struct alignas(64) Scan {
+    std::array<std::int32_t, max_triples> shapes;
+    std::array<std::int32_t, max_triples> heads;  // The 32 bits from a triple's start, which hold its first value.
+    std::array<std::int32_t, max_triples> tails;  // The 32 bits before its end, which hold the other two.
+
+    struct Escape {
+        std::size_t index;
+        std::array<std::int32_t, 3> values;
+    };
+    std::array<Escape, max_triples> escapes;
+    std::size_t escape_count = 0;
+};
+
+HWY_INLINE std::size_t size_of(std::int32_t triple_shape) {
+    return (static_cast<std::uint32_t>(triple_shape) >> shape::size_at) & 63;
+}
+
+HWY_INLINE bool read_escaped(stream::BitReader& reader, std::uint32_t orders, std::size_t index, Scan& scan) {
+    stream::Fields fields = reader.fields();
+    const unsigned prefix_bits = 2 + fields.unary(3);
+    std::uint32_t prefixes = fields.bits(3 * prefix_bits);
+    Scan::Escape& escape = scan.escapes[scan.escape_count++];
+    escape.index = index;
+    unsigned size = 0;
+    for (std::int32_t& value : escape.values) {
+        const unsigned order = orders & 15;
         const unsigned width = order + (prefixes & ((1U << prefix_bits) - 1));
-        if (width > max_width) return false;
-        triple[axis] = static_cast<std::int32_t>(reader.bits(width) + (1U << width) - (1U << order));
-        widths |= std::min(width, max_remembered_width) << (8 * axis);
+        if (width > stream::max_width) return false;
+        value = stream::unzigzag(reader.fields().bits(width) + (1U << width) - (1U << order));
+        size += width;
+        orders >>= 4;
+        prefixes >>= prefix_bits;
     }
+    scan.shapes[index] = static_cast<std::int32_t>(std::min(size, stream::max_size) << shape::size_at);
     return true;
 }
 
-template <Kinship kinship>
-HWY_INLINE bool read_list(BitReader& reader, std::span<Triple> triples) {
-    const Tables& tables = shared_tables();
-    const auto& expectations = tables.expectations[reader.bits(damping_bits)];
-    constexpr std::uint32_t initial = initial_widths[0] | initial_widths[1] << 8 | initial_widths[2] << 16;
-    std::array<std::uint32_t, max_triples> widths;
-    std::uint32_t previous = initial;
+template <stream::Kinship kinship>
+HWY_NOINLINE bool scan_list(stream::BitReader& shared_reader, std::size_t count, Scan& scan) {
+    const stream::ResidualTables& tables = stream::ResidualTables::shared();
+    stream::BitReader reader = shared_reader;  // A copy stays in registers.
+    const stream::Profile profile{reader.fields().bits(stream::Profile::bits)};
+    const auto& contexts = tables.contexts[profile.fields];
 
-    for (std::size_t i = 0; i < triples.size();) {
-        const std::uint32_t activity = 2 * previous + (i < 2 ? initial : widths[relative_of(i, kinship)]);
-        const std::uint32_t expected =
-            expectations[0][activity & 255] + expectations[1][(activity >> 8) & 255] + expectations[2][activity >> 16];
-        const std::uint32_t orders = expected & 0xFFFFFF;
-        std::uint64_t bits = reader.peek();
-        const std::uint32_t entry =
-            tables.symbols[((expected >> 24) << max_code_length) + (bits & ((1U << max_code_length) - 1))];
-
-        if (HWY_LIKELY(entry < is_run)) {
-            const std::uint32_t shapes = entry + orders;
-            reader.skip(((shapes & 0x3F3F3F3F) * 0x01010101) >> 24);
-            bits >>= shapes >> 24;
-            HWY_UNROLL(3)
-            for (unsigned axis = 0; axis < 3; ++axis) {
-                const unsigned shape = (shapes >> (8 * axis)) & 255;
-                triples[i][axis] = static_cast<std::int32_t>((bits & tables.masks[shape]) + tables.offsets[shape]);
-                bits >>= shape & 63;
+    std::size_t i = 0;
+    std::size_t activity = profile.initial_activity();
+    // The codeword comes from what the previous triple left of its load, so that it need not wait for the next.
+    for (std::uint64_t ahead = reader.peek();;) {
+        const stream::ResidualTables::Context context = contexts[activity];
+        const std::uint32_t symbol = tables.slots[context.first_slot + ahead % (1U << stream::max_code_length)];
+        std::size_t size = 0;
+        if (HWY_LIKELY(symbol < shape::is_run)) {
+            const std::uint64_t bits = reader.peek();
+            const std::uint32_t sum = context.shape + symbol;
+            reader.skip(sum & 63);
+            ahead = bits >> (sum & 63);
+            scan.shapes[i] = static_cast<std::int32_t>(sum);
+            scan.heads[i] = static_cast<std::int32_t>(bits);
+            scan.tails[i++] = static_cast<std::int32_t>(bits << ((0 - sum) & 63) >> 32);
+            size = size_of(static_cast<std::int32_t>(sum));
+        } else {
+            reader.skip(symbol & 63);
+            const std::uint32_t orders = context.shape >> shape::orders_at;
+            if (symbol >= shape::is_escape) {
+                if (!read_escaped(reader, orders, i, scan)) return false;
+                size = size_of(scan.shapes[i++]);
+            } else {
+                const stream::RunCode code = stream::run_code(orders != 0);
+                i += code.shortest + reader.number(code.order);
             }
-            widths[i++] = previous = shapes & width_bytes;
-            continue;
+            ahead = reader.peek();
         }
-
-        reader.skip((entry >> 24) & 63);
-        if (entry >= is_escape) {
-            if (!read_escaped(reader, orders, triples[i], previous)) return false;
-            widths[i++] = previous;
-            continue;
-        }
-        const RunCode code = run_code(orders != 0);
-        const std::size_t end = i + code.shortest + reader.number(code.order);
-        if (end > triples.size()) return false;
-        for (previous = 0; i < end; ++i) triples[i] = {}, widths[i] = 0;
+        if (i >= count) break;
+        if (HWY_LIKELY(i >= 2)) activity = size + size_of(scan.shapes[stream::relative_of(i, kinship)]);
     }
-    return true;
+    shared_reader.skip(static_cast<unsigned>(reader.position() - shared_reader.position()));
+    return i == count;
+}
+
+// Not every instruction set can shift each lane by its own amount, so a float's exponent does it. Widths and orders
+// are kept where the exponent lies.
+constexpr int exponent_at = 23;
+
+template <int at, int bits>
+HWY_INLINE Ints exponent_field(Ints shapes) {
+    const Ints mask = Set(ints, ((1 << bits) - 1) << exponent_at);
+    if constexpr (at < exponent_at) {
+        return And(hn::ShiftLeft<exponent_at - at>(shapes), mask);
+    } else {
+        return And(hn::ShiftRight<at - exponent_at>(shapes), mask);
+    }
+}
+
+HWY_INLINE Floats two_to(Ints exponent) {
+    return BitCast(floats, Add(exponent, Set(ints, 127 << exponent_at)));
+}
+
+// The plain bits are the top of `mantissa`. With them the float is 2^width plus their value, plus a fraction.
+HWY_INLINE Ints signed_value(Ints mantissa, Ints width, Ints order) {
+    const Floats shifted = Or(two_to(width), BitCast(floats, And(mantissa, Set(ints, (1 << exponent_at) - 1))));
+    const Ints value = ConvertTo(ints, Sub(shifted, two_to(order)));
+    return Xor(hn::ShiftRight<1>(value), Neg(And(value, Set(ints, 1))));
+}
+
+HWY_INLINE void extract_values(const Scan& scan, std::size_t count, int scale_bits, stream::Residuals& residuals) {
+    for (std::size_t i = 0; i < count; i += Lanes(ints)) {
+        const Ints shapes = Load(ints, &scan.shapes[i]);
+        const Ints a_order = exponent_field<shape::orders_at, 4>(shapes);
+        const Ints b_order = exponent_field<shape::orders_at + 4, 4>(shapes);
+        const Ints c_order = exponent_field<shape::orders_at + 8, 4>(shapes);
+        const Ints a_width = Add(a_order, exponent_field<shape::prefixes_at, 2>(shapes));
+        const Ints b_width = Add(b_order, exponent_field<shape::prefixes_at + 2, 2>(shapes));
+        const Ints c_width = Add(c_order, exponent_field<shape::prefixes_at + 4, 2>(shapes));
+
+        // The first value ends at most 24 bits into the head.
+        const Ints a_end = Sub(exponent_field<shape::length_at, 6>(shapes), Add(b_width, c_width));
+        const Ints a_shift = ConvertTo(ints, two_to(Sub(Set(ints, 24 << exponent_at), a_end)));
+        const Ints tail = Load(ints, &scan.tails[i]);
+        const Ints a = hn::ShiftRight<24 - exponent_at>(Mul(Load(ints, &scan.heads[i]), a_shift));
+        const Ints b = hn::ShiftRight<32 - exponent_at>(Mul(tail, ConvertTo(ints, two_to(c_width))));
+        const Ints c = hn::ShiftRight<32 - exponent_at>(tail);
+        StoreInterleaved4(ShiftLeftSame(signed_value(a, a_width, a_order), scale_bits),
+                          ShiftLeftSame(signed_value(b, b_width, b_order), scale_bits),
+                          ShiftLeftSame(signed_value(c, c_width, c_order), scale_bits), Zero(ints), ints,
+                          residuals[i].data());
+    }
+    for (const auto& [index, values] : std::span(scan.escapes).first(scan.escape_count)) {
+        for (std::size_t axis = 0; axis < 3; ++axis) residuals[index][axis] = values[axis] * (1 << scale_bits);
+    }
 }
 
 }  // namespace
 
-bool residuals_kernel(BitReader& reader, Kinship kinship, std::span<Triple> triples) {
-    BitReader local = reader;  // A copy stays in registers.
-    const bool sound = kinship == Kinship::parent ? read_list<Kinship::parent>(local, triples)
-                                                  : read_list<Kinship::neighbour>(local, triples);
-    reader = local;
-    return sound;
+bool residuals_kernel(stream::BitReader& reader, stream::Kinship kinship, std::size_t count, int scale_bits,
+                      stream::Residuals& residuals) {
+    using enum stream::Kinship;
+    Scan scan;
+    for (std::size_t i = 0; i < count; i += Lanes(ints)) {
+        Store(Zero(ints), ints, &scan.shapes[i]);
+    }
+    if (!(kinship == parent ? scan_list<parent>(reader, count, scan) : scan_list<neighbour>(reader, count, scan))) {
+        return false;
+    }
+    extract_values(scan, count, scale_bits, residuals);
+    return true;
 }
 
-}  // namespace cubewarp::stream::HWY_NAMESPACE
+}  // namespace cubewarp::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
-namespace cubewarp::stream {
+namespace cubewarp {
 
 HWY_EXPORT(residuals_kernel);
 
-bool read_residuals(BitReader& reader, Kinship kinship, std::span<Triple> triples) {
-    return HWY_DYNAMIC_DISPATCH(residuals_kernel)(reader, kinship, triples);
+bool stream::read_residuals(BitReader& reader, Kinship kinship, std::size_t count, int scale_bits,
+                            Residuals& residuals) {
+    return HWY_DYNAMIC_DISPATCH(residuals_kernel)(reader, kinship, count, scale_bits, residuals);
 }
 
-}  // namespace cubewarp::stream
+}  // namespace cubewarp
 #endif

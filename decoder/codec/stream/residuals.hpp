@@ -1,15 +1,20 @@
 // Reads a list of residuals. See residual_code.hpp for the code.
 #pragma once
 
-#include <span>
+#include <array>
+#include <cstddef>
 
 #include "decoder/codec/stream/bit_reader.hpp"
 #include "decoder/codec/stream/residual_code.hpp"
 
 namespace cubewarp::stream {
 
-// Fills at most max_triples triples with values in zigzag order, each below 2^27. The spare is left as it was.
-// Returns false if a run or a width is out of range.
-[[nodiscard]] bool read_residuals(BitReader& reader, Kinship kinship, std::span<Triple> triples);
+// Whole vectors are written, so the spares and the triples past a list's end mean nothing.
+struct alignas(64) Residuals : std::array<Triple, max_triples> {};
+
+// Reads `count` triples (at least one) of magnitudes up to 2^26, and multiplies them by two to the power of
+// `scale_bits`, which is at most 4. Returns false if a run or a width is out of range.
+[[nodiscard]] bool read_residuals(BitReader& reader, Kinship kinship, std::size_t count, int scale_bits,
+                                  Residuals& residuals);
 
 }  // namespace cubewarp::stream

@@ -3,80 +3,103 @@
 namespace cubewarp::stream {
 namespace {
 
-Coordinates read_point(BitReader& reader, std::uint32_t resolution) {
-    Coordinates point{};
-    for (std::int32_t& coordinate : point) {
-        coordinate = unzigzag(reader.bits(coordinate_width(resolution, reader.unary(3))));
+// Most tracks are short, so headers are a good part of the decoding time. Each step takes its fields from one load.
+class HeaderReader {
+  public:
+    HeaderReader(const BitReader& reader, SpanHistory& history) : reader_(reader), history_(history) {}
+
+    std::size_t position() const { return reader_.position(); }
+
+    Status read(bool starts_block, Span& span) {
+        Fields fields = reader_.fields();
+        span.starts_track = fields.flag();
+        span.kind = static_cast<SpanKind>(fields.unary(3));
+        const bool holds = span.kind == SpanKind::hold;
+        if (span.starts_track || starts_block) {
+            Grid& lattice = span.lattice = {};
+            const bool sound = fields.flag() ? read_any_lattice(lattice) : read_rungs(fields.flag(), holds, lattice);
+            if (!sound || !read_reference(lattice.reference)) return Status::bad_grid;
+        }
+
+        std::uint32_t& count = history_.counts[holds ? 1 : 0];
+        if (reader_.fields().flag()) count = reader_.number(holds ? 2 : 5);
+        span.count = count;
+        span.coded_count = holds ? 1 : span.kind == SpanKind::cycle ? reader_.number(5) : count;
+        if (span.coded_count == 0 || span.coded_count > std::min<std::size_t>(count, max_coded_keys)) {
+            return Status::bad_data;
+        }
+        return span.kind == SpanKind::scatter || read_curve(span) ? Status::ok : Status::bad_data;
     }
-    return point;
-}
 
-bool read_usual_lattice(BitReader& reader, SpanKind kind, SpanHistory& history, Grid& lattice) {
-    if (reader.flag()) history.reference_rung += reader.signed_number(4);
-    if (history.reference_rung < 0 || history.reference_rung > last_rung) return false;
-    lattice.reference.resolution = rung_resolution(history.reference_rung);
-    if (kind == SpanKind::hold) return true;
+  private:
+    bool read_rungs(bool rung_changes, bool holds, Grid& lattice) {
+        if (rung_changes) history_.reference_rung += unzigzag(reader_.number(4));
+        if (history_.reference_rung < 0 || history_.reference_rung > last_rung) return false;
+        lattice.reference.resolution = rung_resolution(history_.reference_rung);
+        if (holds) return true;
 
-    const int rung = history.reference_rung + usual_rung_gap + reader.signed_number(3);
-    if (rung < 0 || rung > last_rung) return false;
-    lattice.resolution = rung_resolution(rung);
-    return true;
-}
-
-bool read_any_lattice(BitReader& reader, Grid& lattice) {
-    lattice.charts = std::array{8U, 4U, 1U}[reader.unary(2)];
-    for (std::int32_t& origin : lattice.origin) origin = static_cast<std::int32_t>(reader.bits(1));
-    lattice.resolution = 1 + reader.number(8);
-    lattice.reference.resolution = 1 + reader.number(0);
-    return lattice.resolution <= max_resolution && lattice.reference.resolution <= max_resolution;
-}
-
-bool read_lattice(BitReader& reader, SpanKind kind, SpanHistory& history, Grid& lattice) {
-    lattice = {};
-    const bool sound =
-        reader.flag() ? read_any_lattice(reader, lattice) : read_usual_lattice(reader, kind, history, lattice);
-    if (!sound) return false;
-    lattice.reference.chart = reader.flag() ? reader.bits(3) : 0;
-    lattice.reference.steps = read_point(reader, lattice.reference.resolution);
-    return is_valid(lattice.reference);
-}
-
-bool read_style(BitReader& reader, CurveStyle& style) {
-    style.filter = static_cast<Filter>(reader.unary(2));
-    style.step = static_cast<std::uint8_t>(max_step - reader.unary(max_step - 1));
-    style.shear = {};
-    if (!reader.flag()) return true;
-    style.shear.order = static_cast<std::uint8_t>(reader.bits(3));
-    for (std::int8_t& share : style.shear.eighths) {
-        share = static_cast<std::int8_t>(unzigzag(reader.bits(Shear::share_bits)));
+        const int rung = history_.reference_rung + usual_rung_gap + unzigzag(reader_.number(3));
+        if (rung < 0 || rung > last_rung) return false;
+        lattice.resolution = rung_resolution(rung);
+        return true;
     }
-    return style.shear.order < Shear::orders.size();
-}
+
+    bool read_any_lattice(Grid& lattice) {
+        Fields fields = reader_.fields();
+        lattice.charts = std::array{8U, 4U, 1U}[fields.unary(2)];
+        for (std::int32_t& origin : lattice.origin) origin = static_cast<std::int32_t>(fields.bits(1));
+        lattice.resolution = 1 + reader_.number(8);
+        lattice.reference.resolution = 1 + reader_.number(0);
+        return lattice.resolution <= max_resolution && lattice.reference.resolution <= max_resolution;
+    }
+
+    bool read_reference(LatticePoint& reference) {
+        Fields fields = reader_.fields();
+        reference.chart = fields.bits(fields.flag() ? 3 : 0);
+        return read_point(reference.resolution, reference.steps);
+    }
+
+    bool read_point(std::uint32_t resolution, Coordinates& point) {
+        std::uint32_t largest = 0;
+        for (std::int32_t& coordinate : point) {
+            Fields fields = reader_.fields();
+            const std::uint32_t value = fields.bits(coordinate_width(resolution, fields.unary(3)));
+            largest = std::max(largest, value);
+            coordinate = unzigzag(value);
+        }
+        return largest <= 2 * resolution;
+    }
+
+    bool read_curve(Span& span) {
+        Fields start = reader_.fields();
+        span.chart = start.bits(bit_length(span.lattice.charts / 2));
+        span.first = {};
+        if (start.flag() && !read_point(span.lattice.resolution, span.first)) return false;
+        if (span.coded_count == 1) return true;
+
+        Fields fields = reader_.fields();
+        CurveStyle& style = span.style;
+        style.filter = static_cast<Filter>(fields.unary(2));
+        style.step_bits = static_cast<std::uint8_t>(max_step_bits - fields.unary(max_step_bits));
+        style.shear.order = static_cast<std::uint8_t>(fields.bits(Shear::order_bits));
+        const unsigned has_shear = fields.bits(1);  // Without it the shares have no bits, and read as zeros.
+        for (std::int8_t& share : style.shear.eighths) {
+            share = static_cast<std::int8_t>(unzigzag(fields.bits(has_shear * Shear::share_bits)));
+        }
+        return style.shear.order < Shear::orders.size();
+    }
+
+    BitReader reader_;  // A copy stays in registers.
+    SpanHistory& history_;
+};
 
 }  // namespace
 
-Status read_span(BitReader& shared_reader, bool starts_block, SpanHistory& history, Span& span) {
-    BitReader reader = shared_reader;  // A copy stays in registers.
-    span.starts_track = reader.flag();
-    span.kind = static_cast<SpanKind>(reader.unary(3));
-    if (span.starts_track || starts_block) {
-        if (!read_lattice(reader, span.kind, history, span.lattice)) return Status::bad_grid;
-    }
-
-    const bool holds = span.kind == SpanKind::hold;
-    std::uint32_t& count = history.counts[holds ? 1 : 0];
-    if (reader.flag()) count = reader.number(holds ? 2 : 5);
-    span.count = count;
-    span.coded_count = holds ? 1 : span.kind == SpanKind::cycle ? reader.number(5) : count;
-    if (span.coded_count == 0 || span.coded_count > count || span.coded_count > max_coded_keys) return Status::bad_data;
-
-    if (span.kind != SpanKind::scatter) {
-        span.chart = reader.bits(bit_length(span.lattice.charts - 1));
-        span.first = reader.flag() ? read_point(reader, span.lattice.resolution) : Coordinates{};
-        if (span.coded_count > 1 && !read_style(reader, span.style)) return Status::bad_data;
-    }
-    shared_reader = reader;
-    return Status::ok;
+Status read_span(BitReader& reader, bool starts_block, SpanHistory& history, Span& span) {
+    HeaderReader header(reader, history);
+    const Status status = header.read(starts_block, span);
+    reader.skip(static_cast<unsigned>(header.position() - reader.position()));
+    return status;
 }
 
 }  // namespace cubewarp::stream

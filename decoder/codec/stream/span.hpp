@@ -28,8 +28,9 @@ enum class Filter : std::uint8_t { cubic, quintic, linear };
 constexpr std::size_t filter_count = 3;
 
 // A joint mostly turns about one axis, which need not be one of the lattice's. So a curve is coded in sheared
-// coordinates: its second axis less a share of the first, and its third less shares of both.
+// coordinates: its busiest axis, the second less a share of that, and the third less shares of both.
 struct Shear {
+    static constexpr unsigned order_bits = 3;
     static constexpr unsigned share_bits = 4;
     static constexpr int unit_bits = 3;
     static constexpr std::array<std::array<std::uint8_t, 3>, 6> orders{
@@ -38,16 +39,18 @@ struct Shear {
     std::uint8_t order = 0;
     std::array<std::int8_t, 3> eighths{};  // First in second, first in third, second in third; -8 to 7.
 
+    bool has_shares() const { return (eighths[0] | eighths[1] | eighths[2]) != 0; }
+
     friend bool operator==(const Shear&, const Shear&) = default;
 };
 
 // Residuals count in steps of several coordinates. That way a curve passes between the points that it pays for,
 // and rounding to the lattice uses up little of the tolerance.
-constexpr unsigned max_step = 4;
+constexpr unsigned max_step_bits = 2;
 
 struct CurveStyle {
     Filter filter = Filter::cubic;
-    std::uint8_t step = 1;
+    std::uint8_t step_bits = 0;  // The step is two to this power.
     Shear shear;
 
     friend bool operator==(const CurveStyle&, const CurveStyle&) = default;
@@ -71,7 +74,8 @@ constexpr int rungs_per_octave = 16;
 constexpr int last_rung = 18 * rungs_per_octave;
 
 constexpr std::uint32_t rung_resolution(int rung) {
-    return static_cast<std::uint32_t>(rungs_per_octave + rung % rungs_per_octave) << (rung / rungs_per_octave);
+    const auto index = static_cast<std::uint32_t>(rung);
+    return (rungs_per_octave + index % rungs_per_octave) << (index / rungs_per_octave);
 }
 
 // A lattice is most often about this many rungs finer than its reference.

@@ -13,12 +13,9 @@ namespace cubewarp::stream {
 
 constexpr int weight_bits = 10;
 
-// A filter's weights for the pairs of keys one, three and five strides away.
-constexpr std::array<std::array<std::int32_t, 3>, filter_count> pair_weights{
-    {{576, -64, 0}, {600, -100, 12}, {512, 0, 0}}};
-
-constexpr unsigned pair_count(Filter filter) {
-    return filter == Filter::linear ? 1 : filter == Filter::cubic ? 2 : 3;
+// How many strides away a filter's farthest pair of keys is.
+constexpr unsigned filter_reach(Filter filter) {
+    return filter == Filter::linear ? 1 : filter == Filter::cubic ? 3 : 5;
 }
 
 // Zero when no key lies between the first and the last.
@@ -28,7 +25,7 @@ constexpr unsigned first_stride(unsigned last) {
 
 // Whether all the filter's pairs exist.
 constexpr bool is_interior(Filter filter, unsigned key, unsigned stride, unsigned last) {
-    const unsigned reach = (2 * pair_count(filter) - 1) * stride;
+    const unsigned reach = filter_reach(filter) * stride;
     return key >= reach && key + reach <= last;
 }
 
@@ -40,18 +37,42 @@ struct EdgeStencil {
 
 EdgeStencil edge_stencil(Filter filter, unsigned key, unsigned stride, unsigned last);
 
-// Edge stencils take divisions, and the tracks of a clip mostly have one length, so they are kept.
-class EdgeCache {
+// A curve's keys in the order of coding, laid out so that a decoder runs few and simple loops.
+// Places count values, four to a key.
+struct Route {
+    struct Edge {
+        std::array<std::int32_t, 4> weights;
+        std::array<std::uint16_t, 4> sources;
+        std::uint32_t place;
+    };
+
+    // Some edge keys, then the interior keys of one stride.
+    struct Leg {
+        std::uint16_t edge_count;
+        std::uint16_t interior_count;
+        std::uint16_t stride;
+    };
+
+    static constexpr std::size_t max_strides = bit_length(max_coded_keys - 1);
+
+    unsigned last = 0;
+    std::array<Edge, 5 * max_strides> edges;  // At each stride, two at the start and three at the end.
+    std::array<Leg, max_strides + 1> legs;    // The last has no interior keys.
+};
+
+// Edge stencils take divisions, and the tracks of a clip mostly have one length, so routes are kept.
+class RouteCache {
   public:
-    // Those of a whole curve, in the order of coding.
-    const EdgeStencil* stencils(Filter filter, unsigned last);
+    const Route& route(Filter filter, unsigned last) {
+        Route& route = routes_[static_cast<std::size_t>(filter)];
+        if (route.last != last) plan(filter, last, route);
+        return route;
+    }
 
   private:
-    // At each stride, two keys at the start and three at the end.
-    static constexpr std::size_t capacity = 5 * bit_length(max_coded_keys - 1);
+    static void plan(Filter filter, unsigned last, Route& route);
 
-    std::array<unsigned, filter_count> lasts_{};
-    std::array<std::array<EdgeStencil, capacity>, filter_count> stencils_;
+    std::array<Route, filter_count> routes_;
 };
 
 }  // namespace cubewarp::stream

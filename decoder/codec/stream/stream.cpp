@@ -5,7 +5,6 @@
 
 #include "decoder/codec/expand.hpp"
 #include "decoder/codec/stream/curve.hpp"
-#include "decoder/codec/stream/residuals.hpp"
 #include "decoder/codec/stream/scatter.hpp"
 
 namespace cubewarp::stream {
@@ -38,7 +37,7 @@ Status SpanReader::next() {
 
 bool SpanReader::read_keys() {
     if (span_.kind == SpanKind::scatter) {
-        return read_residuals(reader_, Kinship::neighbour, std::span(residuals_).first(span_.count)) &&
+        return read_residuals(reader_, Kinship::neighbour, span_.count, 0, residuals_) &&
                read_scatter(reader_, span_, residuals_.data(), keys_);
     }
     const unsigned last = span_.coded_count - 1;
@@ -46,18 +45,24 @@ bool SpanReader::read_keys() {
         keys_.set(0, {span_.first, span_.chart}, span_.lattice);
         return true;
     }
-    if (!read_residuals(reader_, Kinship::parent, std::span(residuals_).first(last))) return false;
-    rebuild_curve(span_, residuals_.data(), edges_.stencils(span_.style.filter, last), keys_);
+    if (!read_residuals(reader_, Kinship::parent, last, span_.style.step_bits, residuals_)) return false;
+    rebuild_curve(span_, residuals_.data(), routes_.route(span_.style.filter, last), keys_);
     return true;
 }
 
 Status decode_stream(ByteReader bytes, const PayloadInfo& info, std::uint8_t* destination) {
     const std::size_t size = element_size(info.mode, info.format);
+    const std::uint8_t* const limit = destination + info.count * size;
     return for_each_span(bytes, info, [&](const SpanReader& spans) {
         const Span& span = spans.span();
         const Expansion expansion(span.lattice, info.mode, info.format);
-        for (std::size_t first = 0; first < span.coded_count; first += DigitBatch::capacity) {
-            const std::size_t count = std::min(DigitBatch::capacity, span.coded_count - first);
+        // Whole vectors are faster than a ragged end, and the next span overwrites the excess.
+        constexpr std::size_t vector_keys = 16;
+        const std::size_t rounded = (span.coded_count + vector_keys - 1) / vector_keys * vector_keys;
+        const bool has_room = rounded * size <= static_cast<std::size_t>(limit - destination);
+        const std::size_t expanded = has_room ? rounded : span.coded_count;
+        for (std::size_t first = 0; first < expanded; first += DigitBatch::capacity) {
+            const std::size_t count = std::min(DigitBatch::capacity, expanded - first);
             expand(expansion, spans.coded_keys().batches[first / DigitBatch::capacity], count,
                    destination + first * size);
         }

@@ -7,6 +7,7 @@
 #include <span>
 
 #include "decoder/codec/byte_reader.hpp"
+#include "decoder/codec/stream/residuals.hpp"
 #include "decoder/codec/stream/span_keys.hpp"
 #include "decoder/codec/stream/stencil.hpp"
 
@@ -41,13 +42,13 @@ class SpanReader {
     bool read_keys();
 
     SpanKeys keys_{};
-    std::array<Triple, max_triples> residuals_{};
+    Residuals residuals_{};
     Mode mode_;
     BitReader reader_;
     std::uint32_t remaining_ = 0;
     SpanHistory history_;
     Span span_;
-    EdgeCache edges_;
+    RouteCache routes_;
 };
 
 // Calls visit(const SpanReader&) for each span of a payload, and checks that the spans join up into tracks.

@@ -22,7 +22,7 @@ class BitCodes {
     void number(std::uint32_t value, unsigned order) {
         const std::uint32_t shifted = value + (1U << order);
         const unsigned width = bit_length(shifted / 2);
-        unary(width - order, BitReader::max_number_width - order);
+        unary(width - order, max_number_width - order);
         sink().bits(shifted - (1U << width), width);
     }
 

@@ -17,8 +17,8 @@ class KeySearch {
         : reach_(static_cast<std::int32_t>(resolution)),
           half_resolution_(0.5 * resolution),
           unit_x_(1 / half_resolution_),
-          step_(style.step),
-          per_step_(1.0 / style.step),
+          step_(1 << style.step_bits),
+          per_step_(1.0 / step_),
           shear_(style.shear),
           order_(Shear::orders[style.shear.order]),
           first_{first[order_[0]], first[order_[1]], first[order_[2]]} {}
@@ -106,15 +106,15 @@ bool fit_curve(std::span<const Target> targets, std::uint32_t resolution, Schedu
         const double miss_bits = prediction.stride == 1 ? 0 : prediction.stride == 2 ? 2 : 4;
         Triple& residual = residuals[count++];
         if (!search.run(targets[prediction.key], guess, miss_bits, residual, curve.keys[prediction.key])) return false;
-        const auto point = [&](std::size_t k) { return guess[k] + curve.style.step * residual[k]; };
+        const auto point = [&](std::size_t k) { return guess[k] + (residual[k] << curve.style.step_bits); };
         points[prediction.key] = {{point(0), point(1), point(2)}};
     }
     curve.bits = residual_bits(Kinship::parent, std::span(residuals).first(count));
-    if (curve.style.shear != Shear{}) curve.bits += shear_bits;
+    if (curve.style.shear.has_shares()) curve.bits += shear_bits;
     return true;
 }
 
-ShearEstimate estimate_shear(std::span<const Target> targets, double step_x, Schedules& schedules) {
+Shear estimate_shear(std::span<const Target> targets, double step_x, Schedules& schedules) {
     // Bits grow with a residual's logarithm, so the moments weigh every sizeable residual alike.
     std::array<Vec3, max_coded_keys> residuals;
     std::array<Vec3, 3> moments{{{1e-3, 0, 0}, {0, 1e-3, 0}, {0, 0, 1e-3}}};
@@ -150,7 +150,7 @@ ShearEstimate estimate_shear(std::span<const Target> targets, double step_x, Sch
         saved_bits += bits(r[b]) - bits(r[b] - shear.eighths[0] * r[a] / 8);
         saved_bits += bits(r[c]) - bits(r[c] - (shear.eighths[1] * r[a] + shear.eighths[2] * r[b]) / 8);
     }
-    return {shear, saved_bits};
+    return saved_bits > 0 ? shear : Shear{shear.order, {}};
 }
 
 }  // namespace cubewarp::stream

@@ -29,13 +29,8 @@ struct FittedCurve {
 [[nodiscard]] bool fit_curve(std::span<const Target> targets, std::uint32_t resolution, Schedules& schedules,
                              FittedCurve& curve);
 
-// The shear that best explains the second and third axes by the first, and whether it looks worth its bits.
-struct ShearEstimate {
-    Shear shear;
-    float saved_bits = 0;
-};
-
+// The shear that best explains the quieter axes by the busier ones, with shares only if they look worth their bits.
 // `step_x` is about how far one residual step moves x.
-ShearEstimate estimate_shear(std::span<const Target> targets, double step_x, Schedules& schedules);
+Shear estimate_shear(std::span<const Target> targets, double step_x, Schedules& schedules);
 
 }  // namespace cubewarp::stream

@@ -42,8 +42,8 @@ class TrackFitter {
         }
     }
 
-    std::optional<CodedTrack> fit(std::uint8_t step) {
-        const std::uint32_t resolution = choose_resolution(step);
+    std::optional<CodedTrack> fit(int step_bits) {
+        const std::uint32_t resolution = choose_resolution(step_bits);
         if (resolution == 0) return std::nullopt;
 
         CodedTrack track{{}, std::vector<Digits>(keys_.size()), {}};
@@ -51,8 +51,9 @@ class TrackFitter {
         FittedCurve curve;
         for (std::size_t i = 0; i < outline_.stretches.size(); ++i) {
             const Stretch& stretch = outline_.stretches[i];
-            const bool fits = i % pilot_spacing_ == 0 ? fit_best(pilots_[i / pilot_spacing_], resolution, step, curve)
-                                                      : fit_best(prepare(stretch), resolution, step, curve);
+            const bool fits = i % pilot_spacing_ == 0
+                                  ? fit_best(pilots_[i / pilot_spacing_], resolution, step_bits, curve)
+                                  : fit_best(prepare(stretch), resolution, step_bits, curve);
             if (!fits) return std::nullopt;
             track.curves.push_back({stretch.count, stretch.count, curve.style});
             for (std::size_t k = 0; k < stretch.count; ++k) {
@@ -72,10 +73,10 @@ class TrackFitter {
   private:
     struct Curve {
         std::vector<Target> targets;
-        ShearEstimate estimate;
+        Shear shear;
 
-        CurveStyle likely_style(std::uint8_t step) const {
-            return {Filter::cubic, step, estimate.saved_bits > 0 ? estimate.shear : Shear{}};
+        CurveStyle likely_style(int step_bits) const {
+            return {Filter::cubic, static_cast<std::uint8_t>(step_bits), shear};
         }
     };
 
@@ -95,13 +96,14 @@ class TrackFitter {
             curve.targets.push_back({q, x, is_identity(key) ? miss_rounding : miss_limit_});
         }
         const double typical_step_x = 1.4 * 2 * goal_.max_error_degrees / spacing_degrees;
-        curve.estimate = estimate_shear(curve.targets, typical_step_x, schedules_);
+        curve.shear = estimate_shear(curve.targets, typical_step_x, schedules_);
         return curve;
     }
 
     // Zero if none fits.
-    std::uint32_t choose_resolution(std::uint8_t step) {
-        const int coarsest = rung_for(step * spacing_degrees / (coarsest_step_per_tolerance * goal_.max_error_degrees));
+    std::uint32_t choose_resolution(int step_bits) {
+        const int coarsest =
+            rung_for((1 << step_bits) * spacing_degrees / (coarsest_step_per_tolerance * goal_.max_error_degrees));
         std::uint32_t best = 0;
         std::size_t least = std::numeric_limits<std::size_t>::max();
         // A finer lattice can be cheaper, where the coarsest only just fits.
@@ -109,7 +111,7 @@ class TrackFitter {
         for (int rung = coarsest; rung <= std::min(coarsest + searched_rungs, last_rung) && tries_left > 0; ++rung) {
             std::size_t bits = 0;
             const auto fits = [&](const Curve& pilot) {
-                trial_.style = pilot.likely_style(step);
+                trial_.style = pilot.likely_style(step_bits);
                 if (!fit_curve(pilot.targets, rung_resolution(rung), schedules_, trial_)) return false;
                 bits += trial_.bits;
                 return true;
@@ -122,7 +124,7 @@ class TrackFitter {
     }
 
     // A curve that was no pilot may need a smaller step.
-    bool fit_best(const Curve& curve, std::uint32_t resolution, std::uint8_t largest_step, FittedCurve& best) {
+    bool fit_best(const Curve& curve, std::uint32_t resolution, int most_step_bits, FittedCurve& best) {
         bool found = false;
         const auto consider = [&](const CurveStyle& style) {
             trial_.style = style;
@@ -133,8 +135,8 @@ class TrackFitter {
             best.bits = trial_.bits;
             std::copy_n(trial_.keys.begin(), curve.targets.size(), best.keys.begin());
         };
-        for (std::uint8_t step = largest_step; step > 0 && !found; --step) {
-            CurveStyle style = curve.likely_style(step);
+        for (int step_bits = most_step_bits; step_bits >= 0 && !found; --step_bits) {
+            CurveStyle style = curve.likely_style(step_bits);
             for (const Filter filter : {Filter::cubic, Filter::quintic, Filter::linear}) {
                 style.filter = filter;
                 consider(style);
@@ -168,8 +170,8 @@ std::optional<CodedTrack> fit_once(std::span<const Quat> keys, const TrackGoal& 
     }
     // Smaller steps suit an identity key that must be hit exactly, and a lattice that would outgrow a grid.
     TrackFitter fitter(keys, goal, std::move(*found));
-    for (std::uint8_t step = max_step; step > 0; step /= 2) {
-        if (auto track = fitter.fit(step)) return track;
+    for (int step_bits = max_step_bits; step_bits >= 0; --step_bits) {
+        if (auto track = fitter.fit(step_bits)) return track;
     }
     return std::nullopt;
 }

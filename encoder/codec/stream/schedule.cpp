@@ -5,6 +5,10 @@
 namespace cubewarp::stream {
 namespace {
 
+// Each filter's weights for the pairs of keys one, three and five strides away.
+constexpr std::array<std::array<std::int32_t, 3>, filter_count> pair_weights{
+    {{576, -64, 0}, {600, -100, 12}, {512, 0, 0}}};
+
 Prediction predict_between(Filter filter, unsigned key, unsigned stride, unsigned last) {
     Prediction prediction{static_cast<std::uint16_t>(key), static_cast<std::uint16_t>(stride)};
     if (!is_interior(filter, key, stride, last)) {
@@ -13,7 +17,7 @@ Prediction predict_between(Filter filter, unsigned key, unsigned stride, unsigne
         std::ranges::copy(edge.weights, prediction.weights.begin());
         return prediction;
     }
-    for (unsigned tap = 0; tap < 2 * pair_count(filter); ++tap) {
+    for (unsigned tap = 0; tap <= filter_reach(filter); ++tap) {
         const unsigned reach = (tap | 1) * stride;
         prediction.taps[tap] = static_cast<std::uint8_t>(tap % 2 == 0 ? key - reach : key + reach);
         prediction.weights[tap] = pair_weights[static_cast<std::size_t>(filter)][tap / 2];

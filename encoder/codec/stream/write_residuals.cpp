@@ -2,22 +2,17 @@
 
 #include <algorithm>
 #include <array>
-#include <limits>
 
 namespace cubewarp::stream {
 namespace {
 
-using Widths = std::array<unsigned, 3>;
-
 struct Tables {
     std::array<std::array<Codeword, symbol_count>, code_count> codes;
-    std::array<std::array<Expectation, activities>, dampings> expectations;
+    std::array<std::array<Expectation, activities>, Profile::count> expectations;
 
     Tables() {
         for (unsigned code = 0; code < code_count; ++code) codes[code] = make_code(code);
-        for (unsigned damping = 0; damping < dampings; ++damping) {
-            for (unsigned i = 0; i < activities; ++i) expectations[damping][i] = expect(i, damping);
-        }
+        for (unsigned fields = 0; fields < Profile::count; ++fields) expectations[fields] = make_expectations({fields});
     }
 };
 
@@ -32,83 +27,102 @@ std::size_t leading_zero_triples(std::span<const Triple> triples) {
     return count;
 }
 
-// Returns the widths to remember.
+// Returns the triple's size.
 template <class Sink>
-Widths write_triple(Sink& sink, std::span<const Codeword> code, const Widths& orders, const Triple& triple) {
+unsigned write_triple(Sink& sink, std::span<const Codeword> code, const Expectation& expected, const Triple& triple) {
     std::array<std::uint32_t, 3> shifted{};
-    Widths prefixes{};
+    std::array<unsigned, 3> widths{};
+    std::array<unsigned, 3> prefixes{};
     for (std::size_t axis = 0; axis < 3; ++axis) {
-        shifted[axis] = zigzag(triple[axis]) + (1U << orders[axis]);
-        prefixes[axis] = bit_length(shifted[axis]) - 1 - orders[axis];
+        shifted[axis] = zigzag(triple[axis]) + (1U << expected.orders[axis]);
+        widths[axis] = bit_length(shifted[axis] | 1) - 1;
+        prefixes[axis] = widths[axis] - expected.orders[axis];
     }
     const unsigned all_prefixes = prefixes[0] | prefixes[1] | prefixes[2];
-    const bool escapes = all_prefixes > max_joined_prefix;
-    const Codeword codeword = code[escapes ? escape_symbol : prefixes[0] + 4 * prefixes[1] + 16 * prefixes[2]];
+    const unsigned joined = prefixes[0] + 4 * prefixes[1] + 16 * prefixes[2];
+    const bool escapes = all_prefixes > max_joined_prefix || code[joined].length == 0;
+    const Codeword codeword = code[escapes ? escape_symbol : joined];
     sink.bits(codeword.bits, codeword.length);
     if (escapes) {
-        const unsigned prefix_bits = bit_length(all_prefixes);
-        sink.unary(prefix_bits - 3, 2);
+        const unsigned prefix_bits = bit_length(all_prefixes | 2);
+        sink.unary(prefix_bits - 2, 3);
         for (const unsigned prefix : prefixes) sink.bits(prefix, prefix_bits);
     }
-
-    Widths widths{};
-    for (std::size_t axis = 0; axis < 3; ++axis) {
-        const unsigned width = orders[axis] + prefixes[axis];
-        sink.bits(shifted[axis] - (1U << width), width);
-        widths[axis] = std::min(width, max_remembered_width);
-    }
-    return widths;
+    for (std::size_t axis = 0; axis < 3; ++axis) sink.bits(shifted[axis] - (1U << widths[axis]), widths[axis]);
+    return std::min(widths[0] + widths[1] + widths[2], max_size);
 }
 
 template <class Sink>
-void write_list(Sink& sink, Kinship kinship, unsigned damping, std::span<const Triple> triples) {
+void write_list(Sink& sink, Kinship kinship, Profile profile, std::span<const Triple> triples) {
     const Tables& tables = shared_tables();
-    std::array<Widths, max_triples> widths;
-    Widths previous = initial_widths;
-    sink.bits(damping, damping_bits);
-
+    std::array<std::uint8_t, max_triples> sizes{};
+    sink.bits(profile.fields, Profile::bits);
     for (std::size_t i = 0; i < triples.size();) {
-        const Widths& relative = i < 2 ? initial_widths : widths[relative_of(i, kinship)];
-        Widths orders{};
-        unsigned code_number = 0;
-        for (std::size_t axis = 3; axis-- > 0;) {
-            const auto [order, level] = tables.expectations[damping][2 * previous[axis] + relative[axis]];
-            orders[axis] = order;
-            code_number = 3 * code_number + level;
-        }
-        const auto& code = tables.codes[code_number];
-
-        const RunCode run = run_code((orders[0] | orders[1] | orders[2]) != 0);
+        const unsigned activity = i < 2 ? profile.initial_activity() : sizes[i - 1] + sizes[relative_of(i, kinship)];
+        const Expectation& expected = tables.expectations[profile.fields][activity];
+        const auto& code = tables.codes[expected.code];
+        const RunCode run = run_code(expected.orders[0] != 0);
         const std::size_t zeros = leading_zero_triples(triples.subspan(i));
         if (zeros < run.shortest) {
-            widths[i] = previous = write_triple(sink, code, orders, triples[i]);
+            sizes[i] = static_cast<std::uint8_t>(write_triple(sink, code, expected, triples[i]));
             ++i;
-            continue;
+        } else {
+            sink.bits(code[run_symbol].bits, code[run_symbol].length);
+            sink.number(static_cast<std::uint32_t>(zeros - run.shortest), run.order);
+            i += zeros;
         }
-        sink.bits(code[run_symbol].bits, code[run_symbol].length);
-        sink.number(static_cast<std::uint32_t>(zeros - run.shortest), run.order);
-        previous = {};
-        std::fill_n(&widths[i], zeros, previous);
-        i += zeros;
     }
 }
 
-std::size_t list_bits(Kinship kinship, unsigned damping, std::span<const Triple> triples) {
+std::size_t list_bits(Kinship kinship, Profile profile, std::span<const Triple> triples) {
     BitCounter counter;
-    write_list(counter, kinship, damping, triples);
+    write_list(counter, kinship, profile, triples);
     return counter.size();
+}
+
+// Each gap is the mean difference in length between two axes, where the busier is not zero.
+Profile guess_profile(std::span<const Triple> triples) {
+    Profile profile{1 << 4};
+    for (std::size_t axis = 0; axis < 2; ++axis) {
+        int counted = 0;
+        int busier = 0;
+        int quieter = 0;
+        for (const Triple& triple : triples) {
+            counted += triple[axis] != 0 ? 1 : 0;
+            busier += static_cast<int>(bit_length(2 * zigzag(triple[axis]) + 1));
+            quieter += static_cast<int>(bit_length(2 * zigzag(triple[axis + 1]) + 1));
+        }
+        const int half_bits = 2 * (busier - quieter);
+        const bool is_silent = quieter == static_cast<int>(triples.size());
+        const unsigned gap = is_silent ? 3 : half_bits > 4 * counted ? 2 : half_bits > counted ? 1 : 0;
+        profile.fields |= gap << (2 * axis);
+    }
+    return profile;
 }
 
 }  // namespace
 
 void write_residuals(BitWriter& writer, Kinship kinship, std::span<const Triple> triples) {
-    std::array<std::size_t, dampings> sizes{};
-    for (unsigned damping = 0; damping < dampings; ++damping) sizes[damping] = list_bits(kinship, damping, triples);
-    write_list(writer, kinship, static_cast<unsigned>(std::ranges::min_element(sizes) - sizes.begin()), triples);
+    // Each field in turn moves for as long as that helps.
+    Profile best = guess_profile(triples);
+    std::size_t least = list_bits(kinship, best, triples);
+    for (const unsigned shift : {0U, 2U, 4U}) {
+        const unsigned start = (best.fields >> shift) & 3;
+        for (const unsigned direction : {1U, ~0U}) {
+            for (unsigned field = start + direction; field < 4; field += direction) {
+                const Profile trial{(best.fields & ~(3U << shift)) | field << shift};
+                const std::size_t bits = list_bits(kinship, trial, triples);
+                if (bits >= least) break;
+                least = bits;
+                best = trial;
+            }
+        }
+    }
+    write_list(writer, kinship, best, triples);
 }
 
 std::size_t residual_bits(Kinship kinship, std::span<const Triple> triples) {
-    return list_bits(kinship, 1, triples);
+    return list_bits(kinship, guess_profile(triples), triples);
 }
 
 }  // namespace cubewarp::stream

@@ -15,7 +15,7 @@ namespace cubewarp::stream {
 // At most max_triples triples of signed values, each of a magnitude below 2^25.
 void write_residuals(BitWriter& writer, Kinship kinship, std::span<const Triple> triples);
 
-// What the list would take with a middling damping. write_residuals() takes no more.
+// What the list would take with a guessed profile. write_residuals() takes no more.
 std::size_t residual_bits(Kinship kinship, std::span<const Triple> triples);
 
 // The exponent and mantissa of a float, read as one number. It needs no maths library, so it is the same everywhere.

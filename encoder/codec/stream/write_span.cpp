@@ -53,10 +53,10 @@ void write_lattice(BitWriter& writer, SpanKind kind, SpanHistory& history, const
 
 void write_style(BitWriter& writer, const CurveStyle& style) {
     writer.unary(static_cast<unsigned>(style.filter), 2);
-    writer.unary(max_step - style.step, max_step - 1);
-    writer.flag(style.shear != Shear{});
-    if (style.shear == Shear{}) return;
-    writer.bits(style.shear.order, 3);
+    writer.unary(max_step_bits - style.step_bits, max_step_bits);
+    writer.bits(style.shear.order, Shear::order_bits);
+    writer.flag(style.shear.has_shares());
+    if (!style.shear.has_shares()) return;
     for (const std::int8_t share : style.shear.eighths) writer.bits(zigzag(share), Shear::share_bits);
 }
 

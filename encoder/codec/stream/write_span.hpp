@@ -6,8 +6,8 @@
 
 namespace cubewarp::stream {
 
-// What a shear adds to a header.
-constexpr unsigned shear_bits = 3 + 3 * Shear::share_bits;
+// What a shear's shares add to a header.
+constexpr unsigned shear_bits = 3 * Shear::share_bits;
 
 // The lowest rung whose resolution is at least this, or the last.
 int rung_for(double resolution);

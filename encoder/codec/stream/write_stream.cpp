@@ -53,7 +53,8 @@ class TrackCoder {
     // The best span to start digits that come with no plan.
     CodedSpan any(std::span<const Digits> digits) const {
         const auto differs = [&](const Digits& other) { return other != digits.front(); };
-        const auto held = static_cast<std::uint32_t>(std::ranges::find_if(digits, differs) - digits.begin());
+        const auto nameable = digits.first(std::min(digits.size(), std::size_t{1} << max_number_width));
+        const auto held = static_cast<std::uint32_t>(std::ranges::find_if(nameable, differs) - nameable.begin());
         const auto count = static_cast<std::uint32_t>(std::min(digits.size(), max_coded_keys));
         if (held >= count) return curve(digits, {held, 1, {}}).value();
 
@@ -62,7 +63,7 @@ class TrackCoder {
         CodedSpan best{{lattice_, false, SpanKind::scatter, count, count, 0, {}, {}}, {}};
         write_scatter(best.body, lattice_.charts, std::span(keys).first(count));
         for (const Filter filter : {Filter::cubic, Filter::quintic, Filter::linear}) {
-            std::optional<CodedSpan> span = curve(digits, {count, count, {filter, 1, {}}});
+            std::optional<CodedSpan> span = curve(digits, {count, count, {filter, 0, {}}});
             if (span && span->body.size() < best.body.size()) best = std::move(*span);
         }
         return best;
@@ -87,8 +88,8 @@ class TrackCoder {
             const Coordinates guess = prediction(points);
             for (std::size_t axis = 0; axis < 3; ++axis) {
                 const std::int32_t difference = points[prediction.key][axis] - guess[axis];
-                if (difference % style.step != 0) return false;
-                residuals[count][axis] = difference / style.step;
+                if (difference % (1 << style.step_bits) != 0) return false;
+                residuals[count][axis] = difference >> style.step_bits;
             }
             ++count;
         }

@@ -68,15 +68,12 @@ TEST_CASE("residuals of any size come back exactly") {
         const std::size_t size = writer.size();
         CHECK(size <= residual_bits(kinship, triples));
 
-        for (Triple& triple : triples) {
-            for (std::int32_t& value : triple) value = static_cast<std::int32_t>(zigzag(value));
-        }
         on_every_target([&] {
             BitReader reader(writer.finish());
-            std::vector<Triple> result(triples.size());
-            CHECK(read_residuals(reader, kinship, result));
+            Residuals result{};
+            CHECK(read_residuals(reader, kinship, triples.size(), 0, result));
             CHECK(reader.position() == size);
-            CHECK(result == triples);
+            CHECK(std::ranges::equal(std::span(result).first(triples.size()), triples));
         });
     }
 }

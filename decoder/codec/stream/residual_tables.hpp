@@ -1,0 +1,40 @@
+// The residual code in the form that its reader's loop wants.
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+#include "decoder/codec/stream/residual_code.hpp"
+
+namespace cubewarp::stream {
+
+// All that is known of a triple but its plain bits, in one word. It is the sum of a part that comes from the
+// expectation and a part that comes from the symbol.
+namespace shape {
+constexpr int length_at = 0;    // 6 bits: the codeword's length and the widths together.
+constexpr int prefixes_at = 6;  // 2 bits for each axis.
+constexpr int size_at = 12;     // 6 bits.
+constexpr int orders_at = 18;   // 4 bits for each axis.
+
+// A symbol's part fits in 16 bits, which halves its table. Sizes that it cannot have mark the other two symbols.
+constexpr std::uint32_t is_run = 14U << size_at;
+constexpr std::uint32_t is_escape = 15U << size_at;
+}  // namespace shape
+
+struct ResidualTables {
+    struct Context {
+        std::uint32_t shape;
+        std::uint32_t first_slot;
+    };
+
+    // Made on first use, because stored tables would be most of a WebAssembly download.
+    static const ResidualTables& shared();
+
+    std::array<std::array<Context, activities>, Profile::count> contexts;
+    std::array<std::uint16_t, code_count << max_code_length> slots;  // A symbol's shape, for each start of the bits.
+
+  private:
+    ResidualTables();
+};
+
+}  // namespace cubewarp::stream
