@@ -43,6 +43,7 @@ TEST_CASE("every residual code is a complete prefix code") {
     for (unsigned code = 0; code < code_count; ++code) {
         std::array<int, 1U << max_code_length> uses{};
         for (const Codeword& word : make_code(code)) {
+            if (word.length == 0) continue;
             for (std::size_t slot = word.bits; slot < uses.size(); slot += std::size_t{1} << word.length) ++uses[slot];
         }
         CHECK(std::ranges::all_of(uses, [](int count) { return count == 1; }));
