@@ -5,6 +5,7 @@ cubewarp_library(encoder_codec
   half_turns.cpp
   search.cpp
   search_scalar.cpp
+  stream/estimate_shear.cpp
   stream/fit_curve.cpp
   stream/fit_scatter.cpp
   stream/fit_stream.cpp

@@ -17,7 +17,7 @@ Weights weigh_symbols(unsigned code) {
     constexpr std::array<unsigned, 3> first_row{0, 2, 3};
     const auto levels = code_levels[code];
     Weights weights{};
-    for (unsigned symbol = 0; symbol < run_symbol; ++symbol) {
+    for (unsigned symbol = 0; symbol < zero_symbol; ++symbol) {
         for (unsigned scale = 0; scale < 3; ++scale) {
             std::uint32_t product = 1;
             for (unsigned axis = 0; axis < 3; ++axis) {
@@ -26,7 +26,8 @@ Weights weigh_symbols(unsigned code) {
             weights[symbol] += product;
         }
     }
-    weights[run_symbol] = levels[0] == 2 ? 1U << 21 : 1U << 22;
+    weights[zero_symbol] = levels[0] == 2 ? 1U << 21 : 0;
+    weights[run_symbol] = levels[0] == 0 ? 1U << 22 : 1U << 19;
     weights[escape_symbol] = (levels[0] + levels[1] + levels[2] + 1U) << 18;
     return weights;
 }

@@ -74,21 +74,15 @@ std::array<Expectation, activities> make_expectations(Profile profile);
 
 // Symbols below 64 hold the three prefixes, two bits each.
 constexpr unsigned max_joined_prefix = 3;
-constexpr unsigned run_symbol = 64;     // Triples of zeros.
-constexpr unsigned escape_symbol = 65;  // Longer prefixes, and those too rare to have a codeword.
-constexpr unsigned symbol_count = 66;
+constexpr unsigned zero_symbol = 64;    // Three zeros, with no plain bits whatever the orders.
+constexpr unsigned run_symbol = 65;     // Many such triples.
+constexpr unsigned escape_symbol = 66;  // Longer prefixes, and those too rare to have a codeword.
+constexpr unsigned symbol_count = 67;
 constexpr unsigned max_code_length = 9;
 
-// A run is its shortest length plus an Exp-Golomb number. Where the first axis has no order, zeros are cheap one by
-// one.
-struct RunCode {
-    unsigned shortest;
-    unsigned order;
-};
-
-constexpr RunCode run_code(bool has_order) {
-    return has_order ? RunCode{1, 0} : RunCode{4, 2};
-}
+// A run's length is this plus an Exp-Golomb number. It costs a decoder a missed branch, so short ones do not pay.
+constexpr unsigned shortest_run = 8;
+constexpr unsigned run_order = 3;
 
 // `bits` is in the order of reading, lowest first. A symbol with no codeword has no length.
 struct Codeword {

@@ -8,6 +8,7 @@ std::uint32_t shape_of_bits(unsigned count) {
 }
 
 std::uint32_t shape_of_symbol(unsigned symbol) {
+    if (symbol == zero_symbol) return shape::is_zero;
     if (symbol == run_symbol) return shape::is_run;
     if (symbol == escape_symbol) return shape::is_escape;
     return shape_of_bits(symbol % 4 + symbol / 4 % 4 + symbol / 16) | symbol << shape::prefixes_at;
@@ -17,13 +18,13 @@ std::uint32_t shape_of_symbol(unsigned symbol) {
 
 ResidualTables::ResidualTables() {
     for (unsigned profile = 0; profile < Profile::count; ++profile) {
-        std::ranges::transform(make_expectations({profile}), contexts[profile].begin(),
-                               [](const Expectation& expected) {
-                                   const auto [a, b, c] = expected.orders;
-                                   const auto orders = static_cast<std::uint32_t>(a | b << 4 | c << 8);
-                                   return Context{shape_of_bits(a + b + c) | orders << shape::orders_at,
-                                                  std::uint32_t{expected.code} << max_code_length};
-                               });
+        const auto expectations = make_expectations({profile});
+        for (std::size_t activity = 0; activity < activities; ++activity) {
+            const auto [a, b, c] = expectations[activity].orders;
+            const auto orders = static_cast<std::uint32_t>(a | b << 4 | c << 8);
+            contexts[profile].codes[activity] = &slots[std::size_t{expectations[activity].code} << max_code_length];
+            contexts[profile].shapes[activity] = shape_of_bits(a + b + c) | orders << shape::orders_at;
+        }
     }
     for (unsigned code = 0; code < code_count; ++code) {
         const auto codewords = make_code(code);

@@ -16,21 +16,23 @@ constexpr int prefixes_at = 6;  // 2 bits for each axis.
 constexpr int size_at = 12;     // 6 bits.
 constexpr int orders_at = 18;   // 4 bits for each axis.
 
-// A symbol's part fits in 16 bits, which halves its table. Sizes that it cannot have mark the other two symbols.
+// A symbol's part fits in 16 bits, which halves its table. Sizes that it cannot have mark the other symbols.
+constexpr std::uint32_t is_zero = 13U << size_at;
 constexpr std::uint32_t is_run = 14U << size_at;
 constexpr std::uint32_t is_escape = 15U << size_at;
 }  // namespace shape
 
 struct ResidualTables {
-    struct Context {
-        std::uint32_t shape;
-        std::uint32_t first_slot;
+    // For each activity of one profile.
+    struct Contexts {
+        std::array<const std::uint16_t*, activities> codes;  // Into `slots`.
+        std::array<std::uint32_t, activities> shapes;
     };
 
     // Made on first use, because stored tables would be most of a WebAssembly download.
     static const ResidualTables& shared();
 
-    std::array<std::array<Context, activities>, Profile::count> contexts;
+    std::array<Contexts, Profile::count> contexts;
     std::array<std::uint16_t, code_count << max_code_length> slots;  // A symbol's shape, for each start of the bits.
 
   private:

@@ -69,31 +69,32 @@ HWY_NOINLINE bool scan_list(stream::BitReader& shared_reader, std::size_t count,
     const stream::Profile profile{reader.fields().bits(stream::Profile::bits)};
     const auto& contexts = tables.contexts[profile.fields];
 
+    // The loop's speed is the time from one table look-up to the next. So the codeword comes from what the previous
+    // triple left of its load, and the activity is summed from its parts, the symbol's last.
     std::size_t i = 0;
     std::size_t activity = profile.initial_activity();
-    // The codeword comes from what the previous triple left of its load, so that it need not wait for the next.
     for (std::uint64_t ahead = reader.peek();;) {
-        const stream::ResidualTables::Context context = contexts[activity];
-        const std::uint32_t symbol = tables.slots[context.first_slot + ahead % (1U << stream::max_code_length)];
+        const std::uint32_t symbol = contexts.codes[activity][ahead % (1U << stream::max_code_length)];
+        const std::uint32_t expected = contexts.shapes[activity];
         std::size_t size = 0;
         if (HWY_LIKELY(symbol < shape::is_run)) {
             const std::uint64_t bits = reader.peek();
-            const std::uint32_t sum = context.shape + symbol;
+            // A mask, because a compiler would turn a choice into a branch.
+            const std::uint32_t has_values = 0 - std::uint32_t{symbol < shape::is_zero};
+            const std::uint32_t sum = symbol + (expected & has_values);
+            size = ((symbol >> shape::size_at) + size_of(static_cast<std::int32_t>(expected))) & has_values;
             reader.skip(sum & 63);
             ahead = bits >> (sum & 63);
-            scan.shapes[i] = static_cast<std::int32_t>(sum);
+            scan.shapes[i] = static_cast<std::int32_t>(sum & has_values);
             scan.heads[i] = static_cast<std::int32_t>(bits);
             scan.tails[i++] = static_cast<std::int32_t>(bits << ((0 - sum) & 63) >> 32);
-            size = size_of(static_cast<std::int32_t>(sum));
         } else {
             reader.skip(symbol & 63);
-            const std::uint32_t orders = context.shape >> shape::orders_at;
             if (symbol >= shape::is_escape) {
-                if (!read_escaped(reader, orders, i, scan)) return false;
+                if (!read_escaped(reader, expected >> shape::orders_at, i, scan)) return false;
                 size = size_of(scan.shapes[i++]);
             } else {
-                const stream::RunCode code = stream::run_code(orders != 0);
-                i += code.shortest + reader.number(code.order);
+                i += stream::shortest_run + reader.number(stream::run_order);
             }
             ahead = reader.peek();
         }

@@ -1,156 +1,180 @@
 #include "encoder/codec/stream/fit_curve.hpp"
 
 #include <algorithm>
-#include <cmath>
+#include <bit>
 #include <limits>
 
 #include "encoder/codec/stream/write_residuals.hpp"
 #include "encoder/codec/stream/write_span.hpp"
 
-namespace cubewarp::stream {
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "encoder/codec/stream/fit_curve.cpp"
+#include <hwy/foreach_target.h>
+// This must follow foreach_target.h.
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace cubewarp::stream::HWY_NAMESPACE {
 namespace {
 
-// Tries the residuals that bracket a key. Shearing makes each axis's bracket depend on the choices before it.
+namespace hn = hwy::HWY_NAMESPACE;
+
+// Each lane tries one corner of the cell around a key. All operations round correctly, so every instruction set
+// makes the same choice.
+constexpr std::size_t corner_count = 8;
+using FloatTag = hn::CappedTag<float, corner_count>;
+using Floats = hn::Vec<FloatTag>;
+constexpr FloatTag floats;
+constexpr hn::RebindToSigned<FloatTag> ints;
+
 class KeySearch {
   public:
-    KeySearch(std::uint32_t resolution, const CurveStyle& style, const Coordinates& first)
+    HWY_INLINE KeySearch(std::uint32_t resolution, const CurveStyle& style, const Coordinates& first)
         : reach_(static_cast<std::int32_t>(resolution)),
           half_resolution_(0.5 * resolution),
-          unit_x_(1 / half_resolution_),
-          step_(1 << style.step_bits),
-          per_step_(1.0 / step_),
-          shear_(style.shear),
+          unit_x_(static_cast<float>(1 / half_resolution_)),
+          step_(static_cast<float>(1 << style.step_bits)),
           order_(Shear::orders[style.shear.order]),
-          first_{first[order_[0]], first[order_[1]], first[order_[2]]} {}
+          first_(first) {
+        std::ranges::transform(style.shear.eighths, shares_.begin(), [](float eighths) { return eighths / 8; });
+    }
 
-    // A key that others will be predicted from is worth `miss_bits` to move from its limit onto its target.
-    bool run(const Target& target, const Coordinates& guess, double miss_bits, Triple& residual,
-             Coordinates& key) const {
-        const double bits_per_miss = miss_bits / target.miss_limit;
-        double least = std::numeric_limits<double>::infinity();
-        const Partial start{0, 0, target.rotation[3], 1, 0};
-        for (const Partial& a : bracket(target, 0, guess[0], start)) {
-            for (const Partial& b : bracket(target, 1, guess[1] + second_share(shear_, a.offset), a)) {
-                if (b.bits >= least) continue;
-                for (const Partial& c : bracket(target, 2, guess[2] + third_share(shear_, a.offset, b.offset), b)) {
-                    const double miss = 1 - c.along * std::abs(c.along) / c.squared_length;
-                    const double cost = miss <= target.miss_limit ? c.bits + bits_per_miss * miss : least;
-                    if (cost >= least) continue;
-                    least = cost;
-                    residual = {{a.residual, b.residual, c.residual}};
-                    key[order_[0]] = first_[0] + a.offset;
-                    key[order_[1]] = first_[1] + b.offset;
-                    key[order_[2]] = first_[2] + c.offset;
-                }
-            }
+    // It is worth `miss_bits` to move the key from its limit onto its target.
+    HWY_INLINE bool run(const Target& target, const Coordinates& guess, float miss_bits, Triple& residual,
+                        Coordinates& key) const {
+        const std::array aims{aim(target, 0), aim(target, 1), aim(target, 2)};
+        const float length = 1 + target.y[0] * target.y[0] + target.y[1] * target.y[1] + target.y[2] * target.y[2];
+        HWY_ALIGN std::array<std::array<std::int32_t, corner_count>, 3> residuals;
+        HWY_ALIGN std::array<std::array<std::int32_t, corner_count>, 3> offsets;
+        constexpr float infinity = std::numeric_limits<float>::infinity();
+        auto least = BitCast(ints, Set(floats, infinity));
+
+        for (std::size_t lane = 0; lane < corner_count; lane += Lanes(floats)) {
+            const auto corners = Iota(ints, static_cast<std::int32_t>(lane));
+            Floats bits = Zero(floats);
+            Floats squared_error = Zero(floats);
+            Floats along = Zero(floats);
+            // Shearing makes each axis's pair of candidates depend on the choices before it.
+            const auto choose = [&](std::size_t k, Floats share) HWY_ATTR {
+                const Floats start =
+                    Add(Set(floats, static_cast<float>(guess[k])), Floor(Add(share, Set(floats, 0.5F))));
+                const Floats gap = Add(Sub(Set(floats, aims[k].whole), start), Set(floats, aims[k].fraction));
+                const auto above = RebindMask(floats, TestBit(corners, Set(ints, 1 << k)));
+                const Floats steps =
+                    Add(Floor(Mul(gap, Set(floats, 1 / step_))), IfThenElseZero(above, Set(floats, 1)));
+                const Floats offset = Add(start, Mul(steps, Set(floats, step_)));
+                const Floats error = warped_error(aims[k], offset);
+                squared_error = Add(squared_error, Mul(error, error));
+                along = Add(along, Mul(error, Set(floats, target.y[order_[k]])));
+                bits = Add(bits, bits_of(steps));
+                Store(ConvertTo(ints, steps), ints, &residuals[k][lane]);
+                Store(ConvertTo(ints, offset), ints, &offsets[k][lane]);
+                return offset;
+            };
+            const Floats a = choose(0, Zero(floats));
+            const Floats b = choose(1, Mul(a, Set(floats, shares_[0])));
+            choose(2, Add(Mul(a, Set(floats, shares_[1])), Mul(b, Set(floats, shares_[2]))));
+
+            // With p the target on the cube and e the error, the miss is (|p|^2 |e|^2 - (p.e)^2) / (|p|^2 |p + e|^2).
+            const Floats reached = Add(Add(Set(floats, length), squared_error), Add(along, along));
+            const Floats used = Div(Sub(Mul(Set(floats, length), squared_error), Mul(along, along)),
+                                    Mul(reached, Set(floats, length * target.miss_limit)));
+            const Floats cost = IfThenElse(Le(used, Set(floats, 1)), Add(bits, Mul(used, Set(floats, miss_bits))),
+                                           Set(floats, infinity));
+            // Positive floats order as their bits do, and the last three bits can name the corner.
+            least = Min(least, Or(And(BitCast(ints, cost), Set(ints, -8)), corners));
         }
-        return least < std::numeric_limits<double>::infinity() && std::ranges::max(key) <= reach_ &&
-               std::ranges::min(key) >= -reach_;
+
+        const std::int32_t best = GetLane(MinOfLanes(ints, least));
+        for (std::size_t k = 0; k < 3; ++k) {
+            residual[k] = residuals[k][best & 7];
+            key[order_[k]] = first_[order_[k]] + offsets[k][best & 7];
+        }
+        return best < std::bit_cast<std::int32_t>(infinity) &&
+               std::max({std::abs(key[0]), std::abs(key[1]), std::abs(key[2])}) <= reach_;
     }
 
   private:
-    // One axis's choice, with sums over the axes so far.
-    struct Partial {
-        std::int32_t residual;
-        std::int32_t offset;  // From the curve's first key.
-        double along;         // The dot product of the point on the cube with the target.
-        double squared_length;
-        double bits;
+    // The target on one axis, in coordinates from the curve's first key. A single float would lose the fraction.
+    struct Aim {
+        float whole, fraction;
+        float x;
     };
 
-    std::array<Partial, 2> bracket(const Target& target, std::size_t k, std::int32_t guess, const Partial& sums) const {
-        const double steps = (target.x[order_[k]] * half_resolution_ - (first_[k] + guess)) * per_step_;
-        const auto with = [&](std::int32_t residual) -> Partial {
-            const std::int32_t offset = guess + step_ * residual;
-            const double y = scalar::warp((first_[k] + offset) * unit_x_);
-            return {residual, offset, sums.along + y * target.rotation[order_[k]], sums.squared_length + y * y,
-                    sums.bits + rough_bits(residual)};
-        };
-        // The smaller comes first, so that the larger can often be skipped.
-        const auto smaller = static_cast<std::int32_t>(steps);
-        return {with(smaller), with(steps < 0 ? smaller - 1 : smaller + 1)};
+    HWY_INLINE Aim aim(const Target& target, std::size_t k) const {
+        const double offset = target.x[order_[k]] * half_resolution_ - first_[order_[k]];
+        const auto whole = static_cast<std::int32_t>(offset);
+        return {static_cast<float>(whole), static_cast<float>(offset - whole), static_cast<float>(target.x[order_[k]])};
+    }
+
+    // warp(x + d) - warp(x), expanded so that nothing cancels.
+    HWY_INLINE Floats warped_error(const Aim& aim, Floats offset) const {
+        constexpr auto cubic = static_cast<float>(warp_weight);
+        const Floats d = Mul(Sub(Sub(offset, Set(floats, aim.whole)), Set(floats, aim.fraction)), Set(floats, unit_x_));
+        const Floats bend = Add(Set(floats, 3 * cubic * aim.x), Mul(d, Set(floats, cubic)));
+        return Mul(d, Add(Set(floats, 3 * cubic * aim.x * aim.x + (1 - cubic)), Mul(d, bend)));
+    }
+
+    // As rough_bits().
+    static HWY_INLINE Floats bits_of(Floats steps) {
+        const Floats one = Set(floats, 1);
+        const Floats log = ConvertTo(floats, Sub(BitCast(ints, Add(Abs(steps), one)), BitCast(ints, one)));
+        return Add(Min(Abs(steps), one), Mul(log, Set(floats, bits_per_doubling / (1 << 23))));
     }
 
     std::int32_t reach_;
     double half_resolution_;
-    double unit_x_;
-    std::int32_t step_;
-    double per_step_;
-    Shear shear_;
+    float unit_x_;
+    float step_;
+    std::array<float, 3> shares_{};
     std::array<std::uint8_t, 3> order_;
     Coordinates first_;
 };
 
-std::int8_t to_eighths(double share) {
-    return static_cast<std::int8_t>(std::clamp(std::floor(8 * share + 0.5), -8.0, 7.0));
-}
-
 }  // namespace
 
-bool fit_curve(std::span<const Target> targets, std::uint32_t resolution, Schedules& schedules, FittedCurve& curve) {
-    std::array<Triple, max_coded_keys> points;
-    std::array<Triple, max_coded_keys> residuals;
-    Coordinates& first = curve.keys[0];
-    // The lattice's centre costs nothing, and any other first key costs the same however near it is.
-    first = {};
-    const double centre_miss = 1 - targets[0].rotation[3] * targets[0].rotation[3];
-    if (centre_miss > targets[0].miss_limit) {
+bool curve_fit_kernel(std::span<const Target> targets, std::uint32_t resolution, std::span<const Prediction> schedule,
+                      std::span<Triple> residuals, FittedCurve& curve) {
+    // The first key is free at the lattice's centre, and anywhere else costs the same however near it is.
+    Coordinates first{};
+    const double off_centre = dot(targets[0].y, targets[0].y);
+    if (off_centre > targets[0].miss_limit * (1 + off_centre)) {
         if (!KeySearch(resolution, {}, {}).run(targets[0], {}, 100, residuals[0], first)) return false;
     }
+    curve.keys[0] = first;
 
     const KeySearch search(resolution, curve.style, first);
-    std::size_t count = 0;
+    std::array<Triple, max_coded_keys> points;
     points[0] = {};
-    for (const Prediction& prediction : schedules.of(curve.style.filter, targets.size())) {
+    for (std::size_t i = 0; i < schedule.size(); ++i) {
+        const Prediction& prediction = schedule[i];
         const Coordinates guess = prediction(points);
-        const double miss_bits = prediction.stride == 1 ? 0 : prediction.stride == 2 ? 2 : 4;
-        Triple& residual = residuals[count++];
-        if (!search.run(targets[prediction.key], guess, miss_bits, residual, curve.keys[prediction.key])) return false;
-        const auto point = [&](std::size_t k) { return guess[k] + (residual[k] << curve.style.step_bits); };
+        // Accuracy is worth bits only in a key that others will be predicted from.
+        const float miss_bits = prediction.stride == 1 ? 0.0F : prediction.stride == 2 ? 2.0F : 4.0F;
+        if (!search.run(targets[prediction.key], guess, miss_bits, residuals[i], curve.keys[prediction.key]))
+            return false;
+        const auto point = [&](std::size_t k) { return guess[k] + (residuals[i][k] << curve.style.step_bits); };
         points[prediction.key] = {{point(0), point(1), point(2)}};
     }
-    curve.bits = residual_bits(Kinship::parent, std::span(residuals).first(count));
+    return true;
+}
+
+}  // namespace cubewarp::stream::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace cubewarp::stream {
+
+HWY_EXPORT(curve_fit_kernel);
+
+bool fit_curve(std::span<const Target> targets, std::uint32_t resolution, Schedules& schedules, FittedCurve& curve) {
+    const std::span<const Prediction> schedule = schedules.of(curve.style.filter, targets.size());
+    std::array<Triple, max_coded_keys> residuals;
+    if (!HWY_DYNAMIC_DISPATCH(curve_fit_kernel)(targets, resolution, schedule, residuals, curve)) return false;
+    curve.bits = residual_bits(Kinship::parent, std::span(residuals).first(schedule.size()));
     if (curve.style.shear.has_shares()) curve.bits += shear_bits;
     return true;
 }
 
-Shear estimate_shear(std::span<const Target> targets, double step_x, Schedules& schedules) {
-    // Bits grow with a residual's logarithm, so the moments weigh every sizeable residual alike.
-    std::array<Vec3, max_coded_keys> residuals;
-    std::array<Vec3, 3> moments{{{1e-3, 0, 0}, {0, 1e-3, 0}, {0, 0, 1e-3}}};
-    std::size_t count = 0;
-    for (const Prediction& prediction : schedules.of(Filter::cubic, targets.size())) {
-        Vec3& residual = residuals[count++];
-        for (std::size_t axis = 0; axis < 3; ++axis) {
-            double guess = prediction.key + 1U == targets.size() ? targets[0].x[axis] * (1 << weight_bits) : 0;
-            for (std::size_t tap = 0; tap < 4; ++tap)
-                guess += prediction.weights[tap] * targets[prediction.taps[tap]].x[axis];
-            residual[axis] = (targets[prediction.key].x[axis] - guess / (1 << weight_bits)) / step_x;
-        }
-        const double weight = 1 / (dot(residual, residual) + 2);
-        for (std::size_t a = 0; a < 3; ++a) {
-            for (std::size_t b = 0; b < 3; ++b) moments[a][b] += weight * residual[a] * residual[b];
-        }
-    }
-
-    const auto is_descending = [&](const std::array<std::uint8_t, 3>& order) {
-        return std::ranges::is_sorted(order, std::greater(), [&](std::size_t axis) { return moments[axis][axis]; });
-    };
-    const auto* order = std::ranges::find_if(Shear::orders, is_descending);
-    const auto [a, b, c] = *order;
-    const double determinant = moments[a][a] * moments[b][b] - moments[a][b] * moments[a][b];
-    Shear shear{static_cast<std::uint8_t>(order - Shear::orders.begin()), {}};
-    shear.eighths[0] = to_eighths(moments[a][b] / moments[a][a]);
-    shear.eighths[2] = to_eighths((moments[a][a] * moments[b][c] - moments[a][b] * moments[a][c]) / determinant);
-    shear.eighths[1] = to_eighths((moments[a][c] - shear.eighths[2] / 8.0 * moments[a][b]) / moments[a][a]);
-
-    float saved_bits = -static_cast<float>(shear_bits);
-    const auto bits = [](double steps) { return rough_bits(static_cast<std::int32_t>(std::abs(steps) + 0.4)); };
-    for (const Vec3& r : std::span(residuals).first(count)) {
-        saved_bits += bits(r[b]) - bits(r[b] - shear.eighths[0] * r[a] / 8);
-        saved_bits += bits(r[c]) - bits(r[c] - (shear.eighths[1] * r[a] + shear.eighths[2] * r[b]) / 8);
-    }
-    return saved_bits > 0 ? shear : Shear{shear.order, {}};
-}
-
 }  // namespace cubewarp::stream
+#endif

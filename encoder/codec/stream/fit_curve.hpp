@@ -14,9 +14,9 @@ namespace cubewarp::stream {
 
 // A key as its chart sees it.
 struct Target {
-    Vec4 rotation;      // Of unit length, with the chart's face in w.
-    Vec3 x;             // Its place on the chart.
-    double miss_limit;  // See miss_of().
+    Vec3 x;
+    std::array<float, 3> y;  // The warp of x.
+    float miss_limit;        // See miss_of(). Above zero, though it may be too small for any point but x itself.
 };
 
 struct FittedCurve {
@@ -28,9 +28,5 @@ struct FittedCurve {
 // Fits in `curve.style`. Returns false if no residual brings some key within its limit.
 [[nodiscard]] bool fit_curve(std::span<const Target> targets, std::uint32_t resolution, Schedules& schedules,
                              FittedCurve& curve);
-
-// The shear that best explains the quieter axes by the busier ones, with shares only if they look worth their bits.
-// `step_x` is about how far one residual step moves x.
-Shear estimate_shear(std::span<const Target> targets, double step_x, Schedules& schedules);
 
 }  // namespace cubewarp::stream

@@ -7,6 +7,7 @@
 
 #include "decoder/codec/stream/window.hpp"
 #include "encoder/codec/search.hpp"
+#include "encoder/codec/stream/estimate_shear.hpp"
 #include "encoder/codec/stream/fit_curve.hpp"
 #include "encoder/codec/stream/outline.hpp"
 #include "encoder/codec/stream/write_span.hpp"
@@ -25,8 +26,11 @@ constexpr int searched_rungs = 2 * rungs_per_octave;
 // A long track's resolution is chosen on this many of its curves.
 constexpr std::size_t pilot_curves = 8;
 
-// A miss is one less a number near one, so it is only this exact. That is still far under any lattice's spacing.
-constexpr double miss_rounding = 2e-15;
+// The search measures in floats, so it aims this far under the limit.
+constexpr float miss_margin = 1 - 2e-5F;
+
+// Far under the miss between any two lattice points.
+constexpr float exact_miss = 1e-20F;
 
 class TrackFitter {
   public:
@@ -35,7 +39,7 @@ class TrackFitter {
           goal_(goal),
           outline_(std::move(outline)),
           inverse_reference_(conjugate(scalar::cube_point(outline_.reference))),
-          miss_limit_(miss_of(goal.max_error_degrees) * (1 - 1e-6) - miss_rounding),
+          miss_limit_(std::max(miss_of(goal.max_error_degrees) * miss_margin, exact_miss)),
           pilot_spacing_((outline_.stretches.size() + pilot_curves - 1) / pilot_curves) {
         for (std::size_t i = 0; i < outline_.stretches.size(); i += pilot_spacing_) {
             pilots_.push_back(prepare(outline_.stretches[i]));
@@ -90,10 +94,13 @@ class TrackFitter {
         Curve curve;
         curve.targets.reserve(stretch.count);
         for (const Quat& key : keys_.subspan(stretch.first, stretch.count)) {
-            const Vec4 relative = scalar::normalise(scalar::multiply(inverse_reference_, widen(key)));
-            const Vec4 q = on_chart(relative, stretch.chart, goal_.signs);
-            const Vec3 x{scalar::unwarp(q[0] / q[3]), scalar::unwarp(q[1] / q[3]), scalar::unwarp(q[2] / q[3])};
-            curve.targets.push_back({q, x, is_identity(key) ? miss_rounding : miss_limit_});
+            const Vec4 q = on_chart(scalar::multiply(inverse_reference_, widen(key)), stretch.chart, goal_.signs);
+            Target& target = curve.targets.emplace_back();
+            for (std::size_t axis = 0; axis < 3; ++axis) {
+                target.x[axis] = scalar::unwarp(q[axis] / q[3]);
+                target.y[axis] = static_cast<float>(q[axis] / q[3]);
+            }
+            target.miss_limit = is_identity(key) ? exact_miss : miss_limit_;
         }
         const double typical_step_x = 1.4 * 2 * goal_.max_error_degrees / spacing_degrees;
         curve.shear = estimate_shear(curve.targets, typical_step_x, schedules_);
@@ -107,7 +114,7 @@ class TrackFitter {
         std::uint32_t best = 0;
         std::size_t least = std::numeric_limits<std::size_t>::max();
         // A finer lattice can be cheaper, where the coarsest only just fits.
-        int tries_left = 3;
+        int tries_left = 2;
         for (int rung = coarsest; rung <= std::min(coarsest + searched_rungs, last_rung) && tries_left > 0; ++rung) {
             std::size_t bits = 0;
             const auto fits = [&](const Curve& pilot) {
@@ -149,7 +156,7 @@ class TrackFitter {
     TrackGoal goal_;
     Outline outline_;
     Vec4 inverse_reference_;
-    double miss_limit_;
+    float miss_limit_;
     std::size_t pilot_spacing_;
     std::vector<Curve> pilots_;
     Schedules schedules_;

@@ -29,7 +29,7 @@ bool in_reach(std::span<const Quat> keys, const LatticePoint& reference, Signs s
     });
 }
 
-// With the first key as its reference a track starts for free, and a hinge stays on one line through the centre.
+// With the first key as its reference a track starts for free, and a hinge about its own axis moves one coordinate.
 std::optional<LatticePoint> find_reference(std::span<const Quat> keys, const TrackGoal& goal) {
     const std::uint32_t resolution = rung_resolution(rung_for(covering_degrees / goal.max_error_degrees));
     const auto around = [&](Vec4 centre) -> std::optional<LatticePoint> {

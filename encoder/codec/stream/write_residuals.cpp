@@ -21,10 +21,8 @@ const Tables& shared_tables() {
     return tables;
 }
 
-std::size_t leading_zero_triples(std::span<const Triple> triples) {
-    std::size_t count = 0;
-    while (count < triples.size() && (triples[count][0] | triples[count][1] | triples[count][2]) == 0) ++count;
-    return count;
+bool is_zero(const Triple& triple) {
+    return (triple[0] | triple[1] | triple[2]) == 0;
 }
 
 // Returns the triple's size.
@@ -57,18 +55,23 @@ void write_list(Sink& sink, Kinship kinship, Profile profile, std::span<const Tr
     const Tables& tables = shared_tables();
     std::array<std::uint8_t, max_triples> sizes{};
     sink.bits(profile.fields, Profile::bits);
-    for (std::size_t i = 0; i < triples.size();) {
+    for (std::size_t i = 0, zeros_end = 0; i < triples.size();) {
         const unsigned activity = i < 2 ? profile.initial_activity() : sizes[i - 1] + sizes[relative_of(i, kinship)];
         const Expectation& expected = tables.expectations[profile.fields][activity];
         const auto& code = tables.codes[expected.code];
-        const RunCode run = run_code(expected.orders[0] != 0);
-        const std::size_t zeros = leading_zero_triples(triples.subspan(i));
-        if (zeros < run.shortest) {
+        for (zeros_end = std::max(zeros_end, i); zeros_end < triples.size() && is_zero(triples[zeros_end]);)
+            ++zeros_end;
+        const std::size_t zeros = zeros_end - i;
+        if (zeros == 0) {
             sizes[i] = static_cast<std::uint8_t>(write_triple(sink, code, expected, triples[i]));
+            ++i;
+        } else if (zeros < shortest_run) {
+            const Codeword zero = code[expected.orders[0] == 0 ? 0 : zero_symbol];
+            sink.bits(zero.bits, zero.length);
             ++i;
         } else {
             sink.bits(code[run_symbol].bits, code[run_symbol].length);
-            sink.number(static_cast<std::uint32_t>(zeros - run.shortest), run.order);
+            sink.number(static_cast<std::uint32_t>(zeros - shortest_run), run_order);
             i += zeros;
         }
     }

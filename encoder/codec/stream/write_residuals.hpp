@@ -23,9 +23,12 @@ inline float rough_log2(float value) {
     return static_cast<float>(std::bit_cast<std::int32_t>(value) - std::bit_cast<std::int32_t>(1.0F)) / (1 << 23);
 }
 
+// More than one, since a large value also makes its neighbours dearer.
+constexpr float bits_per_doubling = 1.25F;
+
 // About how many bits one value takes beyond a zero, for choices made before its context is known.
 inline float rough_bits(std::int32_t value) {
-    return value == 0 ? 0 : 1 + 1.25F * rough_log2(1 + std::abs(static_cast<float>(value)));
+    return value == 0 ? 0 : 1 + bits_per_doubling * rough_log2(1 + std::abs(static_cast<float>(value)));
 }
 
 }  // namespace cubewarp::stream

@@ -120,9 +120,11 @@ TEST_CASE("a stream pays only for what moves") {
         const Vec3 axis = random.direction();
         CHECK(check_fit(swing(rest, axis, 5000, 25, 40), goal) <= check_fit(swing(rest, axis, 25, 25, 40), goal) + 10);
     }
-    SUBCASE("a smooth hinge costs under three bits a key, about any axis") {
+    SUBCASE("a smooth hinge costs under a quarter of its packed codes, about any axis") {
         for (const Vec3& axis : {Vec3{0, 1, 0}, random.direction()}) {
-            CHECK(8 * check_fit(swing(rest, axis, 1000, 97.3, 30), goal) < 3 * 1000);
+            const std::vector<Quat> keys = swing(rest, axis, 1000, 97.3, 30);
+            const CodedTrack packed = fit_to_error(keys, goal).value();
+            CHECK(4 * check_fit(keys, goal) < write_payload({}, {&packed, 1}).size());
         }
     }
 }
