@@ -46,11 +46,14 @@ std::array<Expectation, activities> make_expectations(Profile profile) {
             expectation.orders[axis] = static_cast<std::uint8_t>(order);
             levels[axis] = order > 0 ? 2 : shares[axis] > 0 ? 1 : 0;
         }
-        expectation.code = static_cast<std::uint8_t>(std::ranges::find(code_levels, levels) - code_levels.begin());
+        while (code_levels[expectation.code] != levels) ++expectation.code;
 
         // Activity fills the axes as water fills steps.
-        const auto height = [&](std::size_t axis) { return shares[axis] + shortfalls[axis]; };
-        ++shares[std::ranges::min({0U, 1U, 2U}, {}, height)];
+        std::size_t lowest = 0;
+        for (std::size_t axis = 1; axis < 3; ++axis) {
+            if (shares[axis] + shortfalls[axis] < shares[lowest] + shortfalls[lowest]) lowest = axis;
+        }
+        ++shares[lowest];
     }
     return expectations;
 }

@@ -12,7 +12,7 @@ void write_point(BitWriter& writer, std::uint32_t resolution, const Coordinates&
         const auto cost = [&](unsigned choice) {
             return bit_length(value) <= width(choice) ? width(choice) + choice : 64;
         };
-        const unsigned choice = std::ranges::min({0U, 1U, 2U, 3U}, {}, cost);
+        const unsigned choice = std::ranges::min(std::array{0U, 1U, 2U, 3U}, {}, cost);
         writer.unary(choice, 3);
         writer.bits(value, width(choice));
     }
