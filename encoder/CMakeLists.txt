@@ -9,6 +9,7 @@ cubewarp_library(encoder
   measure/match.cpp
   measure/pose_error.cpp
   measure/poser.cpp
+  measure/sample_times.cpp
   output/comparison.cpp
   output/inventory.cpp
   output/report.cpp
@@ -24,6 +25,7 @@ cubewarp_library(encoder
   quantise/playback.cpp
   quantise/pose_budget.cpp
   quantise/pose_model.cpp
+  quantise/probes.cpp
   quantise/rotations.cpp
   quantise/tracks.cpp
   rewrite/batch.cpp
@@ -39,9 +41,11 @@ cubewarp_library(encoder
 target_include_directories(cubewarp_encoder PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
 target_link_libraries(cubewarp_encoder
   PUBLIC cubewarp::decoder
-  PRIVATE cubewarp::encoder_codec meshoptimizer::meshoptimizer nlohmann_json::nlohmann_json Threads::Threads)
+  PRIVATE cubewarp::encoder_codec hwy::hwy meshoptimizer::meshoptimizer nlohmann_json::nlohmann_json Threads::Threads)
 
 cubewarp_compile_by_folder(cubewarp_encoder)
+# Highway includes a kernel's file again for each instruction set.
+set_source_files_properties(quantise/probes.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 cubewarp_program(cubewarp
   cli/compare.cpp

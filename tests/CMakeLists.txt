@@ -2,6 +2,7 @@ find_package(doctest REQUIRED)
 
 add_library(cubewarp_test_main OBJECT support/main.cpp)
 target_link_libraries(cubewarp_test_main PUBLIC doctest::doctest)
+target_compile_definitions(cubewarp_test_main PUBLIC DOCTEST_CONFIG_SUPER_FAST_ASSERTS)
 
 # Each suite takes every test file in the folders that it names.
 function(cubewarp_suite name)
@@ -10,10 +11,21 @@ function(cubewarp_suite name)
   cubewarp_program(test-${name} ${sources})
   set_target_properties(test-${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
   target_link_libraries(test-${name} PRIVATE cubewarp_test_main)
+  target_compile_definitions(test-${name} PRIVATE CUBEWARP_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
   add_test(NAME ${name} COMMAND test-${name})
 endfunction()
 
 cubewarp_suite(codec decoder/codec encoder/codec)
 target_link_libraries(test-codec PRIVATE cubewarp::encoder_codec hwy::hwy)
 
-add_subdirectory(bench)
+cubewarp_suite(files decoder/gltf encoder/rewrite)
+target_link_libraries(test-files PRIVATE cubewarp::sample_models cubewarp::tinygltf meshoptimizer::meshoptimizer)
+target_compile_definitions(test-files PRIVATE CUBEWARP_PROGRAM="$<TARGET_FILE:cubewarp>")
+add_dependencies(test-files cubewarp)
+cubewarp_compile_by_folder(test-files)
+target_compile_options(test-files PRIVATE -O0)
+
+add_subdirectory(fuzz)
+if(NOT CUBEWARP_BUILD_FUZZERS)
+  add_subdirectory(bench)
+endif()

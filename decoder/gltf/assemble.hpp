@@ -38,4 +38,7 @@ Assembly assemble(Document& document);
 // A whole GLB file.
 Rope make_glb(const Document& document, const Rope& binary);
 
+// A self-contained GLB with every view expanded. Throws if one cannot be.
+std::vector<std::uint8_t> plain_glb(Document document);
+
 }  // namespace cubewarp

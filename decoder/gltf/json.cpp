@@ -94,7 +94,8 @@ Json parse_json(std::span<const std::uint8_t> text) {
 const Json* member(const Json& parent, std::string_view key) {
     if (const auto* object = parent.get_ptr<const Json::object_t*>()) {
         for (const auto& [name, value] : *object) {
-            if (name == key) return &value;
+            // A large file takes a million look-ups, and most keys of one length differ at once.
+            if (name.size() == key.size() && name[0] == key.front() && name == key) return &value;
         }
     }
     return nullptr;

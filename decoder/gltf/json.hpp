@@ -20,7 +20,8 @@ constexpr std::size_t max_json_depth = 512;
 
 Json parse_json(std::span<const std::uint8_t> text);
 
-// These accept any value as `parent`, and give null or an empty result where it has no such member.
+// These accept any value as `parent` and any key but an empty one, and give null or an empty result where it has no
+// such member.
 const Json* member(const Json& parent, std::string_view key);
 Json* member(Json& parent, std::string_view key);
 const Json* extension(const Json& parent, std::string_view name);

@@ -3,8 +3,7 @@
 #include <string>
 #include <vector>
 
-#include <cubewarp/decoder.hpp>
-
+#include "decoder/gltf/assemble.hpp"
 #include "decoder/gltf/read.hpp"
 
 namespace cubewarp {
@@ -28,7 +27,40 @@ tinygltf::FsCallbacks no_file_access() {
     return callbacks;
 }
 
-tinygltf::Model load_plain(const std::vector<std::uint8_t>& glb) {
+// tinygltf drops a channel that has no node, as every KHR_animation_pointer channel has.
+void keep_pointer_channels(Json& root) {
+    for (Json& clip : items(root, "animations")) {
+        for (Json& channel : items(clip, "channels")) channel["target"].emplace("node", -1);
+    }
+}
+
+struct HiddenIndices {
+    std::size_t mesh, primitive, accessor;
+};
+
+// It refuses the whole model over indices that have no view, as a Draco primitive's have.
+std::vector<HiddenIndices> hide_indices_without_views(Json& root) {
+    std::vector<HiddenIndices> hidden;
+    const auto meshes = items(root, "meshes");
+    for (std::size_t mesh = 0; mesh < meshes.size(); ++mesh) {
+        const auto primitives = items(meshes[mesh], "primitives");
+        for (std::size_t i = 0; i < primitives.size(); ++i) {
+            if (member(primitives[i], "indices") == nullptr) continue;
+            const std::size_t accessor = whole(primitives[i], "indices");
+            if (member(items(root, "accessors")[accessor], "bufferView") != nullptr) continue;
+            hidden.push_back({mesh, i, accessor});
+            primitives[i].erase("indices");
+        }
+    }
+    return hidden;
+}
+
+tinygltf::Model load_document(Document document) {
+    keep_pointer_channels(document.json);
+    const std::vector<HiddenIndices> hidden = hide_indices_without_views(document.json);
+    document.extra_chunks.clear();
+    const std::vector<std::uint8_t> glb = plain_glb(std::move(document));
+
     tinygltf::TinyGLTF loader;
     loader.SetFsCallbacks(no_file_access());
     loader.SetImageLoader(load_image_if_possible, nullptr);
@@ -39,17 +71,20 @@ tinygltf::Model load_plain(const std::vector<std::uint8_t>& glb) {
     if (!loader.LoadBinaryFromMemory(&model, &errors, &warnings, glb.data(), static_cast<unsigned>(glb.size()))) {
         throw Error("", "tinygltf cannot load it: " + errors.substr(0, errors.find_last_not_of('\n') + 1));
     }
+    for (const auto& [mesh, primitive, accessor] : hidden) {
+        model.meshes.at(mesh).primitives.at(primitive).indices = static_cast<int>(accessor);
+    }
     return model;
 }
 
 }  // namespace
 
 tinygltf::Model load_model(const std::filesystem::path& path, const ReadOptions& options) {
-    return naming_file(path, [&] { return load_plain(decode_to_glb(path, options)); });
+    return naming_file(path, [&] { return load_document(read_document(path, options)); });
 }
 
 tinygltf::Model load_model(std::span<const std::uint8_t> bytes, const ReadOptions& options) {
-    return load_plain(decode_to_glb(bytes, options));
+    return load_document(read_document(Bytes(bytes, nullptr), options));
 }
 
 }  // namespace cubewarp

@@ -12,7 +12,8 @@ namespace cubewarp {
 
 // Equal values have no error, even ones that are no rotation.
 inline double degrees_between(const Vec4& a, const Vec4& b) {
-    return a == b ? 0 : rotation_degrees(a, b);
+    const auto same = [](double x, double y) { return x == y || (std::isnan(x) && std::isnan(y)); };
+    return std::ranges::equal(a, b, same) ? 0 : rotation_degrees(a, b);
 }
 
 // Each curve gives its value, not normalised, at a fraction of the segment. Returns the degrees and the fraction.

@@ -8,6 +8,7 @@
 #include "encoder/measure/errors.hpp"
 #include "encoder/measure/match.hpp"
 #include "encoder/measure/poser.hpp"
+#include "encoder/measure/sample_times.hpp"
 
 namespace cubewarp {
 

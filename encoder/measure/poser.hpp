@@ -36,9 +36,13 @@ class Poser {
     struct Animated {
         std::array<std::optional<Curve>, 4> curves;  // By Path.
         std::vector<double> weights;
+        Vec3 translation, scale;  // Where there is no curve.
+        Vec4 rotation;
 
         std::optional<Curve>& operator[](Path path) { return curves[static_cast<std::size_t>(path)]; }
     };
+
+    void drop_constant_curves(std::size_t node);
 
     const Scene& scene_;
     std::vector<Animated> animated_;
@@ -46,32 +50,6 @@ class Poser {
     std::vector<std::size_t> moving_;
     std::vector<bool> moves_;
     std::vector<Affine> local_, world_;
-};
-
-// Keeps the first, the last and an even choice between, at most `most` (two or more) in all.
-template <class T>
-void keep_evenly(std::vector<T>& values, std::size_t most) {
-    if (values.size() <= most) return;
-    for (std::size_t i = 0; i < most; ++i) values[i] = values[i * (values.size() - 1) / (most - 1)];
-    values.resize(most);
-}
-
-// When a clip is posed: at every key of every channel, and at even steps between, at least two and enough that no
-// joint turns more than 15 degrees in one.
-class SampleTimes {
-  public:
-    SampleTimes(const Scene& scene, const Clip& clip);
-
-    std::size_t key_count() const { return keys_.size(); }
-
-    // The times from key `first` up to, and not including, key `end`.
-    std::vector<double> between(std::size_t first, std::size_t end) const;
-
-  private:
-    void refine(const Curve& rotations);
-
-    std::vector<float> keys_;
-    std::vector<std::uint8_t> steps_;  // After each key.
 };
 
 }  // namespace cubewarp

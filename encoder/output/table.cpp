@@ -3,9 +3,8 @@
 #include <algorithm>
 #include <cmath>
 #include <iomanip>
+#include <optional>
 #include <sstream>
-
-#include "decoder/gltf/uri.hpp"
 
 namespace cubewarp {
 namespace {
@@ -14,14 +13,14 @@ std::size_t characters(std::string_view text) {
     return static_cast<std::size_t>(std::ranges::count_if(text, [](char c) { return (c & 0xC0) != 0x80; }));
 }
 
-// The length of the control character, or change of writing direction, that the text starts with; or 0.
-std::size_t control_length(std::string_view text) {
+// The code point and length of the control character, or change of writing direction, that starts the text.
+std::optional<std::pair<unsigned, std::size_t>> control_at(std::string_view text) {
     const auto byte = [&](std::size_t i) { return i < text.size() ? static_cast<unsigned char>(text[i]) : 0U; };
-    const auto within = [&](std::size_t i, unsigned low, unsigned high) { return byte(i) >= low && byte(i) <= high; };
-    if ((byte(0) < 0x20 && byte(0) != '\n') || byte(0) == 0x7F) return 1;
-    if (byte(0) == 0xC2 && within(1, 0x80, 0x9F)) return 2;
-    const bool direction = (byte(1) == 0x80 && within(2, 0xAA, 0xAE)) || (byte(1) == 0x81 && within(2, 0xA6, 0xA9));
-    return byte(0) == 0xE2 && direction ? 3 : 0;
+    if ((byte(0) < 0x20 && byte(0) != '\n') || byte(0) == 0x7F) return {{byte(0), 1}};
+    if (byte(0) == 0xC2 && byte(1) >= 0x80 && byte(1) <= 0x9F) return {{byte(1), 2}};
+    const unsigned code = byte(0) == 0xE2 ? 0x2000 | (byte(1) & 0x3F) << 6 | (byte(2) & 0x3F) : 0;
+    if ((code >= 0x202A && code <= 0x202E) || (code >= 0x2066 && code <= 0x2069)) return {{code, 3}};
+    return std::nullopt;
 }
 
 }  // namespace
@@ -63,13 +62,17 @@ std::string format_table(const std::vector<std::vector<std::string>>& rows, std:
 }
 
 std::string printable(std::string_view text) {
-    std::string safe;
+    std::ostringstream safe;
     while (!text.empty()) {
-        const std::size_t length = control_length(text);
-        safe += length == 0 ? std::string(1, text.front()) : percent_encode(text.substr(0, length));
-        text.remove_prefix(std::max<std::size_t>(length, 1));
+        const auto control = control_at(text);
+        if (control) {
+            safe << "\\u" << std::hex << std::setw(4) << std::setfill('0') << control->first;
+        } else {
+            safe << text.front();
+        }
+        text.remove_prefix(control ? control->second : 1);
     }
-    return safe;
+    return safe.str();
 }
 
 }  // namespace cubewarp

@@ -18,6 +18,7 @@ std::string significant(double number, int digits = 3);
 std::string format_table(const std::vector<std::vector<std::string>>& rows, std::string_view alignment);
 
 // Escapes what a terminal would act on, all but line ends, so that names from a file stay text.
+// The escapes are JSON's, so JSON means the same afterwards.
 std::string printable(std::string_view text);
 
 }  // namespace cubewarp

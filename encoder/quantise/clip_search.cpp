@@ -19,7 +19,7 @@ struct Rung {
     std::optional<CodedTrack> coded;
     bool constant = false;
     double bits = 0;
-    std::vector<PoseModel::Series> turns;  // For each of the ladder's joints.
+    std::vector<Series> turns;  // For each of the ladder's joints.
 };
 
 struct Ladder {
@@ -66,7 +66,7 @@ class ClipSearch {
     void balance(double limit, int sweeps) {
         double weight = total_bits() / 400;
         for (int pass = 0; pass < sweeps; ++pass) {
-            sweep(pass, limit, [weight](const PoseModel::Penalty& penalty) { return weight * penalty.soft; });
+            sweep(pass, limit, [weight](const Penalty& penalty) { return weight * penalty.soft; });
             const double ratio = std::clamp(model_.largest_distance() / limit, 0.75, 1.33);
             weight *= (ratio * ratio * ratio) * (ratio * ratio * ratio);
         }
@@ -76,7 +76,7 @@ class ClipSearch {
     void settle(double limit, int sweeps) {
         double weight = total_bits() / 20;
         for (int pass = 0; pass < sweeps + 8 && (pass < sweeps || model_.largest_distance() > limit); ++pass) {
-            sweep(pass, limit, [weight](const PoseModel::Penalty& penalty) { return weight * penalty.excess; });
+            sweep(pass, limit, [weight](const Penalty& penalty) { return weight * penalty.excess; });
             weight *= 8;
         }
     }
@@ -97,7 +97,7 @@ class ClipSearch {
     }
 
   private:
-    PoseModel::Series turn_of(const PoseModel::Joint& joint, const Playback& playback) const {
+    Series turn_of(const PoseModel::Joint& joint, const Playback& playback) const {
         return model_.turn_to(joint, playback.curve(scene_, clip_.samplers[joint.sampler]));
     }
 

@@ -3,23 +3,30 @@
 #include <algorithm>
 
 #include "encoder/measure/poser.hpp"
+#include "encoder/measure/sample_times.hpp"
 
 namespace cubewarp {
 namespace {
 
-// Series are padded with zeros to a multiple of this, so that their loops vectorise with no remainder.
-constexpr std::size_t lanes = 8;
-
 constexpr std::size_t most_samples = 1 << 21;  // Probes times sample times.
 
-PoseModel::Series zeros(std::size_t count) {
-    const std::vector<float> row((count + lanes - 1) / lanes * lanes);
-    return {row, row, row};
+void set(Series& series, std::size_t time, const Vec3& v) {
+    if (!std::isfinite(dot(v, v))) return;
+    for (std::size_t k = 0; k < 3; ++k) series[time / series_group][k][time % series_group] = static_cast<float>(v[k]);
 }
 
-void set(PoseModel::Series& series, std::size_t i, const Vec3& v) {
-    if (!std::isfinite(dot(v, v))) return;
-    for (std::size_t k = 0; k < 3; ++k) series[k][i] = static_cast<float>(v[k]);
+Series zeros(std::size_t count) {
+    return Series((count + series_group - 1) / series_group);
+}
+
+Series difference(const Series& from, const Series& to) {
+    Series turn = to;
+    for (std::size_t group = 0; group < from.size(); ++group) {
+        for (std::size_t k = 0; k < 3; ++k) {
+            for (std::size_t i = 0; i < series_group; ++i) turn[group][k][i] -= from[group][k][i];
+        }
+    }
+    return turn;
 }
 
 // A turn is an axial vector: scale leaves it alone, and a mirror reverses it.
@@ -69,22 +76,6 @@ std::vector<LocalProbe> lay_probes(const Scene& scene, const Poser& poser, std::
     return probes;
 }
 
-// Calls visit(lane, time, x, y, z) with what the probe's error becomes under a further turn about the origin.
-template <class Visit>
-void with_turn(const PoseModel::Series& position, const PoseModel::Series& error, const PoseModel::Series& origin,
-               const PoseModel::Series& turn, Visit visit) {
-    for (std::size_t first = 0; first < position[0].size(); first += lanes) {
-        for (std::size_t lane = 0; lane < lanes; ++lane) {
-            const std::size_t t = first + lane;
-            const float x = position[0][t] - origin[0][t];
-            const float y = position[1][t] - origin[1][t];
-            const float z = position[2][t] - origin[2][t];
-            visit(lane, t, error[0][t] + (turn[1][t] * z - turn[2][t] * y),
-                  error[1][t] + (turn[2][t] * x - turn[0][t] * z), error[2][t] + (turn[0][t] * y - turn[1][t] * x));
-        }
-    }
-}
-
 }  // namespace
 
 PoseModel::PoseModel(const Scene& scene, const Clip& clip, std::span<const Body> bodies, std::size_t most_times) {
@@ -131,7 +122,7 @@ PoseModel::PoseModel(const Scene& scene, const Clip& clip, std::span<const Body>
     }
 }
 
-PoseModel::Series PoseModel::turn_to(const Joint& joint, Curve rotations) const {
+Series PoseModel::turn_to(const Joint& joint, Curve rotations) const {
     Series turn = zeros(times_.size());
     for (std::size_t t = 0; t < times_.size(); ++t) {
         const Vec4 q = scalar::multiply(rotations.rotation(times_[t]), joint.inverse_rotation[t]);
@@ -140,55 +131,18 @@ PoseModel::Series PoseModel::turn_to(const Joint& joint, Curve rotations) const 
     return turn;
 }
 
-PoseModel::Series PoseModel::difference(const Series& from, const Series& to) const {
-    Series turn = to[0].empty() ? zeros(times_.size()) : to;
-    for (std::size_t k = 0; k < 3; ++k) {
-        for (std::size_t t = 0; t < from[k].size(); ++t) turn[k][t] -= from[k][t];
-    }
-    return turn;
-}
-
-PoseModel::Penalty PoseModel::penalty(const Joint& joint, const Series& from, const Series& to, double limit) const {
-    const Series turn = difference(from, to);
-    const auto scale = static_cast<float>(1 / limit);
-    Penalty total;
-    for (std::size_t p = joint.first_probe; p < joint.end_probe; ++p) {
-        std::array<float, lanes> soft{};
-        std::array<float, lanes> excess{};
-        with_turn(probes_[p].position, probes_[p].error, joint.origin, turn,
-                  [&](std::size_t lane, std::size_t /*t*/, float x, float y, float z) {
-                      const float squared =
-                          (x * scale) * (x * scale) + (y * scale) * (y * scale) + (z * scale) * (z * scale);
-                      // The offset keeps the power clear of denormals, which are slow.
-                      const float fourth = squared * squared + 1e-6F;
-                      soft[lane] += (fourth * fourth) * (fourth * fourth);
-                      excess[lane] += std::abs(squared - 1) + (squared - 1);
-                  });
-        for (std::size_t lane = 0; lane < lanes; ++lane) total.soft += soft[lane], total.excess += excess[lane] / 2;
-    }
-    return total;
+Penalty PoseModel::penalty(const Joint& joint, const Series& from, const Series& to, double limit) const {
+    return penalty_after_turn(std::span(probes_).subspan(joint.first_probe, joint.end_probe - joint.first_probe),
+                              joint.origin, difference(from, to), limit);
 }
 
 void PoseModel::change(const Joint& joint, const Series& from, const Series& to) {
-    const Series turn = difference(from, to);
-    for (std::size_t p = joint.first_probe; p < joint.end_probe; ++p) {
-        Series& error = probes_[p].error;
-        with_turn(probes_[p].position, error, joint.origin, turn,
-                  [&](std::size_t /*lane*/, std::size_t t, float x, float y, float z) {
-                      error[0][t] = x, error[1][t] = y, error[2][t] = z;
-                  });
-    }
+    apply_turn(std::span(probes_).subspan(joint.first_probe, joint.end_probe - joint.first_probe), joint.origin,
+               difference(from, to));
 }
 
 double PoseModel::largest_distance() const {
-    double largest = 0;
-    for (const Probe& probe : probes_) {
-        for (std::size_t t = 0; t < times_.size(); ++t) {
-            const Vec3 error{probe.error[0][t], probe.error[1][t], probe.error[2][t]};
-            largest = std::max(largest, dot(error, error));
-        }
-    }
-    return std::sqrt(largest);
+    return largest_error(probes_);
 }
 
 }  // namespace cubewarp

@@ -4,21 +4,18 @@
 // The points are probes: every node's origin, and the outermost vertices of every bone.
 #pragma once
 
-#include <array>
 #include <cstddef>
 #include <span>
 #include <vector>
 
 #include "encoder/measure/body.hpp"
+#include "encoder/quantise/probes.hpp"
 #include "encoder/scene/scene.hpp"
 
 namespace cubewarp {
 
 class PoseModel {
   public:
-    // A vector at each sample time, with one array for each component.
-    using Series = std::array<std::vector<float>, 3>;
-
     // One rotation channel.
     struct Joint {
         std::size_t node = none, sampler = none;
@@ -29,12 +26,6 @@ class PoseModel {
         std::vector<Affine> to_world;  // Takes a turn from the parent's frame.
     };
 
-    // Both are sums over probes and times, of distances as fractions of the limit.
-    struct Penalty {
-        double soft = 0;    // Of their 16th powers, which all but ignores the small ones.
-        double excess = 0;  // Of how far their squares are over 1.
-    };
-
     // Takes the clip's sample times, or an even choice of them if there are more than `most_times`.
     PoseModel(const Scene& scene, const Clip& clip, std::span<const Body> bodies, std::size_t most_times);
 
@@ -43,19 +34,13 @@ class PoseModel {
     // The turn, in world space, from the joint's true rotations to these.
     Series turn_to(const Joint& joint, Curve rotations) const;
 
-    // Over the joint's probes, as it would be if its turn went from one to the other. An empty Series is no turn.
+    // Over the joint's probes, as it would be if its turn went from one to the other. An empty `from` is no turn.
     Penalty penalty(const Joint& joint, const Series& from, const Series& to, double limit) const;
 
     void change(const Joint& joint, const Series& from, const Series& to);
     double largest_distance() const;
 
   private:
-    struct Probe {
-        Series position, error;
-    };
-
-    Series difference(const Series& from, const Series& to) const;
-
     std::vector<double> times_;
     std::vector<Joint> joints_;
     std::vector<Probe> probes_;

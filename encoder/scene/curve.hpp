@@ -24,6 +24,16 @@ class Curve {
     std::size_t key_count() const { return count_; }
     double time(std::size_t key) const { return times_->element<1>(key)[0]; }
 
+    // Whether every key, of N components, is the same and nothing happens between them.
+    template <std::size_t N>
+    bool is_constant() const {
+        for (std::size_t key = 1; key < count_; ++key) {
+            if (interpolation_ == Interpolation::cubic || values_->element<N>(key) != values_->element<N>(0))
+                return false;
+        }
+        return true;
+    }
+
     // These need values of four components, and give a rotation of any length.
     Vec4 key_rotation(std::size_t key) const { return widen(values_->element<4>(value_index(key))); }
     Vec4 segment_rotation(std::size_t key, double fraction) const;
@@ -32,10 +42,17 @@ class Curve {
     // A cubic segment with its own tangents and other values at its ends.
     Vec4 cubic_through(std::size_t key, const Vec4& from, const Vec4& to, double fraction) const;
 
-    // This needs values of three components.
+    // These need values of three components.
+    Vec3 key_vector(std::size_t key) const {
+        const auto [x, y, z] = values_->element<3>(value_index(key));
+        return {x, y, z};
+    }
     Vec3 vector(double at);
 
-    // This needs scalar values, weights.size() of them for each element.
+    // These need scalar values.
+    std::size_t weight_count() const {
+        return values_->count / (interpolation_ == Interpolation::cubic ? 3 * count_ : count_);
+    }
     void weights(double at, std::span<double> weights);
 
   private:

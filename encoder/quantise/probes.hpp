@@ -1,0 +1,31 @@
+// The inner loops of the pose model, in SIMD. Every instruction set gives the same numbers.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <span>
+#include <vector>
+
+namespace cubewarp {
+
+// A vector at each sample time: groups of times, with an array for each component, padded with zeros.
+constexpr std::size_t series_group = 16;
+using Series = std::vector<std::array<std::array<float, series_group>, 3>>;
+
+struct Probe {
+    Series position, error;
+};
+
+// Both are sums over probes and times, of errors as fractions of the limit.
+struct Penalty {
+    double soft = 0;    // Of their 16th powers, which all but ignores the small ones.
+    double excess = 0;  // Of how far their squares are over 1.
+};
+
+// A small turn about an origin adds turn x (position - origin) to a probe's error.
+void apply_turn(std::span<Probe> probes, const Series& origin, const Series& turn);
+Penalty penalty_after_turn(std::span<const Probe> probes, const Series& origin, const Series& turn, double limit);
+
+double largest_error(std::span<const Probe> probes);
+
+}  // namespace cubewarp

@@ -1,0 +1,34 @@
+// Any bytes as a file. It is either refused with an Error, or encodes to a file that reads back.
+#include <cstdio>
+#include <cstdlib>
+
+#include "decoder/gltf/assemble.hpp"
+#include "decoder/gltf/read.hpp"
+#include "encoder/output/inventory.hpp"
+#include "encoder/output/report_text.hpp"
+#include "encoder/rewrite/encode.hpp"
+
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
+    using namespace cubewarp;
+    EncodeOptions options;
+    options.read.max_decoded_bytes = 1 << 16;
+    options.meshopt = size % 2 == 1;
+    if (size % 3 == 1) options.pose_error_distance = 0.01;
+    if (size % 5 == 1) options.layout = Layout::stream, options.frame_error_degrees = 2;
+
+    std::vector<std::uint8_t> glb;
+    try {
+        Document document = read_document(Bytes({data, size}, nullptr), options.read);
+        inventory_text(take_inventory(document, ""));
+        report_text(encode_document(document, options, Workers(1)));
+        embed_images(document);
+        const Assembly assembly = assemble(document);
+        glb = make_glb(document, assembly.binary).flatten();
+    } catch (const Error& refusal) {
+        if (!refusal.cause().starts_with("the encoder's check")) return 0;
+        std::puts(refusal.what());
+        std::abort();
+    }
+    read_document(Bytes(std::move(glb)));
+    return 0;
+}

@@ -1,0 +1,32 @@
+// Any bytes as a payload. One that is accepted decodes to unit vectors, and to the same ones after repacking.
+#include <cmath>
+#include <cstdlib>
+#include <cstring>
+#include <vector>
+
+#include "decoder/codec/payload.hpp"
+#include "encoder/codec/stream/stream_to_packed.hpp"
+
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
+    using namespace cubewarp;
+    ByteReader reader({data, size});
+    PayloadHeader header;
+    if (read_header(reader, header) != Status::ok || header.info.decoded_size > 1 << 18) return 0;
+    const PayloadInfo& info = header.info;
+    std::vector<std::uint8_t> decoded(info.decoded_size);
+    if (decode_payload({data, size}, decoded) != Status::ok) return 0;
+
+    const std::size_t components = info.mode == Mode::frames ? 3 : 4;
+    for (std::size_t i = 0; info.format == Format::float32 && i < info.count - header.tangents.cubic_count; ++i) {
+        Quat q{};
+        std::memcpy(q.data(), &decoded[i * element_size(info.mode, info.format)], components * sizeof(float));
+        if (!(std::abs(q[0] * q[0] + q[1] * q[1] + q[2] * q[2] + q[3] * q[3] - 1) < 1e-5F)) std::abort();
+    }
+
+    if (info.layout != Layout::stream) return 0;
+    const auto packed = stream_to_packed({data, size});
+    if (!packed) return 0;
+    std::vector<std::uint8_t> again(info.decoded_size);
+    if (decode_payload(*packed, again) != Status::ok || again != decoded) std::abort();
+    return 0;
+}

@@ -1,0 +1,60 @@
+// Any bytes as a track's motion. In both layouts it comes back within its bound, and with no segment reversed.
+#include <cstdlib>
+#include <vector>
+
+#include "encoder/codec/angles.hpp"
+#include "encoder/codec/fit_packed.hpp"
+#include "encoder/codec/half_turns.hpp"
+#include "encoder/codec/stream/fit_stream.hpp"
+#include "encoder/codec/write_payload.hpp"
+
+namespace cubewarp {
+namespace {
+
+// Each four bytes turn the last key: three give the axis, and the fourth how far, or a return to the identity.
+std::vector<Quat> motion_from(std::span<const std::uint8_t> bytes) {
+    std::vector<Quat> keys;
+    Vec4 q{0, 0, 0, 1};
+    for (; bytes.size() >= 4; bytes = bytes.subspan(4)) {
+        const auto part = [&](std::size_t k) { return static_cast<double>(static_cast<std::int8_t>(bytes[k])); };
+        q = scalar::normalise(scalar::multiply(q, {part(0), part(1), part(2), std::ldexp(1, bytes[3] / 8 - 10)}));
+        if (bytes[3] == 0) q = {0, 0, 0, 1};
+        if (!keys.empty() && dot(keys.back(), narrow(q)) < 0) q = negate(q);
+        keys.push_back(narrow(q));
+    }
+    return keys;
+}
+
+void check(const std::vector<Quat>& keys, const TrackGoal& goal, const std::optional<CodedTrack>& track,
+           Layout layout) {
+    if (!track) return;
+    const std::vector<std::uint8_t> payload = write_payload({Mode::rotations, layout}, {&*track, 1});
+    std::vector<Quat> decoded(keys.size());
+    if (decode_payload(payload, {reinterpret_cast<std::uint8_t*>(decoded.data()), keys.size() * sizeof(Quat)}) !=
+        Status::ok)
+        std::abort();
+    for (std::size_t i = 0; i < keys.size(); ++i) {
+        const double allowed = goal.max_error_degrees + decoder_slack_degrees(Format::float32);
+        if (!(rotation_degrees(widen(keys[i]), widen(decoded[i])) <= allowed)) std::abort();
+        if (is_identity(keys[i]) && !is_identity(decoded[i])) std::abort();
+        if (goal.signs != Signs::free && dot(keys[i], decoded[i]) < 0) std::abort();
+        if (goal.signs == Signs::linear && i > 0 && dot(decoded[i - 1], decoded[i]) < 0) std::abort();
+    }
+}
+
+}  // namespace
+}  // namespace cubewarp
+
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
+    using namespace cubewarp;
+    if (size < 6) return 0;
+    const TrackGoal goal{0.003 * std::exp2(data[0] / 19.0), static_cast<Signs>(data[1] % 3)};
+    const std::vector<Quat> keys = motion_from({data + 2, size - 2});
+    const auto fixed = fit_to_error(keys, goal);
+    check(keys, goal, fixed, Layout::packed);
+    check(keys, goal, fixed, Layout::stream);
+    if (goal.signs != Signs::linear || !has_half_turns(keys, goal.max_error_degrees)) {
+        check(keys, goal, fit_stream(keys, goal), Layout::stream);
+    }
+    return 0;
+}

@@ -1,0 +1,51 @@
+// Writes starting points for the fuzzers: the test cases, their encodings in both layouts, and those payloads.
+#include <filesystem>
+#include <iostream>
+#include <string>
+
+#include "decoder/gltf/read.hpp"
+#include "decoder/gltf/uri.hpp"
+#include "encoder/output/save.hpp"
+#include "encoder/rewrite/encode.hpp"
+
+namespace cubewarp {
+namespace {
+
+void add_seeds(const std::filesystem::path& model, const std::filesystem::path& folder, Output& output) {
+    for (int variant = 0; variant < 3; ++variant) {
+        Document document = read_document(model);
+        EncodeOptions options;
+        options.layout = variant == 1 ? Layout::packed : Layout::stream;
+        options.meshopt = variant == 1;
+        if (variant > 0) encode_document(document, options, Workers(1));
+        embed_images(document);
+        const Assembly assembly = assemble(document);
+
+        const auto name = [&](const char* target) { return folder / target / std::to_string(output.files.size()); };
+        output.files.push_back({name("container"), make_glb(document, assembly.binary)});
+        for (const View& view : document.views) {
+            if (view.compression == cubewarp_extension)
+                output.files.push_back({name("payload"), {{view.payload}, view.payload.size()}});
+        }
+        // As text, the JSON can change length without breaking a chunk header.
+        if (assembly.binary.size == 0) continue;
+        document.json["buffers"][0]["uri"] = make_data_uri(assembly.binary.flatten());
+        output.add_text(name("container"), document.json.dump(), {});
+    }
+}
+
+}  // namespace
+}  // namespace cubewarp
+
+int main(int argc, char** argv) try {
+    if (argc != 3) return 2;
+    cubewarp::Output output;
+    for (const auto& entry : std::filesystem::directory_iterator(std::filesystem::path(argv[2]) / "ordinary")) {
+        if (cubewarp::is_model_name(entry.path())) cubewarp::add_seeds(entry.path(), argv[1], output);
+    }
+    cubewarp::write_files(output);
+    return 0;
+} catch (const std::exception& error) {
+    std::cerr << error.what() << "\n";
+    return 1;
+}
