@@ -11,6 +11,10 @@ function(cubewarp_configure target)
   if(NOT MSVC)
     # Without fused multiply-adds every processor computes the same floats, and so writes the same file.
     target_compile_options(${target} PRIVATE -ffp-contract=off -fno-math-errno -Wall -Wextra -Wshadow)
+    # Position-independent code would otherwise stop a function being inlined into its neighbours.
+    target_compile_options(${target} PRIVATE -fno-semantic-interposition)
+    # GCC 12 sees overlapping copies in std::string that are not there.
+    target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
   endif()
 endfunction()
 

@@ -157,8 +157,8 @@ Assembly assemble(Document& document) {
     const std::vector<std::size_t> offsets = lay_out(pieces, assembly.binary);
     for (std::size_t i = 0; i < pieces.size(); ++i) {
         if (places[i] == nullptr) continue;
-        (*places[i])["buffer"] = 0;
-        (*places[i])["byteLength"] = pieces[i].size();
+        set(*places[i], "buffer", 0);
+        set(*places[i], "byteLength", pieces[i].size());
         set_offset(*places[i], offsets[i]);
     }
 
@@ -176,7 +176,7 @@ Assembly assemble(Document& document) {
 }
 
 Rope make_glb(const Document& document, const Rope& binary) {
-    const auto text = std::make_shared<std::string>(document.json.dump());
+    const auto text = std::make_shared<std::string>(print_json(document.json));
     text->resize(align4(text->size()), ' ');
     std::size_t length = 20 + text->size() + (binary.size > 0 ? 8 + align4(binary.size) : 0);
     for (const Chunk& chunk : document.extra_chunks) length += 8 + align4(chunk.data.size());

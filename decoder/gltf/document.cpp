@@ -47,7 +47,8 @@ bool Document::lists_extension(std::string_view list, std::string_view name) con
 
 void Document::list_extension(std::string_view list, std::string_view name, bool listed) {
     if (lists_extension(list, name) == listed) return;
-    Json& names = json[std::string(list)];
+    if (member(json, list) == nullptr) set(json, list, Json::array());
+    Json& names = *member(json, list);
     if (listed) return names.push_back(name);
     std::erase(names.get_ref<Json::array_t&>(), Json(name));
     if (names.empty()) json.erase(std::string(list));

@@ -12,7 +12,7 @@ namespace {
 // takes quadratic time over one with many keys. This one gathers the members first.
 class Builder {
   public:
-    Json result() { return std::move(values_.back()); }
+    Json root() { return std::move(values_.back()); }
 
     bool null() { return add(nullptr); }
     bool boolean(bool value) { return add(value); }
@@ -37,17 +37,22 @@ class Builder {
     bool end_object() {
         const std::span<Json> values(values_.begin() + starts_.back(), values_.end());
         const auto keys = std::span(keys_).last(values.size());
-        Json::object_t object;
+        Json result = Json::object();
+        auto& object = result.get_ref<Json::object_t&>();
         object.reserve(values.size());
         std::unordered_map<std::string_view, Json*> seen;
         for (std::size_t i = 0; i < values.size(); ++i) {
             // Of two equal keys the last wins, as in a browser.
-            Json* slot = values.size() <= 32 ? &object[keys[i]] : seen[keys[i]];
-            if (slot == nullptr) slot = seen[keys[i]] = &object.emplace_back(keys[i], nullptr).second;
-            *slot = std::move(values[i]);
+            const bool few = values.size() <= 32;
+            if (Json* earlier = few ? member(result, keys[i]) : seen[keys[i]]) {
+                *earlier = std::move(values[i]);
+            } else {
+                object.emplace_back(keys[i], std::move(values[i]));
+                if (!few) seen[keys[i]] = &object.back().second;
+            }
         }
         keys_.resize(keys_.size() - keys.size());
-        return close(std::move(object));
+        return close(std::move(result));
     }
 
     static bool parse_error(std::size_t /*offset*/, const std::string& /*token*/, const std::exception& error) {
@@ -58,8 +63,9 @@ class Builder {
     }
 
   private:
-    bool add(Json value) {
-        values_.push_back(std::move(value));
+    template <class Value>
+    bool add(Value&& value) {
+        values_.emplace_back(std::forward<Value>(value));
         return true;
     }
 
@@ -88,61 +94,30 @@ class Builder {
 Json parse_json(std::span<const std::uint8_t> text) {
     Builder builder;
     Json::sax_parse(text.data(), text.data() + text.size(), &builder);
-    return builder.result();
+    return builder.root();
 }
 
-const Json* member(const Json& parent, std::string_view key) {
-    if (const auto* object = parent.get_ptr<const Json::object_t*>()) {
-        for (const auto& [name, value] : *object) {
-            // A large file takes a million look-ups, and most keys of one length differ at once.
-            if (name.size() == key.size() && name[0] == key.front() && name == key) return &value;
-        }
+std::string print_json(const Json& json) {
+    return json.dump();
+}
+
+void set(Json& parent, std::string_view key, Json value) {
+    if (Json* known = member(parent, key)) {
+        *known = std::move(value);
+        return;
     }
-    return nullptr;
-}
-
-Json* member(Json& parent, std::string_view key) {
-    return const_cast<Json*>(member(std::as_const(parent), key));
-}
-
-const Json* extension(const Json& parent, std::string_view name) {
-    const Json* extensions = member(parent, "extensions");
-    return extensions != nullptr ? member(*extensions, name) : nullptr;
-}
-
-Json* extension(Json& parent, std::string_view name) {
-    return const_cast<Json*>(extension(std::as_const(parent), name));
-}
-
-std::span<const Json> items(const Json& parent, std::string_view key) {
-    const Json* array = member(parent, key);
-    if (array == nullptr || !array->is_array()) return {};
-    return array->get_ref<const Json::array_t&>();
-}
-
-std::span<Json> items(Json& parent, std::string_view key) {
-    const auto found = items(std::as_const(parent), key);
-    return {const_cast<Json*>(found.data()), found.size()};
-}
-
-std::string_view text(const Json& parent, std::string_view key) {
-    const Json* value = member(parent, key);
-    if (value == nullptr || !value->is_string()) return {};
-    return value->get_ref<const std::string&>();
-}
-
-bool flag(const Json& parent, std::string_view key) {
-    const Json* value = member(parent, key);
-    return value != nullptr && *value == true;
-}
-
-std::size_t whole(const Json& parent, std::string_view key, std::size_t otherwise) {
-    const Json* value = member(parent, key);
-    return value != nullptr ? value->get<std::size_t>() : otherwise;
+    auto& object = parent.get_ref<Json::object_t&>();
+    if (object.size() == object.capacity()) {
+        Json::object_t larger;
+        larger.reserve(object.size() + 1 + object.size() / 4);
+        for (auto& [name, child] : object) larger.emplace_back(name, std::move(child));
+        object.swap(larger);
+    }
+    object.emplace_back(key, std::move(value));
 }
 
 void set_offset(Json& parent, std::size_t offset) {
-    if (offset != 0 || member(parent, "byteOffset") != nullptr) parent["byteOffset"] = offset;
+    if (offset != 0 || member(parent, "byteOffset") != nullptr) set(parent, "byteOffset", offset);
 }
 
 void remove_extension(Json& parent, std::string_view name) {

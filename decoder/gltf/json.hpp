@@ -6,6 +6,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <type_traits>
 
 #include <nlohmann/json.hpp>
 
@@ -19,20 +20,55 @@ using Json = nlohmann::ordered_json;
 constexpr std::size_t max_json_depth = 512;
 
 Json parse_json(std::span<const std::uint8_t> text);
+std::string print_json(const Json& json);
 
-// These accept any value as `parent` and any key but an empty one, and give null or an empty result where it has no
-// such member.
-const Json* member(const Json& parent, std::string_view key);
-Json* member(Json& parent, std::string_view key);
-const Json* extension(const Json& parent, std::string_view name);
-Json* extension(Json& parent, std::string_view name);
-std::span<const Json> items(const Json& parent, std::string_view key);
-std::span<Json> items(Json& parent, std::string_view key);
-std::string_view text(const Json& parent, std::string_view key);
-bool flag(const Json& parent, std::string_view key);
+// These accept any value as `parent`, and give null or an empty result where it has no such member. A large file
+// takes a million look-ups, so they are inline, where a key's length is a constant.
+template <class Parent>
+[[gnu::always_inline]] inline Parent* member(Parent& parent, std::string_view key) {
+    using Object = std::conditional_t<std::is_const_v<Parent>, const Json::object_t, Json::object_t>;
+    if (Object* object = parent.template get_ptr<Object*>()) {
+        for (auto& entry : *object) {
+            if (entry.first.size() == key.size() &&
+                std::char_traits<char>::compare(entry.first.data(), key.data(), key.size()) == 0)
+                return &entry.second;
+        }
+    }
+    return nullptr;
+}
+
+template <class Parent>
+Parent* extension(Parent& parent, std::string_view name) {
+    Parent* extensions = member(parent, "extensions");
+    return extensions != nullptr ? member(*extensions, name) : nullptr;
+}
+
+template <class Parent>
+[[gnu::always_inline]] inline std::span<Parent> items(Parent& parent, std::string_view key) {
+    Parent* array = member(parent, key);
+    if (array == nullptr || !array->is_array()) return {};
+    return *array->template get_ptr<std::conditional_t<std::is_const_v<Parent>, const Json::array_t, Json::array_t>*>();
+}
+
+[[gnu::always_inline]] inline std::string_view text(const Json& parent, std::string_view key) {
+    const Json* value = member(parent, key);
+    if (value == nullptr || !value->is_string()) return {};
+    return *value->get_ptr<const std::string*>();
+}
+
+inline bool flag(const Json& parent, std::string_view key) {
+    const Json* value = member(parent, key);
+    return value != nullptr && value->is_boolean() && value->get<bool>();
+}
 
 // A member that check_structure has found to be a whole number, or `otherwise` if it is absent.
-std::size_t whole(const Json& parent, std::string_view key, std::size_t otherwise = 0);
+[[gnu::always_inline]] inline std::size_t whole(const Json& parent, std::string_view key, std::size_t otherwise = 0) {
+    const Json* value = member(parent, key);
+    return value != nullptr ? value->get<std::size_t>() : otherwise;
+}
+
+// As parent[key] = value on an object, but the library would copy all its other members to make room.
+void set(Json& parent, std::string_view key, Json value);
 
 // Sets a byteOffset, without spelling out a default that the source left unsaid.
 void set_offset(Json& parent, std::size_t offset);

@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <limits>
+#include <sstream>
 #include <string>
 #include <vector>
 
@@ -96,9 +97,28 @@ std::vector<Rule> make_rules() {
     return rules;
 }
 
-const std::vector<Rule>& rules() {
-    static const std::vector<Rule> all = make_rules();
-    return all;
+// Rules that start alike share their steps, so that one pass over the document serves them all.
+struct Step {
+    std::string name;
+    const Rule* rule = nullptr;  // If one ends here.
+    std::vector<Step> next = {};
+};
+
+// With no collection, every rule.
+Step make_tree(std::string_view collection) {
+    static const std::vector<Rule> rules = make_rules();
+    Step root;
+    for (const Rule& rule : rules) {
+        if (!collection.empty() && rule.collection != collection) continue;
+        Step* step = &root;
+        std::istringstream path(rule.path);
+        for (std::string name; std::getline(path, name, '/');) {
+            const auto known = std::ranges::find(step->next, name, &Step::name);
+            step = known != step->next.end() ? &*known : &step->next.emplace_back(Step{name});
+        }
+        step->rule = &rule;
+    }
+    return root;
 }
 
 // The way down to a value. It lives on the stack, and becomes text only for a message.
@@ -116,27 +136,25 @@ struct Trail {
 };
 
 template <class Visit>
-void follow(Json& value, std::string_view path, const Trail& trail, const Visit& visit) {
-    if (path.empty()) return visit(value, trail);
-    std::string_view step = path.substr(0, path.find('/'));
-    const std::string_view rest = path.substr(std::min(path.size(), step.size() + 1));
-
-    if (step == "*") {
-        if (!value.is_array()) throw Error(trail.pointer(), "must be an array");
-        for (std::size_t i = 0; i < value.size(); ++i) follow(value[i], rest, {&trail, {}, i}, visit);
-        return;
+void follow(Json& value, const Step& here, const Trail& trail, const Visit& visit) {
+    if (here.rule != nullptr) visit(value, *here.rule, trail);
+    for (const Step& step : here.next) {
+        if (step.name[0] == '*') {
+            if (!value.is_array()) throw Error(trail.pointer(), "must be an array");
+            for (std::size_t i = 0; i < value.size(); ++i) follow(value[i], step, {&trail, {}, i}, visit);
+        } else if (!value.is_object()) {
+            // Some exporters write null or [] for no extensions.
+            if (trail.key != "extensions") throw Error(trail.pointer(), "must be an object");
+        } else if (step.name[0] == '@') {
+            for (auto& [key, child] : value.get_ref<Json::object_t&>()) follow(child, step, {&trail, key}, visit);
+        } else {
+            const bool required = step.name[0] == '!';
+            const std::string_view key = std::string_view(step.name).substr(required ? 1 : 0);
+            Json* child = member(value, key);
+            if (child == nullptr && required) throw Error(trail.pointer(), "has no " + in_quotes(key));
+            if (child != nullptr) follow(*child, step, {&trail, key}, visit);
+        }
     }
-    // Some exporters write null or [] for no extensions.
-    if (!value.is_object() && trail.key == "extensions") return;
-    if (!value.is_object()) throw Error(trail.pointer(), "must be an object");
-    if (step == "@") {
-        for (auto& [key, child] : value.get_ref<Json::object_t&>()) follow(child, rest, {&trail, key}, visit);
-        return;
-    }
-    const bool required = step.starts_with('!');
-    if (required) step.remove_prefix(1);
-    if (Json* child = member(value, step)) return follow(*child, rest, {&trail, step}, visit);
-    if (required) throw Error(trail.pointer(), "has no " + in_quotes(step));
 }
 
 void check_whole(Json& value, const Trail& trail) {
@@ -156,33 +174,28 @@ void check_numbers(const Json& value, std::size_t length, const Trail& trail) {
 }  // namespace
 
 void check_structure(Json& root) {
-    for (const Rule& rule : rules()) {
-        const std::size_t limit = items(root, rule.collection).size();
-        follow(root, rule.path, {}, [&](Json& value, const Trail& trail) {
-            switch (rule.shape) {
-                case Shape::size: return check_whole(value, trail);
-                case Shape::numbers: return check_numbers(value, rule.length, trail);
-                case Shape::index:
-                    check_whole(value, trail);
-                    if (value.get<std::size_t>() < limit) return;
-                    throw Error(trail.pointer(),
-                                "refers to " + pointer_to(rule.collection, value) + ", which does not exist");
-                case Shape::string:
-                    if (value.is_string()) return;
-                    throw Error(trail.pointer(), "must be a string");
-                case Shape::object:
-                    if (value.is_object()) return;
-                    throw Error(trail.pointer(), "must be an object");
-            }
-        });
-    }
+    follow(root, make_tree(""), {}, [&](Json& value, const Rule& rule, const Trail& trail) {
+        switch (rule.shape) {
+            case Shape::size: return check_whole(value, trail);
+            case Shape::numbers: return check_numbers(value, rule.length, trail);
+            case Shape::index:
+                check_whole(value, trail);
+                if (value.get<std::size_t>() < items(root, rule.collection).size()) return;
+                throw Error(trail.pointer(),
+                            "refers to " + pointer_to(rule.collection, value) + ", which does not exist");
+            case Shape::string:
+                if (value.is_string()) return;
+                throw Error(trail.pointer(), "must be a string");
+            case Shape::object:
+                if (value.is_object()) return;
+                throw Error(trail.pointer(), "must be an object");
+        }
+    });
 }
 
 void for_each_reference(Json& root, std::string_view collection, const std::function<void(Json& index)>& visit) {
-    for (const Rule& rule : rules()) {
-        if (rule.collection != collection) continue;
-        follow(root, rule.path, {}, [&](Json& value, const Trail& /*trail*/) { visit(value); });
-    }
+    follow(root, make_tree(collection), {},
+           [&](Json& value, const Rule& /*rule*/, const Trail& /*trail*/) { visit(value); });
 }
 
 }  // namespace cubewarp

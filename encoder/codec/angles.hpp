@@ -36,9 +36,9 @@ constexpr std::array<T, 4> negate(const std::array<T, 4>& q) {
 
 template <class T, std::size_t N>
 constexpr double dot(const std::array<T, N>& a, const std::array<T, N>& b) {
-    double sum = 0;
-    for (std::size_t k = 0; k < N; ++k) sum += static_cast<double>(a[k]) * b[k];
-    return sum;
+    static_assert(N == 3 || N == 4);
+    const auto term = [&](std::size_t k) { return static_cast<double>(a[k]) * b[k]; };
+    return N == 3 ? term(0) + term(1) + term(2) : term(0) + term(1) + term(2) + term(N - 1);
 }
 
 constexpr Vec3 cross(const Vec3& a, const Vec3& b) {

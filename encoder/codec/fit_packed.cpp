@@ -64,8 +64,8 @@ std::optional<Placement> box_around(std::span<const Quat> keys, const LatticePoi
             box.high[axis] = std::max(box.high[axis], y);
         }
     }
-    std::ranges::transform(box.low, box.low.begin(), scalar::unwarp);
-    std::ranges::transform(box.high, box.high.begin(), scalar::unwarp);
+    box.low = scalar::unwarp(box.low);
+    box.high = scalar::unwarp(box.high);
     return box;
 }
 

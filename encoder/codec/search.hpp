@@ -21,8 +21,8 @@ Misses find_nearest(const Grid& grid, std::span<const Quat> keys, std::span<Digi
 
 namespace scalar {
 
-// The inverse of warp().
-double unwarp(double y);
+// The inverse of warp(), on each axis.
+Vec3 unwarp(const Vec3& y);
 
 // The same search for one key, in double precision.
 Digits nearest(const Grid& grid, const Vec4& key);

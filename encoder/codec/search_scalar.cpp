@@ -24,16 +24,20 @@ ChartPoint project(Vec4 q, std::uint32_t charts) {
     }
     if (face != 0) std::swap(q[3], q[face - 1]);
     const double w = std::copysign(std::max(std::abs(q[3]), 1e-6), q[3]);
-    return {face + (charts == 8 && w < 0 ? chart_sign : 0), {unwarp(q[0] / w), unwarp(q[1] / w), unwarp(q[2] / w)}};
+    return {face + (charts == 8 && w < 0 ? chart_sign : 0), unwarp({q[0] / w, q[1] / w, q[2] / w})};
 }
 
 }  // namespace
 
-double unwarp(double y) {
+Vec3 unwarp(const Vec3& y) {
     // Newton's method from a rational guess. Unlike the cubic formula it needs nothing of the maths library, whose
     // last digits differ between systems.
-    double x = y / (1 - warp_weight + warp_weight * std::abs(y));
-    for (int pass = 0; pass < 5; ++pass) x -= (warp(x) - y) / (3 * warp_weight * x * x + 1 - warp_weight);
+    Vec3 x;
+    for (std::size_t k = 0; k < 3; ++k) x[k] = y[k] / (1 - warp_weight + warp_weight * std::abs(y[k]));
+    for (int pass = 0; pass < 5; ++pass) {
+        for (std::size_t k = 0; k < 3; ++k)
+            x[k] -= (warp(x[k]) - y[k]) / (3 * warp_weight * x[k] * x[k] + 1 - warp_weight);
+    }
     return x;
 }
 

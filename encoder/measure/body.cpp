@@ -184,6 +184,7 @@ void Body::bound_runs() {
     }
     for (std::size_t bone = 0; bone < bones_.size(); ++bone) {
         if (whole[bone].empty()) continue;
+        carriers_.push_back(bone);
         bones_[bone].all = whole[bone].sphere();
         bones_[bone].extremes = outermost(bones_[bone].extremes);
     }
@@ -224,8 +225,7 @@ std::optional<std::pair<double, std::size_t>> Body::furthest(std::span<const Aff
     std::optional<std::pair<double, std::size_t>> found;
     const double morphed = morph_reach(weights);
     std::vector<bool> posed;
-    for (std::size_t i = 0; i < bones_.size(); ++i) {
-        if (bones_[i].runs.empty()) continue;
+    for (const std::size_t i : carriers_) {
         const double stretch = displacements[i].stretch();
         const auto may_beat_record = [&](const Sphere& sphere) {
             return heaviest_ * (length(displacements[i] * sphere.centre) + stretch * (sphere.radius + morphed)) >

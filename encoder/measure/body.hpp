@@ -35,6 +35,7 @@ class Body {
 
     std::size_t node() const { return node_; }
     std::span<const Bone> bones() const { return bones_; }
+    std::span<const std::size_t> carriers() const { return carriers_; }  // The bones that have any vertex.
 
     // How far the morph targets can take a vertex out of its sphere.
     double morph_reach(std::span<const double> weights) const;
@@ -67,6 +68,7 @@ class Body {
     std::vector<const Accessor*> targets_;
     std::vector<double> target_reach_;
     std::vector<Bone> bones_;
+    std::vector<std::size_t> carriers_;
     double heaviest_ = 1;  // The largest sum of a vertex's weights.
     bool on_every_bone_ = false;
 };

@@ -10,6 +10,7 @@ PoseComparison::PoseComparison(const Scene& scene, std::span<const Body> bodies,
                                std::span<const std::size_t> matches)
     : scene_(scene), bodies_(bodies), source_(std::move(source)), result_(std::move(result)), matches_(matches) {
     followed_.resize(scene.nodes.size());
+    for (const Body& body : bodies) displacements_.resize(std::max(displacements_.size(), body.bones().size()));
     std::vector<bool> changes(scene.nodes.size());
     for (const std::size_t node : scene.parents_first) {
         follow(node);
@@ -30,7 +31,7 @@ void PoseComparison::follow(std::size_t node) {
     }
 }
 
-void PoseComparison::measure(std::span<const double> times, Spread& spread) {
+[[gnu::flatten]] void PoseComparison::measure(std::span<const double> times, Spread& spread) {
     for (const double seconds : times) {
         const auto raise = [&](double distance, std::size_t node) {
             spread.largest = distance;
@@ -46,11 +47,9 @@ void PoseComparison::measure(std::span<const double> times, Spread& spread) {
         }
 
         for (const Body& body : bodies_) {
-            displacements_.resize(body.bones().size());
-            for (std::size_t i = 0; i < displacements_.size(); ++i) {
+            for (const std::size_t i : body.carriers()) {
                 const Body::Bone& bone = body.bones()[i];
-                if (!bone.runs.empty())
-                    displacements_[i] = (followed_[bone.node] - source_.world(bone.node)) * bone.inverse_bind;
+                displacements_[i] = (followed_[bone.node] - source_.world(bone.node)) * bone.inverse_bind;
             }
             if (const auto found = body.furthest(displacements_, source_.weights(body.node()), spread.largest)) {
                 raise(found->first, found->second);

@@ -20,7 +20,7 @@ Poser::Poser(const Scene& scene, const Clip& clip)
         if (slot_[channel.node] == none) {
             slot_[channel.node] = animated_.size();
             const Node& node = scene.nodes[channel.node];
-            animated_.push_back({{}, node.weights, node.translation, node.scale, node.rotation});
+            animated_.push_back({channel.node, {}, node.weights, node.translation, node.scale, node.rotation});
         }
         const Sampler& sampler = clip.samplers[channel.sampler];
         Animated& animated = animated_[slot_[channel.node]];
@@ -52,20 +52,23 @@ void Poser::replace_rotation(std::size_t node, const Curve& curve) {
     animated_[slot_[node]][Path::rotation] = curve;
 }
 
-void Poser::pose(double seconds) {
+// In separate loops, no node waits for the one before it until the last.
+[[gnu::flatten, gnu::noinline]] void Poser::pose(double seconds) {
+    for (Animated& animated : animated_) {
+        auto& [translation, rotation, scale, weights] = animated.curves;
+        if (translation) animated.translation = translation->vector(seconds);
+        if (rotation) animated.rotation = rotation->rotation(seconds);
+        if (scale) animated.scale = scale->vector(seconds);
+        if (weights) weights->weights(seconds, animated.weights);
+    }
+    for (const Animated& animated : animated_) {
+        const auto& [translation, rotation, scale, weights] = animated.curves;
+        if (!translation && !rotation && !scale) continue;
+        local_[animated.node] = Affine::from(animated.translation, animated.rotation, animated.scale);
+    }
     for (const std::size_t i : moving_) {
-        const Node& node = scene_.nodes[i];
-        if (slot_[i] != none) {
-            Animated& animated = animated_[slot_[i]];
-            auto& [translation, rotation, scale, weights] = animated.curves;
-            if (weights) weights->weights(seconds, animated.weights);
-            if (translation || rotation || scale) {
-                local_[i] = Affine::from(translation ? translation->vector(seconds) : animated.translation,
-                                         rotation ? rotation->rotation(seconds) : animated.rotation,
-                                         scale ? scale->vector(seconds) : animated.scale);
-            }
-        }
-        world_[i] = node.parent == none ? local_[i] : world_[node.parent] * local_[i];
+        const std::size_t parent = scene_.nodes[i].parent;
+        world_[i] = parent == none ? local_[i] : world_[parent] * local_[i];
     }
 }
 

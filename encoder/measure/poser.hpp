@@ -34,9 +34,10 @@ class Poser {
 
   private:
     struct Animated {
+        std::size_t node;
         std::array<std::optional<Curve>, 4> curves;  // By Path.
         std::vector<double> weights;
-        Vec3 translation, scale;  // Where there is no curve.
+        Vec3 translation, scale;
         Vec4 rotation;
 
         std::optional<Curve>& operator[](Path path) { return curves[static_cast<std::size_t>(path)]; }

@@ -81,7 +81,11 @@ class Staging {
 
         const fs::path temporary = destination.parent_path() / (".cubewarp-" + std::to_string(std::random_device()()));
         moves_.emplace_back(temporary, destination);
-        std::ofstream stream(temporary, std::ios::binary);
+        // A model can be thousands of short pieces.
+        std::vector<char> buffer(1 << 17);
+        std::ofstream stream;
+        stream.rdbuf()->pubsetbuf(buffer.data(), std::ssize(buffer));
+        stream.open(temporary, std::ios::binary);
         for (const Bytes& piece : file.contents.pieces)
             stream.write(reinterpret_cast<const char*>(piece.data()), std::ssize(piece));
         if (stream) stream.close();
@@ -159,7 +163,7 @@ Output plan_output(Document& document, const fs::path& path, bool fallback) {
         output.loaded_bytes += assembly.binary.size;
     }
     output.files.push_back(
-        {path, as_text ? rope_of(document.json.dump() + "\n") : make_glb(document, assembly.binary)});
+        {path, as_text ? rope_of(print_json(document.json) + "\n") : make_glb(document, assembly.binary)});
     output.loaded_bytes += output.files.back().contents.size;
     return output;
 }

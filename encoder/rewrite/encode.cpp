@@ -52,7 +52,9 @@ void check_options(const EncodeOptions& options) {
             "--frame-bits must be 16, 24 or 32");
 }
 
-Report encode_document(Document& document, const EncodeOptions& options, const Workers& workers) {
+Report encode_document(Document& document, const EncodeOptions& options, const Workers& workers,
+                       const std::function<void()>& meanwhile) {
+    auto scanned = workers.start([&] { return Storage(document); });
     const Scene source(document);
     const Found found = find_targets(document, source);
     Quantised quantised{{}, found.left_alone, {}};
@@ -62,14 +64,11 @@ Report encode_document(Document& document, const EncodeOptions& options, const W
     Report report;
     if (!options.frame_error_degrees) report.notes = notes_on(quantised);
     report.binary_bytes.before = document.stored_bytes();
-    Storage storage(document);
+    Storage storage = scanned.get();
     const ByKind<Tally> tallies = install(document, source, std::move(quantised.codings), storage, workers);
     if (options.meshopt) pack_meshopt(document, storage, workers);
     storage.reclaim();
     report.binary_bytes.after = document.stored_bytes();
-
-    report.add_errors(source, measure(source, Scene(document), workers));
-    verify(report, options);
 
     report.add_coding(source, tallies, quantised.left_alone);
     report.warnings = document.warnings;
@@ -77,6 +76,12 @@ Report encode_document(Document& document, const EncodeOptions& options, const W
     for (const std::string& uri : storage.unknown().relative_uris) {
         report.warnings.push_back("an unknown extension names the file " + in_quotes(uri) + ", which is not copied");
     }
+
+    const Scene result(document);
+    auto side_job = workers.start(meanwhile);
+    report.add_errors(source, measure(source, result, workers));
+    verify(report, options);
+    side_job.get();
     return report;
 }
 
@@ -87,10 +92,13 @@ Report encode_paths(const EncodePaths& paths, const EncodeOptions& options, Prog
     return naming_file(paths.input, [&] {
         workers.announce("reading");
         Document document = read_document(paths.input, options.read);
-        Report report = encode_document(document, options, workers);
+        Output output;
+        Report report = encode_document(document, options, workers, [&] {
+            output = plan_output(document, paths.output, options.fallback);
+            document.json = nullptr;  // Freeing it takes nearly as long as writing it.
+        });
 
         workers.announce("writing");
-        Output output = plan_output(document, paths.output, options.fallback);
         report.input = paths.input.string();
         report.output = paths.output.string();
         report.file_bytes = {document.file_bytes, output.loaded_bytes};

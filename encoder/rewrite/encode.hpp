@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 
 #include <cubewarp/encoder.hpp>
 
@@ -15,7 +16,10 @@ namespace cubewarp {
 void check_options(const EncodeOptions& options);
 
 // Rewrites the document in memory, and measures the result. The report lacks only the files' names and sizes.
-Report encode_document(Document& document, const EncodeOptions& options, const Workers& workers);
+// `meanwhile` runs during the measuring, and may do anything with the finished document.
+Report encode_document(
+    Document& document, const EncodeOptions& options, const Workers& workers,
+    const std::function<void()>& meanwhile = [] {});
 
 struct EncodePaths {
     std::filesystem::path input, output;

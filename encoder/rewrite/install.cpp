@@ -65,7 +65,9 @@ void write_bundle(Bundle& bundle) {
 }
 
 Json& slot_of(Json& root, const Target& target, const Use& use, bool tangents) {
-    if (target.kind == Kind::tracks) return root["animations"][use.owner]["samplers"][use.item]["output"];
+    if (target.kind == Kind::tracks) {
+        return *member(items(items(root, "animations")[use.owner], "samplers")[use.item], "output");
+    }
     if (target.kind == Kind::instances) {
         return (*extension(root["nodes"][use.owner], instancing_extension))["attributes"]["ROTATION"];
     }
@@ -134,15 +136,13 @@ class Installer {
 
         Json& accessor = accessors[index];
         // The validator compares min and max exactly, and decoders may differ in the last digit.
-        for (const char* key : {"min", "max", "sparse"}) accessor.erase(key);
-        accessor["bufferView"] = view;
-        set_offset(accessor, offset);
-        accessor["componentType"] = format == Format::float32 ? Component::float32 : Component::int16;
-        if (format == Format::float32) {
-            accessor.erase("normalized");
-        } else {
-            accessor["normalized"] = true;
+        for (const char* key : {"min", "max", "sparse", "normalized"}) {
+            if (member(accessor, key) != nullptr) accessor.erase(key);
         }
+        set(accessor, "bufferView", view);
+        set_offset(accessor, offset);
+        set(accessor, "componentType", format == Format::float32 ? Component::float32 : Component::int16);
+        if (format == Format::snorm16) set(accessor, "normalized", true);
 
         if (counted_[source]) return;
         counted_[source] = true;

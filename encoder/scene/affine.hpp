@@ -59,23 +59,20 @@ struct Affine {
     }
 
     constexpr Affine operator*(const Affine& b) const {
-        Affine product;
-        for (std::size_t i = 0; i < 3; ++i) {
-            const Vec4& r = rows[i];
-            for (std::size_t k = 0; k < 4; ++k) {
-                product.rows[i][k] = r[0] * b.rows[0][k] + r[1] * b.rows[1][k] + r[2] * b.rows[2][k];
-            }
-            product.rows[i][3] += r[3];
-        }
-        return product;
+        const auto row = [&](const Vec4& r) {
+            const auto at = [&](std::size_t k) {
+                return r[0] * b.rows[0][k] + r[1] * b.rows[1][k] + r[2] * b.rows[2][k];
+            };
+            return Vec4{at(0), at(1), at(2), at(3) + r[3]};
+        };
+        return {{row(rows[0]), row(rows[1]), row(rows[2])}};
     }
 
     constexpr Affine operator-(const Affine& b) const {
-        Affine difference;
-        for (std::size_t i = 0; i < 3; ++i) {
-            for (std::size_t k = 0; k < 4; ++k) difference.rows[i][k] = rows[i][k] - b.rows[i][k];
-        }
-        return difference;
+        const auto row = [](const Vec4& r, const Vec4& s) {
+            return Vec4{r[0] - s[0], r[1] - s[1], r[2] - s[2], r[3] - s[3]};
+        };
+        return {{row(rows[0], b.rows[0]), row(rows[1], b.rows[1]), row(rows[2], b.rows[2])}};
     }
 
     // No vector grows by more than this.

@@ -1,15 +1,10 @@
 #include "encoder/scene/curve.hpp"
 
 #include <cmath>
+#include <limits>
 
 namespace cubewarp {
 namespace {
-
-Vec4 mix(const Vec4& a, double a_weight, const Vec4& b, double b_weight) {
-    Vec4 sum;
-    for (std::size_t k = 0; k < 4; ++k) sum[k] = a_weight * a[k] + b_weight * b[k];
-    return sum;
-}
 
 Vec4 hermite(const Vec4& from, const Vec4& out_tangent, const Vec4& in_tangent, const Vec4& to, double duration,
              double t) {
@@ -19,25 +14,17 @@ Vec4 hermite(const Vec4& from, const Vec4& out_tangent, const Vec4& in_tangent, 
 
 }  // namespace
 
-Vec4 slerp(const Vec4& a, const Vec4& b, double fraction) {
-    const double a_scale = 1 / std::sqrt(dot(a, a));
-    const double b_scale = (dot(a, b) < 0 ? -1 : 1) / std::sqrt(dot(b, b));
-    const double cosine = dot(a, b) * a_scale * b_scale;
-    // At the middle, and over a hair's breadth, the chord points the same way as the arc.
-    if (fraction == 0.5 || cosine > 1 - 1e-7) return mix(a, (1 - fraction) * a_scale, b, fraction * b_scale);
-    const double arc = std::acos(cosine);
-    return mix(a, std::sin((1 - fraction) * arc) * a_scale, b, std::sin(fraction * arc) * b_scale);
-}
-
 Curve::Curve(const Accessor& times, const Accessor& values, Interpolation interpolation)
     : times_(&times), values_(&values), interpolation_(interpolation), count_(times.count) {}
 
-double Curve::seek(double at) {
+void Curve::find_segment(double at) {
+    constexpr double for_ever = std::numeric_limits<double>::infinity();
     if (at < time(key_)) key_ = 0;
     while (key_ + 1 < count_ && time(key_ + 1) <= at) ++key_;
-    const double start = time(key_);
-    if (key_ + 1 == count_ || !(at > start) || interpolation_ == Interpolation::step) return 0;
-    return (at - start) / (time(key_ + 1) - start);
+    start_ = time(key_);
+    end_ = key_ + 1 < count_ ? time(key_ + 1) : for_ever;
+    duration_ = interpolation_ == Interpolation::step ? for_ever : end_ - start_;
+    if (std::isinf(start_)) start_ = for_ever;
 }
 
 template <class Element>
@@ -53,20 +40,8 @@ Vec4 Curve::cubic_through(std::size_t key, const Vec4& from, const Vec4& to, dou
                    time(key + 1) - time(key), fraction);
 }
 
-Vec4 Curve::segment_rotation(std::size_t key, double fraction) const {
-    if (fraction == 0 || interpolation_ == Interpolation::step) return key_rotation(key);
-    if (interpolation_ == Interpolation::linear) return slerp(key_rotation(key), key_rotation(key + 1), fraction);
-    return cubic_through(key, key_rotation(key), key_rotation(key + 1), fraction);
-}
-
-Vec4 Curve::rotation(double at) {
-    const double fraction = seek(at);
-    return segment_rotation(key_, fraction);
-}
-
-Vec3 Curve::vector(double at) {
-    const double fraction = seek(at);
-    const Vec4 value = blend(key_, fraction, [this](std::size_t i) {
+Vec3 Curve::segment_vector(std::size_t key, double fraction) const {
+    const Vec4 value = blend(key, fraction, [this](std::size_t i) {
         const auto [x, y, z] = values_->element<3>(i);
         return Vec4{x, y, z, 0};
     });

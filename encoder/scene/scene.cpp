@@ -148,12 +148,14 @@ void require_shape(const Scene& scene, std::size_t index, std::size_t width, std
 
 void check_shapes(const Scene& scene) {
     for (const Clip& clip : scene.clips) {
+        const std::string times = "key times in " + clip.label;
+        const std::string keys = "rotation keys in " + clip.label;
         for (const Channel& channel : clip.channels) {
             if (channel.path != Path::rotation) continue;
             const Sampler& sampler = clip.samplers[channel.sampler];
             const std::size_t count = scene.accessors[sampler.input].count * elements_per_key(sampler);
-            require_shape(scene, sampler.input, 1, none, "key times in " + clip.label);
-            require_shape(scene, sampler.output, 4, count, "rotation keys in " + clip.label);
+            require_shape(scene, sampler.input, 1, none, times);
+            require_shape(scene, sampler.output, 4, count, keys);
         }
     }
     for (const Mesh& mesh : scene.meshes) {

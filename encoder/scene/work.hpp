@@ -5,6 +5,7 @@
 #include <atomic>
 #include <cstddef>
 #include <exception>
+#include <future>
 #include <thread>
 #include <vector>
 
@@ -55,6 +56,12 @@ class Workers {
         for (const std::exception_ptr& failure : failures) {
             if (failure) std::rethrow_exception(failure);
         }
+    }
+
+    // Runs a job that cannot be split, on a thread of its own if there is more than one. get() waits for it.
+    template <class Job>
+    auto start(Job job) const {
+        return std::async(threads_ > 1 ? std::launch::async : std::launch::deferred, std::move(job));
     }
 
   private:

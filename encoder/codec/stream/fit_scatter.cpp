@@ -32,9 +32,10 @@ class Corners {
             const Vec4 q = on_chart(frame, face, Signs::free);
             if (q[3] < least_w) continue;
             std::array<std::array<double, 2>, 3> ys{};
+            const Vec3 x = scalar::unwarp({q[0] / q[3], q[1] / q[3], q[2] / q[3]});
             Coordinates below{};
             for (std::size_t axis = 0; axis < 3; ++axis) {
-                below[axis] = static_cast<std::int32_t>(std::floor(scalar::unwarp(q[axis] / q[3]) * resolution / 2));
+                below[axis] = static_cast<std::int32_t>(std::floor(x[axis] * resolution / 2));
                 for (int side = 0; side < 2; ++side)
                     ys[axis][side] = scalar::warp(2.0 * (below[axis] + side) / resolution);
             }

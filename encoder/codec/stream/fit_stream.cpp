@@ -95,16 +95,20 @@ class TrackFitter {
         curve.targets.reserve(stretch.count);
         for (const Quat& key : keys_.subspan(stretch.first, stretch.count)) {
             const Vec4 q = on_chart(scalar::multiply(inverse_reference_, widen(key)), stretch.chart, goal_.signs);
-            Target& target = curve.targets.emplace_back();
-            for (std::size_t axis = 0; axis < 3; ++axis) {
-                target.x[axis] = scalar::unwarp(q[axis] / q[3]);
-                target.y[axis] = static_cast<float>(q[axis] / q[3]);
-            }
-            target.miss_limit = is_identity(key) ? exact_miss : miss_limit_;
+            const Vec3 y{q[0] / q[3], q[1] / q[3], q[2] / q[3]};
+            curve.targets.push_back({scalar::unwarp(y),
+                                     {static_cast<float>(y[0]), static_cast<float>(y[1]), static_cast<float>(y[2])},
+                                     is_identity(key) ? exact_miss : miss_limit_});
         }
         const double typical_step_x = 1.4 * 2 * goal_.max_error_degrees / spacing_degrees;
         curve.shear = estimate_shear(curve.targets, typical_step_x, schedules_);
         return curve;
+    }
+
+    static void copy(const FittedCurve& from, const Curve& curve, FittedCurve& to) {
+        to.style = from.style;
+        to.bits = from.bits;
+        std::copy_n(from.keys.begin(), curve.targets.size(), to.keys.begin());
     }
 
     // Zero if none fits.
@@ -124,29 +128,36 @@ class TrackFitter {
                 return true;
             };
             if (!std::ranges::all_of(pilots_, fits)) continue;
-            if (bits < least) least = bits, best = rung_resolution(rung);
             --tries_left;
+            if (bits >= least) continue;
+            least = bits;
+            best = rung_resolution(rung);
+            if (outline_.stretches.size() > 1) continue;
+            kept_resolution_ = best;
+            copy(trial_, pilots_.front(), kept_);
         }
         return best;
     }
 
     // A curve that was no pilot may need a smaller step.
     bool fit_best(const Curve& curve, std::uint32_t resolution, int most_step_bits, FittedCurve& best) {
-        bool found = false;
+        bool found = resolution == kept_resolution_;
+        if (found) copy(kept_, curve, best);
         const auto consider = [&](const CurveStyle& style) {
+            if (resolution == kept_resolution_ && style == kept_.style) return;
             trial_.style = style;
             if (!fit_curve(curve.targets, resolution, schedules_, trial_) || (found && trial_.bits >= best.bits))
                 return;
             found = true;
-            best.style = style;
-            best.bits = trial_.bits;
-            std::copy_n(trial_.keys.begin(), curve.targets.size(), best.keys.begin());
+            copy(trial_, curve, best);
         };
-        for (int step_bits = most_step_bits; step_bits >= 0 && !found; --step_bits) {
+        for (int step_bits = most_step_bits; step_bits >= 0 && (step_bits == most_step_bits || !found); --step_bits) {
             CurveStyle style = curve.likely_style(step_bits);
             for (const Filter filter : {Filter::cubic, Filter::quintic, Filter::linear}) {
                 style.filter = filter;
-                consider(style);
+                // A short curve has no key that the longer filters would treat differently.
+                if (filter == Filter::cubic || curve.targets.size() > (filter == Filter::quintic ? 6 : 3))
+                    consider(style);
             }
         }
         return found;
@@ -159,8 +170,11 @@ class TrackFitter {
     float miss_limit_;
     std::size_t pilot_spacing_;
     std::vector<Curve> pilots_;
-    Schedules schedules_;
+    // The tracks of a clip mostly have one length.
+    static inline thread_local Schedules schedules_;
     FittedCurve trial_;
+    FittedCurve kept_;  // Most tracks are one curve, and then choosing the resolution has fitted it once already.
+    std::uint32_t kept_resolution_ = 0;
 };
 
 bool holds_still(std::span<const Quat> keys, const LatticePoint& point, double max_error_degrees) {
