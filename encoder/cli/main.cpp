@@ -1,6 +1,10 @@
 #include <iostream>
 #include <stdexcept>
 
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
+
 #include <CLI/CLI.hpp>
 
 #include "encoder/cli/commands.hpp"
@@ -67,6 +71,10 @@ void print_warnings(const std::string& file, const std::vector<std::string>& war
 
 int main(int argc, char** argv) {
     using namespace cubewarp::cli;
+#ifdef __GLIBC__
+    // A document is a hundred thousand small allocations, and the heap would grow by a system call for every few.
+    mallopt(M_TOP_PAD, 16 << 20);
+#endif
     try {
         return run(argc, argv);
     } catch (const Failed&) {

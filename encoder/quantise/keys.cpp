@@ -11,7 +11,7 @@ void make_continuous(std::vector<Quat>& keys) {
     bool negated = false;
     Quat previous = keys.front();
     for (Quat& key : keys) {
-        negated ^= dot(previous, key) < 0;
+        if (dot(previous, key) < 0) negated = !negated;
         previous = key;
         if (negated) key = negate(key);
     }

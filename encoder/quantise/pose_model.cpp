@@ -10,7 +10,7 @@ namespace {
 
 constexpr std::size_t most_samples = 1 << 21;  // Probes times sample times.
 
-void set(Series& series, std::size_t time, const Vec3& v) {
+void put(Series& series, std::size_t time, const Vec3& v) {
     if (!std::isfinite(dot(v, v))) return;
     for (std::size_t k = 0; k < 3; ++k) series[time / series_group][k][time % series_group] = static_cast<float>(v[k]);
 }
@@ -54,11 +54,12 @@ std::vector<LocalProbe> lay_probes(const Scene& scene, const Poser& poser, std::
     }
     std::vector<std::size_t> counts(scene.nodes.size());
     const auto moving = poser.moving();
-    for (auto node = moving.rbegin(); node != moving.rend(); ++node) {
-        vertices[*node] = outermost(vertices[*node]);
-        vertices[*node].push_back({0, 0, 0});
-        counts[*node] += vertices[*node].size();
-        if (scene.nodes[*node].parent != none) counts[scene.nodes[*node].parent] += counts[*node];
+    for (std::size_t i = moving.size(); i-- > 0;) {
+        const std::size_t node = moving[i];
+        vertices[node] = outermost(vertices[node]);
+        vertices[node].push_back({0, 0, 0});
+        counts[node] += vertices[node].size();
+        if (scene.nodes[node].parent != none) counts[scene.nodes[node].parent] += counts[node];
     }
 
     std::vector<LocalProbe> probes;
@@ -104,13 +105,13 @@ PoseModel::PoseModel(const Scene& scene, const Clip& clip, std::span<const Body>
         const Vec3 centre = joints_.empty() ? Vec3{} : poser.world(joints_.front().node).origin();
         for (std::size_t p = 0; p < local.size(); ++p) {
             points[p] = poser.world(local[p].node) * local[p].point;
-            set(probes_[p].position, t, minus(points[p], centre));
+            put(probes_[p].position, t, minus(points[p], centre));
         }
         for (std::size_t j = 0; j < joints_.size(); ++j) {
             Joint& joint = joints_[j];
             const Vec3 origin = poser.world(joint.node).origin();
             const std::size_t parent = scene.nodes[joint.node].parent;
-            set(joint.origin, t, minus(origin, centre));
+            put(joint.origin, t, minus(origin, centre));
             joint.inverse_rotation.push_back(conjugate(curves[j].rotation(times_[t])));
             joint.to_world.push_back(parent == none ? Affine() : for_turns(poser.world(parent)));
             double reach_squared = joint.reach * joint.reach;
@@ -126,7 +127,7 @@ Series PoseModel::turn_to(const Joint& joint, Curve rotations) const {
     Series turn = zeros(times_.size());
     for (std::size_t t = 0; t < times_.size(); ++t) {
         const Vec4 q = scalar::multiply(rotations.rotation(times_[t]), joint.inverse_rotation[t]);
-        set(turn, t, joint.to_world[t] * scaled({q[0], q[1], q[2]}, 2 / q[3]));
+        put(turn, t, joint.to_world[t] * scaled({q[0], q[1], q[2]}, 2 / q[3]));
     }
     return turn;
 }

@@ -19,10 +19,10 @@ bool is_folder(const fs::path& path) {
 }
 
 // An output folder inside the input's holds the last run's results, which are not input.
-std::vector<fs::path> models_in(const fs::path& folder, const fs::path& output_folder) {
+std::vector<fs::path> models_in(const fs::path& input, const fs::path& output_folder) {
     std::vector<fs::path> models;
     std::error_code error;
-    for (auto entry = fs::recursive_directory_iterator(folder, fs::directory_options::skip_permission_denied);
+    for (auto entry = fs::recursive_directory_iterator(input, fs::directory_options::skip_permission_denied);
          entry != fs::recursive_directory_iterator(); ++entry) {
         // Hidden files include the "._name.glb" that macOS leaves on other file systems.
         const bool hidden = entry->path().filename().string().starts_with('.');

@@ -42,7 +42,7 @@ std::vector<Bundle> make_bundles(std::span<Coding> codings) {
 }
 
 void write_bundle(Bundle& bundle) {
-    std::ranges::stable_partition(bundle.codings, [](const Coding* coding) { return coding->tangents.empty(); });
+    std::ranges::stable_sort(bundle.codings, {}, [](const Coding* coding) { return !coding->tangents.empty(); });
     const PayloadKind kind = bundle.codings.front()->kind;
     std::vector<CodedTrack> tracks;
     std::vector<std::uint8_t> tangents;

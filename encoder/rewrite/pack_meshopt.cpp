@@ -150,6 +150,7 @@ std::vector<Pool> make_pools(Document& document, const UnknownReferences& unknow
         add(accessor.sparse_values, &json["sparse"]["values"], Role::other, "sparse " + usages[i].meaning);
     }
     std::vector<Pool> list;
+    list.reserve(pools.size());
     for (auto& entry : pools) list.push_back(std::move(entry.second));
     return list;
 }

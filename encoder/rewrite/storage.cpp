@@ -1,6 +1,7 @@
 #include "encoder/rewrite/storage.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <set>
 #include <utility>
 
@@ -47,7 +48,7 @@ std::size_t stored_size(const Document& document, const Accessor& accessor) {
         size += static_cast<double>(bytes) * static_cast<double>(view.stored_size()) /
                 static_cast<double>(view.data.size());
     }
-    return static_cast<std::size_t>(size + 0.5);
+    return static_cast<std::size_t>(std::llround(size));
 }
 
 void Storage::vacate(const Accessor& accessor, std::size_t successor) {

@@ -85,7 +85,7 @@ Row quantise(std::size_t count) {
     return {"quantise", count, {{"ours", ours}, {"peer", peer}}};
 }
 
-const Registration registration([]() -> std::vector<Row> {
+const Registration packed_rows([]() -> std::vector<Row> {
     return {packed_decode("packed_decode", in_cache), packed_decode("packed_decode_out_of_cache", out_of_cache),
             frame_decode("frame_decode", in_cache), frame_decode("frame_decode_out_of_cache", out_of_cache),
             quantise(in_cache)};

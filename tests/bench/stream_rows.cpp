@@ -184,7 +184,7 @@ Row stream_decode() {
              {"peer_brotli", [job] { job->decode_peer(true); }}}};
 }
 
-const Registration registration([]() -> std::vector<Row> { return {stream_decode()}; });
+const Registration stream_rows([]() -> std::vector<Row> { return {stream_decode()}; });
 
 }  // namespace
 }  // namespace cubewarp::bench

@@ -61,7 +61,7 @@ HWY_INLINE void interpolate(const stream::Route& route, const std::int32_t* resi
         if (leg.interior_count == 0) break;
         const std::ptrdiff_t stride = leg.stride;
         std::int32_t* point = points + stream::filter_reach(filter) * stride;
-        for (const auto* end = residual + 4 * std::size_t{leg.interior_count}; residual != end; point += 2 * stride) {
+        for (unsigned i = 0; i < leg.interior_count; ++i, point += 2 * stride) {
             place(point, interior_guess<filter>(point, stride));
         }
     }

@@ -37,7 +37,7 @@ Shear estimate_shear(std::span<const Target> targets, double step_x, Schedules& 
     const auto is_descending = [&](const std::array<std::uint8_t, 3>& order) {
         return std::ranges::is_sorted(order, std::greater(), [&](std::size_t axis) { return moments[axis][axis]; });
     };
-    const auto order = std::ranges::find_if(Shear::orders, is_descending);
+    const auto* order = std::ranges::find_if(Shear::orders, is_descending);
     const auto [a, b, c] = *order;
     const double determinant = moments[a][a] * moments[b][b] - moments[a][b] * moments[a][b];
     Shear shear{static_cast<std::uint8_t>(order - Shear::orders.begin()), {}};

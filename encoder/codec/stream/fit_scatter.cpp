@@ -13,7 +13,7 @@ namespace cubewarp::stream {
 namespace {
 
 // A frame may stay on a neighbour's chart until its w there falls below this, rather than start afresh on its own.
-constexpr double least_w = 0.45;
+constexpr double least_frame_w = 0.45;
 
 // No lattice coarser than this many degrees, divided by the tolerance, fits more than a handful of frames.
 constexpr double luckiest_covering_degrees = 90;
@@ -30,7 +30,7 @@ class Corners {
         found_.clear();
         for (std::uint32_t face = 0; face < chart_sign; ++face) {
             const Vec4 q = on_chart(frame, face, Signs::free);
-            if (q[3] < least_w) continue;
+            if (q[3] < least_frame_w) continue;
             std::array<std::array<double, 2>, 3> ys{};
             const Vec3 x = scalar::unwarp({q[0] / q[3], q[1] / q[3], q[2] / q[3]});
             Coordinates below{};

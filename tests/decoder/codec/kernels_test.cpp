@@ -76,8 +76,9 @@ TEST_CASE("unpack gives the scalar digits for any grid, width and bytes") {
             DigitBatch batch;
             unpack(track, first, count, batch);
             for (std::size_t i = 0; i < count; ++i) {
-                wrong +=
-                    batch.get(i) != scalar::split_code(track.grid, scalar::read_code(codes, track.bits, first + i));
+                wrong += batch.get(i) != scalar::split_code(track.grid, scalar::read_code(codes, track.bits, first + i))
+                             ? 1
+                             : 0;
             }
         }
         CHECK(wrong == 0);
@@ -103,7 +104,7 @@ TEST_CASE("unpack is exact on both sides of every carry") {
                 DigitBatch batch;
                 unpack(track, 0, track.count, batch);
                 for (std::size_t i = 0; i < track.count; ++i) {
-                    wrong += batch.get(i) != scalar::split_code(track.grid, values[i]);
+                    wrong += batch.get(i) != scalar::split_code(track.grid, values[i]) ? 1 : 0;
                 }
             }
         }

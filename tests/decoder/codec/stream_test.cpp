@@ -17,7 +17,7 @@ namespace cubewarp::test {
 namespace {
 
 using namespace stream;
-using Bytes = std::vector<std::uint8_t>;
+using Payload = std::vector<std::uint8_t>;
 
 // Every kind of span, and a track that crosses blocks.
 std::vector<CodedTrack> varied_tracks(std::size_t longest) {
@@ -35,7 +35,7 @@ std::vector<CodedTrack> varied_tracks(std::size_t longest) {
     return tracks;
 }
 
-Status try_decode(const Bytes& payload, std::vector<Quat>& keys) {
+Status try_decode(const Payload& payload, std::vector<Quat>& keys) {
     return decode_payload(payload, {reinterpret_cast<std::uint8_t*>(keys.data()), keys.size() * sizeof(Quat)});
 }
 
@@ -117,8 +117,8 @@ TEST_CASE("any digits on any grid decode as their packed codes do") {
                 next = digits;
             }
         }
-        const Bytes payload = write_payload({Mode::rotations, Layout::stream}, tracks);
-        const Bytes expected = decode_as<std::uint8_t>(write_payload({}, tracks));
+        const Payload payload = write_payload({Mode::rotations, Layout::stream}, tracks);
+        const Payload expected = decode_as<std::uint8_t>(write_payload({}, tracks));
         on_every_target([&] { CHECK(decode_as<std::uint8_t>(payload) == expected); });
         CHECK(decode_as<std::uint8_t>(stream_to_packed(payload).value()) == expected);
     }
@@ -126,7 +126,7 @@ TEST_CASE("any digits on any grid decode as their packed codes do") {
 
 TEST_CASE("a block decodes alone, to a grid and digits") {
     const std::vector<CodedTrack> tracks = varied_tracks(3000);
-    const Bytes payload = write_payload({Mode::rotations, Layout::stream}, tracks);
+    const Payload payload = write_payload({Mode::rotations, Layout::stream}, tracks);
     std::vector<Quat> expected;
     for (const CodedTrack& track : tracks) std::ranges::copy(decoded(track), std::back_inserter(expected));
     on_every_target([&] { CHECK(decode_as<Quat>(payload) == expected); });
@@ -138,7 +138,7 @@ TEST_CASE("a block decodes alone, to a grid and digits") {
     std::vector<Quat> result;
     for (Block block; result.size() < header.info.count; ++block_count) {
         REQUIRE(read_block(bytes, header.info.count - static_cast<std::uint32_t>(result.size()), block) == Status::ok);
-        const Bytes own_bytes(block.bytes.begin(), block.bytes.end());
+        const Payload own_bytes(block.bytes.begin(), block.bytes.end());
         SpanReader spans(Mode::rotations);
         for (spans.open({block.count, own_bytes}); !spans.at_end();) {
             REQUIRE(spans.next() == Status::ok);
@@ -154,7 +154,7 @@ TEST_CASE("a block decodes alone, to a grid and digits") {
 }
 
 TEST_CASE("a damaged stream is refused, or decodes to rotations") {
-    const Bytes payload = write_payload({Mode::rotations, Layout::stream}, varied_tracks(150));
+    const Payload payload = write_payload({Mode::rotations, Layout::stream}, varied_tracks(150));
     std::vector<Quat> keys = decode_as<Quat>(payload);
 
     SUBCASE("cut short") {
@@ -163,14 +163,14 @@ TEST_CASE("a damaged stream is refused, or decodes to rotations") {
         }
     }
     SUBCASE("too long") {
-        Bytes longer = payload;
+        Payload longer = payload;
         longer.push_back(0);
         CHECK(try_decode(longer, keys) == Status::excess_bytes);
     }
     SUBCASE("any one bit") {
         std::size_t refused = 0;
         for (std::size_t bit = 8 * 3; bit < 8 * payload.size(); ++bit) {
-            Bytes damaged = payload;
+            Payload damaged = payload;
             damaged[bit / 8] ^= static_cast<std::uint8_t>(1U << (bit % 8));
             if (try_decode(damaged, keys) != Status::ok) {
                 ++refused;

@@ -45,9 +45,9 @@ TEST_CASE("a small range needs few bits, a hinge one axis, and a constant none")
     CHECK(code_bits(fit_to_error(random.motion(100, 0.1), goal)->grid) <= 20);
 
     const Vec4 rest = random.rotation();
-    std::vector<Quat> hinge;
+    std::vector<Quat> hinge(90);
     for (int degrees = 0; degrees < 90; ++degrees) {
-        hinge.push_back(narrow(scalar::multiply(rest, turn({0, 1, 0}, degrees))));
+        hinge[degrees] = narrow(scalar::multiply(rest, turn({0, 1, 0}, degrees)));
     }
     CHECK(code_bits(fit_to_error(hinge, goal)->grid) <= 11);
     CHECK(code_bits(fit_to_error(std::vector(12, narrow(rest)), goal)->grid) == 0);

@@ -12,9 +12,9 @@
 namespace cubewarp::test {
 namespace {
 
-using Bytes = std::vector<std::uint8_t>;
+using Payload = std::vector<std::uint8_t>;
 
-Bytes as_stream(const CodedTrack& track, Mode mode = Mode::rotations) {
+Payload as_stream(const CodedTrack& track, Mode mode = Mode::rotations) {
     return write_payload({mode, Layout::stream}, {&track, 1});
 }
 
@@ -23,7 +23,7 @@ std::size_t check_fit(const std::vector<Quat>& keys, const TrackGoal& goal) {
     const std::optional<CodedTrack> track = fit_stream(keys, goal);
     REQUIRE(track);
     REQUIRE(is_valid(track->grid));
-    const Bytes payload = as_stream(*track);
+    const Payload payload = as_stream(*track);
     const std::vector<Quat> result = decode_as<Quat>(payload);
     CHECK(result == decoded(*track));
     CHECK(largest_degrees(keys, result) <= goal.max_error_degrees + decoder_slack_degrees(Format::float32));
@@ -48,7 +48,7 @@ std::vector<Quat> swing(const Vec4& rest, const Vec3& axis, std::size_t count, d
     return keys;
 }
 
-double largest_frame_degrees(const FrameSet& frames, const Bytes& payload) {
+double largest_frame_degrees(const FrameSet& frames, const Payload& payload) {
     const auto result = decode_as<std::array<float, 7>>(payload);
     double largest = 0;
     for (std::size_t i = 0; i < result.size(); ++i) {
@@ -164,9 +164,9 @@ TEST_CASE("a stream converts to packed codes that decode to the same bits") {
         tracks.push_back(fit_stream(random.motion(count, 3), {0.1, Signs::linear}).value());
     }
     for (const Format format : {Format::float32, Format::snorm16}) {
-        const Bytes tangents = random.bytes(2 * element_size(Mode::rotations, format) * 7);
-        const Bytes stream = write_payload({Mode::rotations, Layout::stream, format}, tracks, tangents);
-        const Bytes packed = stream_to_packed(stream).value();
+        const Payload tangents = random.bytes(2 * element_size(Mode::rotations, format) * 7);
+        const Payload stream = write_payload({Mode::rotations, Layout::stream, format}, tracks, tangents);
+        const Payload packed = stream_to_packed(stream).value();
         CHECK(packed == write_payload({Mode::rotations, Layout::packed, format}, tracks, tangents));
         CHECK(decode_as<std::uint8_t>(packed) == decode_as<std::uint8_t>(stream));
         CHECK_FALSE(stream_to_packed(packed));
@@ -181,8 +181,8 @@ TEST_CASE("frames stay within their limit in both layouts") {
     for (const double degrees : {0.02, 0.3, 1.0, 8.0, 70.0}) {
         CAPTURE(degrees);
         const CodedTrack fixed = fit_frames_to_error(frames, degrees, Layout::packed).value();
-        const Bytes packed = write_payload({Mode::frames}, {&fixed, 1});
-        const Bytes stream = as_stream(fit_frames_to_error(frames, degrees, Layout::stream).value(), Mode::frames);
+        const Payload packed = write_payload({Mode::frames}, {&fixed, 1});
+        const Payload stream = as_stream(fit_frames_to_error(frames, degrees, Layout::stream).value(), Mode::frames);
         CHECK(largest_frame_degrees(frames, packed) <= degrees + 1e-3);
         CHECK(largest_frame_degrees(frames, stream) <= degrees + 1e-3);
         CHECK(stream.size() < packed.size() * 2 / 3);

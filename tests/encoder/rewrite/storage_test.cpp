@@ -71,7 +71,7 @@ Builder filtered_tracks() {
 
 std::vector<std::array<float, 3>> triangles_from_least_corner(const Document& document) {
     auto triangles = values_at<std::array<float, 3>>(document, "/meshes/0/primitives/0/indices");
-    for (auto& triangle : triangles) std::ranges::rotate(triangle, std::ranges::min_element(triangle));
+    for (auto& triangle : triangles) std::rotate(triangle.begin(), std::ranges::min_element(triangle), triangle.end());
     return triangles;
 }
 
