@@ -3,6 +3,7 @@ cubewarp_library(encoder_codec
   fit_frames.cpp
   fit_packed.cpp
   half_turns.cpp
+  relayout.cpp
   search.cpp
   search_scalar.cpp
   stream/estimate_shear.cpp
@@ -11,7 +12,6 @@ cubewarp_library(encoder_codec
   stream/fit_stream.cpp
   stream/outline.cpp
   stream/schedule.cpp
-  stream/stream_to_packed.cpp
   stream/write_residuals.cpp
   stream/write_scatter.cpp
   stream/write_span.cpp

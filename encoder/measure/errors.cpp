@@ -227,7 +227,10 @@ Errors measure(const Scene& source, const Scene& result, const Workers& workers)
         errors.added_sign_flips += part.added_sign_flips;
         errors.handedness_flips += part.handedness_flips;
     }
-    errors.pose = measure_pose(source, result, match, workers);
+    // With no track to compare, a pose error of zero would mean nothing.
+    if (errors.degrees[Kind::tracks].count > 0 || planner.unmatched[Kind::tracks].empty()) {
+        errors.pose = measure_pose(source, result, match, workers);
+    }
     errors.unmatched = std::move(planner.unmatched);
     return errors;
 }

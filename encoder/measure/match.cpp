@@ -32,6 +32,14 @@ Match match_scenes(const Scene& source, const Scene& result) {
         return a.name == b.name && a.parent == b.parent;
     });
     if (match.same_nodes) std::iota(match.nodes.begin(), match.nodes.end(), 0);
+    // A joint without a name still has its place in a skin.
+    for (std::size_t skin = 0; skin < std::min(source.skins.size(), result.skins.size()); ++skin) {
+        const std::vector<std::size_t>& joints = source.skins[skin].joints;
+        if (joints.size() != result.skins[skin].joints.size()) continue;
+        for (std::size_t i = 0; i < joints.size(); ++i) {
+            if (match.nodes[joints[i]] == none) match.nodes[joints[i]] = result.skins[skin].joints[i];
+        }
+    }
     return match;
 }
 

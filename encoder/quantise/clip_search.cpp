@@ -16,7 +16,7 @@ constexpr std::size_t most_model_times = 4096;
 
 struct Rung {
     double bound_degrees = 0;
-    std::optional<CodedTrack> coded;
+    std::optional<CodedTrack> coded;  // Without its digits if the track is long, since many rungs would fill memory.
     bool constant = false;
     double bits = 0;
     std::vector<Series> turns;  // For each of the ladder's joints.
@@ -90,6 +90,10 @@ class ClipSearch {
     void write_to_tracks() {
         for (Ladder& ladder : ladders_) {
             const Rung& chosen = rung(ladder, ladder.at);
+            if (chosen.coded && chosen.coded->digits.empty()) {
+                fit_to_bound(scene_, *ladder.track, chosen.bound_degrees);
+                continue;
+            }
             ladder.track->demand.bound_degrees = chosen.bound_degrees;
             ladder.track->coded = chosen.coded;
             ladder.track->constant = chosen.constant;
@@ -109,7 +113,8 @@ class ClipSearch {
         double bound = ladder.base_degrees;
         for (int i = 0; i < std::abs(index); ++i) bound *= index > 0 ? rung_ratio : 1 / rung_ratio;
         fit_to_bound(scene_, track, bound);
-        made = {track.demand.bound_degrees, track.coded, track.constant, bits_of(track), {}};
+        const bool is_long = track.coded && track.keys.values.size() > most_model_times;
+        made = {track.demand.bound_degrees, is_long ? CodedTrack() : track.coded, track.constant, bits_of(track), {}};
         const Playback playback(scene_, track, track.coded);
         for (const PoseModel::Joint* joint : ladder.joints) made.turns.push_back(turn_of(*joint, playback));
         return made;
@@ -126,10 +131,6 @@ class ClipSearch {
             model_.change(*ladder.joints[k], rung(ladder, ladder.at).turns[k], rung(ladder, to).turns[k]);
         }
         ladder.at = to;
-        // A long track's rungs take real memory.
-        if (ladder.track->keys.values.size() > most_model_times) {
-            std::erase_if(ladder.rungs, [to](const auto& entry) { return std::abs(entry.first - to) > 1; });
-        }
     }
 
     template <class Price>

@@ -5,6 +5,7 @@
 #include <stdexcept>
 
 #include "decoder/gltf/read.hpp"
+#include "encoder/codec/relayout.hpp"
 #include "encoder/output/comparison.hpp"
 #include "encoder/output/save.hpp"
 #include "encoder/quantise/frames.hpp"
@@ -33,6 +34,19 @@ std::vector<std::string> notes_on(const Quantised& quantised) {
     return {
         "16-bit frames move normals by up to about 7°, which shows on glossy surfaces; --frame-bits 24 keeps them "
         "within about 1°"};
+}
+
+// Data that is coded already keeps its digits, so a change of layout adds no error.
+void change_layouts(Document& document, Layout layout, const Workers& workers) {
+    workers.run("changing layouts", document.views.size(), [&](std::size_t i) {
+        View& view = document.views[i];
+        PayloadInfo info;
+        if (view.compression != cubewarp_extension || inspect_payload(view.payload, info) != Status::ok) return;
+        if (info.layout == layout) return;
+        auto payload = relayout(view.payload, layout);
+        if (!payload) throw Error(pointer_to("bufferViews", i), describe(Status::bad_grid));
+        view.payload = Bytes(std::move(*payload));
+    });
 }
 
 }  // namespace
@@ -65,6 +79,7 @@ Report encode_document(Document& document, const EncodeOptions& options, const W
     if (!options.frame_error_degrees) report.notes = notes_on(quantised);
     report.binary_bytes.before = document.stored_bytes();
     Storage storage = scanned.get();
+    if (options.layout) change_layouts(document, *options.layout, workers);
     const ByKind<Tally> tallies = install(document, source, std::move(quantised.codings), storage, workers);
     if (options.meshopt) pack_meshopt(document, storage, workers);
     storage.reclaim();

@@ -20,7 +20,11 @@ Curve::Curve(const Accessor& times, const Accessor& values, Interpolation interp
 void Curve::find_segment(double at) {
     constexpr double for_ever = std::numeric_limits<double>::infinity();
     if (at < time(key_)) key_ = 0;
-    while (key_ + 1 < count_ && time(key_ + 1) <= at) ++key_;
+    // Strides that double and then halve take one step to the next key, and few to any other.
+    std::size_t stride = 1;
+    const auto advance = [&] { return key_ + stride < count_ && time(key_ + stride) <= at; };
+    for (; advance(); stride *= 2) key_ += stride;
+    for (stride /= 2; stride > 0; stride /= 2) key_ += advance() ? stride : 0;
     start_ = time(key_);
     end_ = key_ + 1 < count_ ? time(key_ + 1) : for_ever;
     duration_ = interpolation_ == Interpolation::step ? for_ever : end_ - start_;

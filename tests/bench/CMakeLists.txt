@@ -8,6 +8,8 @@ set(CUBEWARP_PEER_PREFIX "" CACHE PATH "A meshoptimizer to measure against, in p
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 cubewarp_program(cubewarp-bench ${sources})
+cubewarp_compile_by_folder(cubewarp-bench)
+set_source_files_properties(peer.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 if(CUBEWARP_PEER_PREFIX)
   target_include_directories(cubewarp-bench SYSTEM BEFORE PRIVATE ${CUBEWARP_PEER_PREFIX}/include)
   target_link_libraries(cubewarp-bench PRIVATE ${CUBEWARP_PEER_PREFIX}/lib/libmeshoptimizer.so)
@@ -15,4 +17,4 @@ else()
   target_link_libraries(cubewarp-bench PRIVATE meshoptimizer::meshoptimizer)
 endif()
 target_link_libraries(cubewarp-bench PRIVATE
-  cubewarp::decoder cubewarp::encoder_codec benchmark::benchmark hwy::hwy nlohmann_json::nlohmann_json PkgConfig::brotli)
+  cubewarp::encoder cubewarp::encoder_codec benchmark::benchmark hwy::hwy nlohmann_json::nlohmann_json PkgConfig::brotli)

@@ -20,6 +20,11 @@ std::vector<std::vector<Row> (*)()>& makers() {
     return registered;
 }
 
+std::map<std::string_view, void (*)()>& tables() {
+    static std::map<std::string_view, void (*)()> registered;
+    return registered;
+}
+
 // Other work on the machine only ever adds time, so the fastest of many interleaved repeats is the fairest.
 class FastestRun : public benchmark::BenchmarkReporter {
   public:
@@ -80,7 +85,15 @@ Registration::Registration(std::vector<Row> (*make_rows)()) {
     makers().push_back(make_rows);
 }
 
+TableRegistration::TableRegistration(const char* name, void (*print)()) {
+    tables().emplace(name, print);
+}
+
 int run(std::vector<char*> words) {
+    if (words.size() == 3 && words[1] == std::string_view("--table") && tables().contains(words[2])) {
+        tables()[words[2]]();
+        return 0;
+    }
     std::vector<std::string> defaults{"--benchmark_min_time=0.02", "--benchmark_repetitions=20",
                                       "--benchmark_enable_random_interleaving=true"};
     for (std::string& word : defaults) words.insert(words.begin() + 1, word.data());

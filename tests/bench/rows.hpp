@@ -21,4 +21,9 @@ struct Registration {
     explicit Registration(std::vector<Row> (*make_rows)());
 };
 
+// A table of sizes or errors, which `--table NAME` prints in place of the timings.
+struct TableRegistration {
+    TableRegistration(const char* name, void (*print)());
+};
+
 }  // namespace cubewarp::bench

@@ -1,11 +1,11 @@
-// Any bytes as a payload. One that is accepted decodes to unit vectors, and to the same ones after repacking.
+// Any bytes as a payload. One that is accepted decodes to unit vectors, and to the same ones in the other layout.
 #include <cmath>
 #include <cstdlib>
 #include <cstring>
 #include <vector>
 
 #include "decoder/codec/payload.hpp"
-#include "encoder/codec/stream/stream_to_packed.hpp"
+#include "encoder/codec/relayout.hpp"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
     using namespace cubewarp;
@@ -23,10 +23,9 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
         if (!(std::abs(q[0] * q[0] + q[1] * q[1] + q[2] * q[2] + q[3] * q[3] - 1) < 1e-5F)) std::abort();
     }
 
-    if (info.layout != Layout::stream) return 0;
-    const auto packed = stream_to_packed({data, size});
-    if (!packed) return 0;
+    const auto other = relayout({data, size}, info.layout == Layout::stream ? Layout::packed : Layout::stream);
+    if (!other) return 0;
     std::vector<std::uint8_t> again(info.decoded_size);
-    if (decode_payload(*packed, again) != Status::ok || again != decoded) std::abort();
+    if (decode_payload(*other, again) != Status::ok || again != decoded) std::abort();
     return 0;
 }

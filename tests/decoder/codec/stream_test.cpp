@@ -6,8 +6,8 @@
 #include "decoder/codec/payload.hpp"
 #include "decoder/codec/stream/residuals.hpp"
 #include "decoder/codec/stream/window.hpp"
+#include "encoder/codec/relayout.hpp"
 #include "encoder/codec/stream/fit_stream.hpp"
-#include "encoder/codec/stream/stream_to_packed.hpp"
 #include "encoder/codec/stream/write_residuals.hpp"
 #include "encoder/codec/write_payload.hpp"
 #include "tests/support/codec.hpp"
@@ -120,7 +120,7 @@ TEST_CASE("any digits on any grid decode as their packed codes do") {
         const Payload payload = write_payload({Mode::rotations, Layout::stream}, tracks);
         const Payload expected = decode_as<std::uint8_t>(write_payload({}, tracks));
         on_every_target([&] { CHECK(decode_as<std::uint8_t>(payload) == expected); });
-        CHECK(decode_as<std::uint8_t>(stream_to_packed(payload).value()) == expected);
+        CHECK(decode_as<std::uint8_t>(relayout(payload, Layout::packed).value()) == expected);
     }
 }
 

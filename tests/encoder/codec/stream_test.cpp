@@ -3,8 +3,8 @@
 
 #include "encoder/codec/fit_frames.hpp"
 #include "encoder/codec/fit_packed.hpp"
+#include "encoder/codec/relayout.hpp"
 #include "encoder/codec/stream/fit_stream.hpp"
-#include "encoder/codec/stream/stream_to_packed.hpp"
 #include "encoder/codec/write_payload.hpp"
 #include "tests/support/codec.hpp"
 #include "tests/support/random.hpp"
@@ -166,10 +166,10 @@ TEST_CASE("a stream converts to packed codes that decode to the same bits") {
     for (const Format format : {Format::float32, Format::snorm16}) {
         const Payload tangents = random.bytes(2 * element_size(Mode::rotations, format) * 7);
         const Payload stream = write_payload({Mode::rotations, Layout::stream, format}, tracks, tangents);
-        const Payload packed = stream_to_packed(stream).value();
+        const Payload packed = relayout(stream, Layout::packed).value();
         CHECK(packed == write_payload({Mode::rotations, Layout::packed, format}, tracks, tangents));
         CHECK(decode_as<std::uint8_t>(packed) == decode_as<std::uint8_t>(stream));
-        CHECK_FALSE(stream_to_packed(packed));
+        CHECK(decode_as<std::uint8_t>(relayout(packed, Layout::stream).value()) == decode_as<std::uint8_t>(packed));
     }
 }
 
@@ -186,7 +186,7 @@ TEST_CASE("frames stay within their limit in both layouts") {
         CHECK(largest_frame_degrees(frames, packed) <= degrees + 1e-3);
         CHECK(largest_frame_degrees(frames, stream) <= degrees + 1e-3);
         CHECK(stream.size() < packed.size() * 2 / 3);
-        CHECK(decode_as<float>(stream_to_packed(stream).value()) == decode_as<float>(stream));
+        CHECK(decode_as<float>(relayout(stream, Layout::packed).value()) == decode_as<float>(stream));
     }
     CHECK_FALSE(fit_frames_to_error(frames, 1e-4, Layout::stream));
     CHECK_FALSE(fit_frames_to_error(frames, 1e-4, Layout::packed));

@@ -72,6 +72,22 @@ TEST_CASE("encoding a file onto itself is safe") {
     CHECK(text_of(scratch / "in/model.bin") == buffer);
 }
 
+TEST_CASE("--layout converts an encoded file without loss") {
+    const RoundTrip first(samples::skinned_walk());
+    for (const Layout layout : {Layout::packed, Layout::stream}) {
+        EncodeOptions options;
+        options.layout = layout;
+        const RoundTrip second(first.coded, options);
+        for (const std::string& use : {first_track, first_attributes + "TANGENT"}) {
+            PayloadInfo info;
+            const Accessor accessor(second.coded, index_at(second.coded, use));
+            REQUIRE(inspect_payload(second.coded.views[accessor.dense.view].payload, info) == Status::ok);
+            CHECK(info.layout == layout);
+            CHECK(second.keeps(use));
+        }
+    }
+}
+
 TEST_CASE("a failed write leaves nothing, and no report replaces a model") {
     const Scratch scratch;
     const fs::path source = scratch.write("walk.glb", samples::skinned_walk().glb());
@@ -156,6 +172,23 @@ TEST_CASE("compare follows names when another tool has reordered nodes, and fail
     scratch.write("renamed.glb", other.glb());
     CHECK(run(scratch, "compare source.glb renamed.glb").status == 0);
     CHECK(run(scratch, "compare source.glb renamed.glb --pose-error 100").status == 1);
+}
+
+TEST_CASE("compare pairs nameless joints by their skin, and gives no pose error where it can pair none") {
+    const Scratch scratch;
+    Builder builder = samples::skinned_walk();
+    for (Json& node : builder.json()["nodes"]) node.erase("name");
+    scratch.write("source.glb", builder.glb());
+    builder.add_node({{"name", "added"}});
+    builder.json()["nodes"][2]["translation"][0] = 0.25;
+    scratch.write("moved.glb", builder.glb());
+    run(scratch, "compare source.glb moved.glb --report r.json");
+    CHECK(Json::parse(text_of(scratch / "r.json"))["pose"]["largest_distance"].get<double>() == doctest::Approx(0.25));
+
+    builder.json()["skins"][0]["joints"].erase(0);
+    scratch.write("other.glb", builder.glb());
+    CHECK(contains(run(scratch, "compare source.glb other.glb --report r.json").errors, "nothing can be matched"));
+    CHECK_FALSE(Json::parse(text_of(scratch / "r.json")).contains("pose"));
 }
 
 TEST_CASE("a batch keeps its folders, and one bad file does not stop the rest") {
