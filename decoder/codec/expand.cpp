@@ -8,6 +8,7 @@
 #define HWY_TARGET_INCLUDE "decoder/codec/expand.cpp"
 #include <hwy/foreach_target.h>
 // This must follow foreach_target.h.
+#include <hwy/cache_control.h>
 #include <hwy/highway.h>
 
 #include "decoder/codec/simd-inl.hpp"
@@ -15,6 +16,8 @@
 HWY_BEFORE_NAMESPACE();
 namespace cubewarp::HWY_NAMESPACE {
 namespace {
+
+constexpr std::size_t prefetch_distance = 2048;
 
 // Each lane's normal and tangent; the tangent's w is the handedness.
 struct Frames {
@@ -146,6 +149,9 @@ HWY_NOINLINE HWY_FLATTEN void expand_as(const Expansion& shared, const DigitBatc
     std::size_t done = 0;
     for (; done + Lanes(floats) < count; done += Lanes(floats)) {
         const Pending next = start(done + Lanes(floats));
+        // Wide stores that straddle cache lines outrun the processor's own prefetching.
+        for (std::size_t line = 0; line < size * Lanes(floats); line += 64)
+            hwy::Prefetch(to + done * size + prefetch_distance + line);
         finish(pending, to + done * size);
         pending = next;
     }
@@ -184,8 +190,16 @@ Expansion::Expansion(const Grid& grid, Mode output_mode, Format output_format)
     cubic = static_cast<float>(warp_weight * step * step * step);
     linear = static_cast<float>((1 - warp_weight) * step);
     for (std::size_t axis = 0; axis < 3; ++axis) half_origin[axis] = 0.5F * static_cast<float>(grid.origin[axis]);
-    const scalar::Vec4 point = scalar::cube_point(grid.reference);
-    for (std::size_t k = 0; k < 4; ++k) reference[k] = static_cast<float>(point[k]);
+    // As scalar::cube_point, which is too slow for a clip of short tracks.
+    const double reference_step = 2.0 / grid.reference.resolution;
+    const float sign = grid.reference.chart >= chart_sign ? -1 : 1;
+    const unsigned face = grid.reference.chart % chart_sign;
+    reference[3] = sign;
+    for (std::size_t axis = 0; axis < 3; ++axis) {
+        reference[axis] = sign;
+        reference[face == axis + 1 ? 3 : axis] =
+            sign * static_cast<float>(scalar::warp(reference_step * grid.reference.steps[axis]));
+    }
 }
 
 HWY_EXPORT(expand_kernel);

@@ -63,12 +63,12 @@ std::optional<Spread> measure_pose(const Scene& source, const Scene& result, con
     struct Stretch {
         std::size_t clip, first_key;
     };
-    constexpr std::size_t stretch_keys = 1 << 14;
     std::vector<std::optional<SampleTimes>> times(source.clips.size());
     workers.run("posing", times.size(), [&](std::size_t clip) { times[clip].emplace(source, source.clips[clip]); });
     std::vector<Stretch> stretches;
     for (std::size_t clip = 0; clip < times.size(); ++clip) {
-        for (std::size_t key = 0; match.clips[clip] != none && key < times[clip]->key_count(); key += stretch_keys) {
+        for (std::size_t key = 0; match.clips[clip] != none && key < times[clip]->key_count();
+             key += SampleTimes::stretch_keys) {
             stretches.push_back({clip, key});
         }
     }
@@ -84,8 +84,7 @@ std::optional<Spread> measure_pose(const Scene& source, const Scene& result, con
                                   Poser(result, result.clips[match.clips[clip]]), match.nodes);
         Spread& spread = spreads[i];
         spread.largest = 0.999 * record;
-        comparison.measure(times[clip]->between(first, std::min(times[clip]->key_count(), first + stretch_keys)),
-                           spread);
+        comparison.measure(times[clip]->stretch(first), spread);
         if (spread.worst.node == none) return;
         spread.count = 1;
         spread.worst.clip = clip;

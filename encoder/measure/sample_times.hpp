@@ -3,6 +3,7 @@
 // offset or a morph weight by more than a tenth.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <vector>
@@ -27,6 +28,12 @@ class SampleTimes {
 
     // The times from key `first` up to, and not including, key `end`.
     std::vector<double> between(std::size_t first, std::size_t end) const;
+
+    // Long clips are posed this many keys at a time.
+    static constexpr std::size_t stretch_keys = 1 << 14;
+    std::vector<double> stretch(std::size_t first) const {
+        return between(first, std::min(key_count(), first + stretch_keys));
+    }
 
   private:
     // `steps(key)` is how many steps the change from that key to the next needs.

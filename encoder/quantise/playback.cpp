@@ -37,8 +37,9 @@ Spread clip_pose_error(const Scene& scene, std::size_t clip, std::span<const Bod
 
     Spread spread{floor, 0, 1, {.clip = clip}};
     const SampleTimes times(scene, source);
-    PoseComparison(scene, bodies, Poser(scene, source), std::move(result), same_nodes)
-        .measure(times.between(0, times.key_count()), spread);
+    PoseComparison comparison(scene, bodies, Poser(scene, source), std::move(result), same_nodes);
+    for (std::size_t key = 0; key < times.key_count(); key += SampleTimes::stretch_keys)
+        comparison.measure(times.stretch(key), spread);
     return spread;
 }
 

@@ -85,7 +85,11 @@ PoseModel::PoseModel(const Scene& scene, const Clip& clip, std::span<const Body>
     const std::vector<LocalProbe> local = lay_probes(scene, poser, bodies, ranges);
 
     const SampleTimes samples(scene, clip);
-    times_ = samples.between(0, samples.key_count());
+    for (std::size_t key = 0; key < samples.key_count(); key += SampleTimes::stretch_keys) {
+        std::vector<double> stretch = samples.stretch(key);
+        keep_evenly(stretch, most_times);
+        times_.insert(times_.end(), stretch.begin(), stretch.end());
+    }
     keep_evenly(times_, std::clamp<std::size_t>(most_samples / (local.size() + 1), 2, most_times));
     const Series empty = zeros(times_.size());
     probes_.assign(local.size(), {empty, empty});

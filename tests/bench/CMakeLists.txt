@@ -17,4 +17,4 @@ else()
   target_link_libraries(cubewarp-bench PRIVATE meshoptimizer::meshoptimizer)
 endif()
 target_link_libraries(cubewarp-bench PRIVATE
-  cubewarp::encoder cubewarp::encoder_codec benchmark::benchmark hwy::hwy nlohmann_json::nlohmann_json PkgConfig::brotli)
+  cubewarp::sample_models cubewarp::encoder_codec benchmark::benchmark hwy::hwy nlohmann_json::nlohmann_json PkgConfig::brotli)

@@ -2,56 +2,31 @@
 
 #include <algorithm>
 #include <cstdlib>
-#include <set>
 
-#include "decoder/gltf/accessor.hpp"
 #include "decoder/gltf/read.hpp"
+#include "samples/generator/builder.hpp"
 #include "tests/support/random.hpp"
 
 namespace cubewarp::bench {
 namespace {
 
-Track continuous(Track keys) {
-    Vec4 previous{0, 0, 0, 1};
-    for (Quat& key : keys) {
-        const Vec4 unit = scalar::normalise(widen(key));
-        previous = dot(unit, previous) < 0 ? negate(unit) : unit;
-        key = narrow(previous);
-    }
-    return keys;
-}
-
-// Both sides decode a track that several clips share only once.
-Model read_model(const std::filesystem::path& path) {
-    const Document document = read_document(path);
-    std::set<Track> seen;
-    Model model;
-    for (const Json& animation : document.json.at("animations")) {
-        Clip clip;
-        for (const Json& channel : animation.at("channels")) {
-            if (channel.at("target").at("path") != "rotation") continue;
-            const Json& sampler = animation.at("samplers").at(channel.at("sampler").get<std::size_t>());
-            if (sampler.value("interpolation", "") == "CUBICSPLINE") continue;
-            Track keys = continuous(Accessor(document, sampler.at("output").get<std::size_t>()).read<Quat>());
-            if (seen.insert(keys).second) clip.push_back(std::move(keys));
-        }
-        if (!clip.empty()) model.push_back(std::move(clip));
-    }
-    return model;
-}
-
-// Clips of a second or two, in which nearly half the joints hold still.
-Model generate_model() {
+// Clips of a second or two, in which nearly half the joints hold their rest pose.
+Document generate_model() {
     test::Random random(4);
-    Model model(100, Clip(60));
-    for (Clip& clip : model) {
+    samples::Builder builder;
+    const Track rest = random.rotations(60);
+    for (std::size_t node = 0; node < rest.size(); ++node) builder.add_node(Json::object());
+    for (int i = 0; i < 50; ++i) {
+        const std::size_t clip = builder.add("animations", Json::object());
         const std::size_t count = 20 + random.below(100);
-        for (Track& track : clip) {
+        const std::array times{builder.add_times({0, 1}), builder.add_times(samples::even_times(count, 1.0 / 30))};
+        for (std::size_t node = 0; node < rest.size(); ++node) {
             const bool moves = random.below(100) < 55;
-            track = moves ? random.motion(count, random.between(0.02, 0.6)) : Track(2, narrow(random.rotation()));
+            const Track keys = moves ? random.motion(count, random.between(0.02, 0.6)) : Track(2, rest[node]);
+            builder.add_channel(clip, node, "rotation", times[moves ? 1 : 0], builder.add_accessor(keys, "VEC4"));
         }
     }
-    return model;
+    return read_document(Bytes(builder.glb()));
 }
 
 }  // namespace
@@ -68,11 +43,21 @@ std::vector<std::filesystem::path> corpus_files() {
     return files;
 }
 
-std::vector<Model> load_models() {
-    std::vector<Model> models;
-    for (const auto& path : corpus_files()) models.push_back(read_model(path));
+std::vector<Document> load_models() {
+    std::vector<Document> models;
+    for (const auto& path : corpus_files()) models.push_back(read_document(path));
     if (models.empty()) models.push_back(generate_model());
     return models;
+}
+
+std::vector<Bytes> rotation_payloads(const Document& document) {
+    std::vector<Bytes> payloads;
+    for (const View& view : document.views) {
+        PayloadInfo info;
+        if (view.compression != cubewarp_extension || inspect_payload(view.payload, info) != Status::ok) continue;
+        if (info.mode == Mode::rotations) payloads.push_back(view.payload);
+    }
+    return payloads;
 }
 
 }  // namespace cubewarp::bench

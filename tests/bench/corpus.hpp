@@ -1,21 +1,22 @@
-// The animated models in $CUBEWARP_CORPUS/animation (by default ../shared/corpus), and their rotation tracks.
+// The animated models in $CUBEWARP_CORPUS/animation (by default ../shared/corpus).
 #pragma once
 
 #include <filesystem>
 #include <vector>
 
 #include "decoder/codec/grid.hpp"
+#include "decoder/gltf/document.hpp"
 
 namespace cubewarp::bench {
 
 using Track = std::vector<Quat>;
-using Clip = std::vector<Track>;
-using Model = std::vector<Clip>;
 
 // None if there is no corpus.
 std::vector<std::filesystem::path> corpus_files();
 
-// Each distinct track once, with continuous signs. Without a corpus, generated tracks like its own.
-std::vector<Model> load_models();
+// Without a corpus, a generated model like those in it.
+std::vector<Document> load_models();
+
+std::vector<Bytes> rotation_payloads(const Document& document);
 
 }  // namespace cubewarp::bench

@@ -47,11 +47,7 @@ void add_file(Document document, int bits, SizePoint& point) {
     }
     encode_document(document, options, Workers());
     std::vector<std::uint8_t> ours;
-    for (const View& view : document.views) {
-        PayloadInfo info;
-        if (view.compression != cubewarp_extension || inspect_payload(view.payload, info) != Status::ok) continue;
-        if (info.mode == Mode::rotations) ours.insert(ours.end(), view.payload.begin(), view.payload.end());
-    }
+    for (const Bytes& payload : rotation_payloads(document)) ours.insert(ours.end(), payload.begin(), payload.end());
     const PeerStream peer(stored, bits);
     const std::array sizes{ours.size(), brotli(ours).size(), peer.plain.size(), peer.after_brotli.size()};
     for (std::size_t k = 0; k < sizes.size(); ++k) point.bytes[k] += static_cast<double>(sizes[k]);

@@ -4,12 +4,8 @@
 #include <stdexcept>
 
 #include <brotli/decode.h>
-#include <meshoptimizer.h>
 
-#include "encoder/codec/fit_packed.hpp"
-#include "encoder/codec/half_turns.hpp"
-#include "encoder/codec/stream/fit_stream.hpp"
-#include "encoder/codec/write_payload.hpp"
+#include "encoder/rewrite/encode.hpp"
 #include "tests/bench/corpus.hpp"
 #include "tests/bench/peer.hpp"
 #include "tests/bench/peer_stream.hpp"
@@ -18,46 +14,37 @@
 namespace cubewarp::bench {
 namespace {
 
-using Payload = std::vector<std::uint8_t>;
-
-// The peer's default of 12 bits has about this error.
-constexpr TrackGoal goal{0.05, Signs::linear};
-
-// One payload for each clip, as in a file.
-void add_ours(const Model& model, std::vector<Payload>& payloads) {
-    for (const Clip& clip : model) {
-        std::vector<CodedTrack> tracks;
-        for (const Track& keys : clip) {
-            auto track = has_half_turns(keys, goal.max_error_degrees) ? std::nullopt : fit_stream(keys, goal);
-            tracks.push_back(track ? std::move(*track) : fit_to_error(keys, goal).value());
-        }
-        payloads.push_back(write_payload({Mode::rotations, Layout::stream}, tracks));
+// Returns the end of the keys.
+Quat* decode_all(std::span<const Bytes> payloads, Quat* to) {
+    for (const Bytes& payload : payloads) {
+        PayloadInfo info;
+        Status status = inspect_payload(payload, info);
+        if (status == Status::ok)
+            status = decode_payload(payload, {reinterpret_cast<std::uint8_t*>(to), info.decoded_size});
+        if (status != Status::ok) throw std::runtime_error(describe(status));
+        to += info.decoded_size / sizeof(Quat);
     }
+    return to;
 }
 
-Track all_keys(const Model& model) {
-    Track keys;
-    for (const Clip& clip : model) {
-        for (const Track& track : clip) keys.insert(keys.end(), track.begin(), track.end());
-    }
-    return keys;
-}
-
-struct Job {
-    std::vector<Payload> ours;
+// We decode the payloads that `encode` writes by default. The peer decodes the same keys, at its default of 12 bits,
+// so neither side decodes a repeated track twice.
+struct StreamJob {
+    std::vector<Bytes> ours;
     std::vector<PeerStream> peers;
     std::vector<Quat> keys;
     std::vector<std::int16_t> shorts;
 
-    void decode_ours() {
-        auto* to = reinterpret_cast<std::uint8_t*>(keys.data());
-        for (const Payload& payload : ours) {
-            PayloadInfo info;
-            Status status = inspect_payload(payload, info);
-            if (status == Status::ok) status = decode_payload(payload, {to, info.decoded_size});
-            if (status != Status::ok) throw std::runtime_error(describe(status));
-            to += info.decoded_size;
-        }
+    void add(Document model) {
+        encode_document(model, {}, Workers());
+        std::size_t room = 0;
+        for (const View& view : model.views) room += view.data.size() / sizeof(Quat);
+        Track decoded(room);
+        const std::vector<Bytes> payloads = rotation_payloads(model);
+        ours.insert(ours.end(), payloads.begin(), payloads.end());
+        peers.emplace_back(std::span(decoded.data(), decode_all(payloads, decoded.data())), 12);
+        keys.resize(keys.size() + peers.back().count);
+        shorts.resize(4 * keys.size());
     }
 
     void decode_peer(bool from_brotli) {
@@ -78,7 +65,7 @@ struct Job {
     }
 
     void require_agreement() {
-        decode_ours();
+        decode_all(ours, keys.data());
         const std::vector<Quat> our_keys = keys;
         decode_peer(true);
         const auto agree = [](const Quat& a, const Quat& b) { return rotation_degrees(widen(a), widen(b)) < 0.15; };
@@ -88,16 +75,12 @@ struct Job {
 };
 
 Row stream_decode() {
-    const auto job = std::make_shared<Job>();
-    for (const Model& model : load_models()) {
-        add_ours(model, job->ours);
-        job->keys.resize(job->keys.size() + job->peers.emplace_back(all_keys(model), 12).count);
-    }
-    job->shorts.resize(4 * job->keys.size());
+    const auto job = std::make_shared<StreamJob>();
+    for (Document& model : load_models()) job->add(std::move(model));
     job->require_agreement();
     return {"stream_decode",
             job->keys.size(),
-            {{"ours", [job] { job->decode_ours(); }},
+            {{"ours", [job] { decode_all(job->ours, job->keys.data()); }},
              {"peer", [job] { job->decode_peer(false); }},
              {"peer_brotli", [job] { job->decode_peer(true); }}}};
 }
