@@ -3,6 +3,7 @@ project(cubewarp VERSION 0.1.0 DESCRIPTION "Cube-warp quaternion codes for glTF"
 
 option(CUBEWARP_CODEC_ONLY "Build only cubewarp::codec, which needs nothing but Highway" OFF)
 option(CUBEWARP_BUILD_TESTS "Build the tests, the benchmark and the sample generator" ${PROJECT_IS_TOP_LEVEL})
+option(CUBEWARP_BUILD_VIEWER "Build cubewarp-view" ${PROJECT_IS_TOP_LEVEL})
 option(CUBEWARP_BUILD_FUZZERS "Build the libFuzzer targets (needs clang)" OFF)
 option(CUBEWARP_WHOLE_TARGETS "Compile each target as one file: faster from clean, slower after an edit" OFF)
 option(CUBEWARP_WARNINGS_AS_ERRORS "Fail on compiler warnings" OFF)
@@ -18,6 +19,9 @@ if(CUBEWARP_CODEC_ONLY)
   return()
 endif()
 add_subdirectory(encoder)
+if(CUBEWARP_BUILD_VIEWER)
+  add_subdirectory(viewer)
+endif()
 
 if(CUBEWARP_BUILD_TESTS)
   enable_testing()

@@ -52,3 +52,11 @@ function(cubewarp_compile_by_folder target)
     target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O2>)
   endif()
 endfunction()
+
+# For code in which no time is spent, such as argument parsing and tests.
+function(cubewarp_compile_quickly target)
+  cubewarp_compile_by_folder(${target})
+  if(NOT MSVC)
+    target_compile_options(${target} PRIVATE -O0)
+  endif()
+endfunction()

@@ -1,5 +1,46 @@
 add_subdirectory(codec)
-if(NOT CUBEWARP_CODEC_ONLY)
-  add_subdirectory(gltf)
-  add_subdirectory(loader)
+if(CUBEWARP_CODEC_ONLY)
+  return()
 endif()
+
+find_package(meshoptimizer REQUIRED GLOBAL)
+find_package(nlohmann_json 3.11 REQUIRED GLOBAL)
+
+cubewarp_library(decoder
+  gltf/accessor.cpp
+  gltf/assemble.cpp
+  gltf/check.cpp
+  gltf/container.cpp
+  gltf/decoder.cpp
+  gltf/document.cpp
+  gltf/error.cpp
+  gltf/json.cpp
+  gltf/meshopt.cpp
+  gltf/printable.cpp
+  gltf/read.cpp
+  gltf/references.cpp
+  gltf/resources.cpp
+  gltf/unknown.cpp
+  gltf/uri.cpp
+  gltf/views.cpp
+  scene/curve.cpp
+  scene/frame.cpp
+  scene/poser.cpp
+  scene/scene.cpp
+  validate/decoded.cpp
+  validate/payload.cpp
+  validate/schema.cpp
+  validate/validate.cpp)
+target_link_libraries(cubewarp_decoder
+  PUBLIC cubewarp::codec
+  PRIVATE meshoptimizer::meshoptimizer nlohmann_json::nlohmann_json)
+cubewarp_compile_by_folder(cubewarp_decoder)
+
+# Parsing and printing take a third of the time for a many-clip file, and twice as long with GCC's usual inlining.
+set_source_files_properties(gltf/json.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+  set_source_files_properties(gltf/json.cpp PROPERTIES COMPILE_OPTIONS
+    "$<$<CONFIG:Release>:-O3>;--param=max-inline-insns-single=600;--param=max-inline-insns-auto=200;--param=inline-unit-growth=200;--param=large-function-growth=400")
+endif()
+
+add_subdirectory(loader)

@@ -1,4 +1,4 @@
-find_package(CLI11 REQUIRED)
+find_package(CLI11 REQUIRED GLOBAL)
 find_package(Threads REQUIRED GLOBAL)
 
 add_subdirectory(codec)
@@ -8,7 +8,6 @@ cubewarp_library(encoder
   measure/errors.cpp
   measure/match.cpp
   measure/pose_error.cpp
-  measure/poser.cpp
   measure/sample_times.cpp
   output/comparison.cpp
   output/inventory.cpp
@@ -34,10 +33,7 @@ cubewarp_library(encoder
   rewrite/meshopt_view.cpp
   rewrite/pack_meshopt.cpp
   rewrite/shrink.cpp
-  rewrite/storage.cpp
-  scene/curve.cpp
-  scene/frame.cpp
-  scene/scene.cpp)
+  rewrite/storage.cpp)
 target_include_directories(cubewarp_encoder PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
 target_link_libraries(cubewarp_encoder
   PUBLIC cubewarp::decoder
@@ -53,7 +49,8 @@ cubewarp_program(cubewarp
   cli/encode.cpp
   cli/info.cpp
   cli/main.cpp
-  cli/progress_bar.cpp)
+  cli/progress_bar.cpp
+  cli/validate.cpp)
 target_compile_definitions(cubewarp PRIVATE CUBEWARP_VERSION="${PROJECT_VERSION}")
 target_link_libraries(cubewarp PRIVATE cubewarp::encoder CLI11::CLI11 nlohmann_json::nlohmann_json)
-cubewarp_compile_by_folder(cubewarp)
+cubewarp_compile_quickly(cubewarp)

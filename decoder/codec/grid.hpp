@@ -55,6 +55,12 @@ struct Grid {
     friend bool operator==(const Grid&, const Grid&) = default;
 };
 
+constexpr std::uint64_t join_digits(const Grid& grid, const Digits& digits) {
+    std::uint64_t code = digits.chart;
+    for (std::size_t axis = 3; axis-- > 0;) code = code * grid.levels[axis] + digits.axis[axis];
+    return code;
+}
+
 // Samples the middle of each step across the whole cube. An odd number of levels holds the identity.
 Grid centred_grid(std::uint32_t levels, std::uint32_t charts);
 

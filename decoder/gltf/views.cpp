@@ -8,28 +8,6 @@
 namespace cubewarp {
 namespace {
 
-Bytes read_buffer(const Json& buffer, std::size_t index, const std::optional<Bytes>& binary, Resources& resources) {
-    const std::string pointer = pointer_to("buffers", index);
-    const std::string_view uri = text(buffer, "uri");
-    if (uri.empty() && (index != 0 || !binary)) return {};
-
-    Bytes bytes = binary.value_or(Bytes());
-    if (!uri.empty()) {
-        const auto file = resources.read(uri, pointer + "/uri");
-        if (!file) throw Error(pointer + "/uri", in_quotes(uri) + " is not a file that can be found from the model");
-        bytes = file->data;
-    }
-    const std::size_t length = whole(buffer, "byteLength");
-    if (bytes.size() < length) {
-        const std::string source = uri.empty()                ? "the BIN chunk"
-                                   : uri.starts_with("data:") ? "its data"
-                                                              : in_quotes(uri);
-        throw Error(pointer, "byteLength is " + std::to_string(length) + ", but " + source + " has only " +
-                                 std::to_string(bytes.size()) + " bytes");
-    }
-    return bytes.slice(0, length);
-}
-
 // `place` is a view, or an extension that says where a payload is.
 void check_range(const Document& document, const Json& place, const std::string& pointer) {
     const std::size_t buffer = whole(place, "buffer");
@@ -92,6 +70,28 @@ View load_view(const Document& document, const Json& json, const std::string& po
 }
 
 }  // namespace
+
+Bytes read_buffer(const Json& buffer, std::size_t index, const std::optional<Bytes>& binary, Resources& resources) {
+    const std::string pointer = pointer_to("buffers", index);
+    const std::string_view uri = text(buffer, "uri");
+    if (uri.empty() && (index != 0 || !binary)) return {};
+
+    Bytes bytes = binary.value_or(Bytes());
+    if (!uri.empty()) {
+        const auto file = resources.read(uri, pointer + "/uri");
+        if (!file) throw Error(pointer + "/uri", in_quotes(uri) + " is not a file that can be found from the model");
+        bytes = file->data;
+    }
+    const std::size_t length = whole(buffer, "byteLength");
+    if (bytes.size() < length) {
+        const std::string source = uri.empty()                ? "the BIN chunk"
+                                   : uri.starts_with("data:") ? "its data"
+                                                              : in_quotes(uri);
+        throw Error(pointer, "byteLength is " + std::to_string(length) + ", but " + source + " has only " +
+                                 std::to_string(bytes.size()) + " bytes");
+    }
+    return bytes.slice(0, length);
+}
 
 std::string_view compression_of(const Json& view) {
     for (const std::string_view name : compression_extensions) {

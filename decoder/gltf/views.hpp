@@ -8,6 +8,9 @@
 
 namespace cubewarp {
 
+// Empty for a placeholder.
+Bytes read_buffer(const Json& buffer, std::size_t index, const std::optional<Bytes>& binary, Resources& resources);
+
 // A buffer that only compressed views use is a placeholder or a fallback, and is not read.
 void load_buffers(Document& document, const std::optional<Bytes>& binary_chunk, Resources& resources);
 

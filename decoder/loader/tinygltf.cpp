@@ -5,6 +5,7 @@
 
 #include "decoder/gltf/assemble.hpp"
 #include "decoder/gltf/read.hpp"
+#include "decoder/loader/load.hpp"
 
 namespace cubewarp {
 namespace {
@@ -55,6 +56,8 @@ std::vector<HiddenIndices> hide_indices_without_views(Json& root) {
     return hidden;
 }
 
+}  // namespace
+
 tinygltf::Model load_document(Document document) {
     keep_pointer_channels(document.json);
     const std::vector<HiddenIndices> hidden = hide_indices_without_views(document.json);
@@ -76,8 +79,6 @@ tinygltf::Model load_document(Document document) {
     }
     return model;
 }
-
-}  // namespace
 
 tinygltf::Model load_model(const std::filesystem::path& path, const ReadOptions& options) {
     return naming_file(path, [&] { return load_document(read_document(path, options)); });

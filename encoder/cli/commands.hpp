@@ -18,6 +18,7 @@ void add_encode(CLI::App& app);
 void add_decode(CLI::App& app);
 void add_info(CLI::App& app);
 void add_compare(CLI::App& app);
+void add_validate(CLI::App& app);
 
 void add_read_options(CLI::App& command, ReadOptions& options);
 

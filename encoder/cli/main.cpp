@@ -24,6 +24,7 @@ int run(int argc, char** argv) {
     add_decode(app);
     add_info(app);
     add_compare(app);
+    add_validate(app);
     app.footer(
         "Examples:\n"
         "  cubewarp encode fox.glb small.glb\n"

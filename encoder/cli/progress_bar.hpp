@@ -3,7 +3,7 @@
 
 #include <thread>
 
-#include "encoder/scene/work.hpp"
+#include "encoder/workers.hpp"
 
 namespace cubewarp::cli {
 

@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "encoder/codec/angles.hpp"
+#include "decoder/scene/angles.hpp"
 #include "encoder/codec/coded_track.hpp"
 
 namespace cubewarp {

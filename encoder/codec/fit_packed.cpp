@@ -4,7 +4,7 @@
 #include <cmath>
 #include <vector>
 
-#include "encoder/codec/angles.hpp"
+#include "decoder/scene/angles.hpp"
 #include "encoder/codec/half_turns.hpp"
 #include "encoder/codec/search.hpp"
 

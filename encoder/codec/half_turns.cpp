@@ -3,7 +3,7 @@
 #include <limits>
 #include <vector>
 
-#include "encoder/codec/angles.hpp"
+#include "decoder/scene/angles.hpp"
 #include "encoder/codec/search.hpp"
 
 namespace cubewarp {

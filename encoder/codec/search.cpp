@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 
-#include "encoder/codec/angles.hpp"
+#include "decoder/scene/angles.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "encoder/codec/search.cpp"

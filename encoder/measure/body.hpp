@@ -10,7 +10,7 @@
 #include <span>
 #include <vector>
 
-#include "encoder/scene/scene.hpp"
+#include "decoder/scene/scene.hpp"
 
 namespace cubewarp {
 

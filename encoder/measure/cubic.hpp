@@ -6,7 +6,7 @@
 #include <cmath>
 #include <utility>
 
-#include "encoder/codec/angles.hpp"
+#include "decoder/scene/angles.hpp"
 
 namespace cubewarp {
 

@@ -5,10 +5,10 @@
 #include <set>
 #include <sstream>
 
+#include "decoder/scene/frame.hpp"
 #include "encoder/measure/cubic.hpp"
 #include "encoder/measure/match.hpp"
 #include "encoder/measure/pose_error.hpp"
-#include "encoder/scene/frame.hpp"
 
 namespace cubewarp {
 namespace {

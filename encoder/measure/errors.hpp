@@ -8,8 +8,8 @@
 #include <string>
 #include <vector>
 
-#include "encoder/scene/scene.hpp"
-#include "encoder/scene/work.hpp"
+#include "decoder/scene/scene.hpp"
+#include "encoder/workers.hpp"
 
 namespace cubewarp {
 

@@ -4,7 +4,7 @@
 #include <cstddef>
 #include <vector>
 
-#include "encoder/scene/scene.hpp"
+#include "decoder/scene/scene.hpp"
 
 namespace cubewarp {
 

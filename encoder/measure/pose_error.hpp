@@ -4,10 +4,10 @@
 #include <optional>
 #include <span>
 
+#include "decoder/scene/poser.hpp"
 #include "encoder/measure/body.hpp"
 #include "encoder/measure/errors.hpp"
 #include "encoder/measure/match.hpp"
-#include "encoder/measure/poser.hpp"
 #include "encoder/measure/sample_times.hpp"
 
 namespace cubewarp {

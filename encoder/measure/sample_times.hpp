@@ -8,7 +8,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "encoder/scene/scene.hpp"
+#include "decoder/scene/scene.hpp"
 
 namespace cubewarp {
 

@@ -1,10 +1,6 @@
 #include "encoder/output/table.hpp"
 
 #include <algorithm>
-#include <cmath>
-#include <iomanip>
-#include <optional>
-#include <sstream>
 
 namespace cubewarp {
 namespace {
@@ -13,35 +9,7 @@ std::size_t characters(std::string_view text) {
     return static_cast<std::size_t>(std::ranges::count_if(text, [](char c) { return (c & 0xC0) != 0x80; }));
 }
 
-// The code point and length of the control character, or change of writing direction, that starts the text.
-std::optional<std::pair<unsigned, std::size_t>> control_at(std::string_view text) {
-    const auto byte = [&](std::size_t i) { return i < text.size() ? static_cast<unsigned char>(text[i]) : 0U; };
-    if ((byte(0) < 0x20 && byte(0) != '\n') || byte(0) == 0x7F) return {{byte(0), 1}};
-    if (byte(0) == 0xC2 && byte(1) >= 0x80 && byte(1) <= 0x9F) return {{byte(1), 2}};
-    const unsigned code = byte(0) == 0xE2 ? 0x2000 | (byte(1) & 0x3F) << 6 | (byte(2) & 0x3F) : 0;
-    if ((code >= 0x202A && code <= 0x202E) || (code >= 0x2066 && code <= 0x2069)) return {{code, 3}};
-    return std::nullopt;
-}
-
 }  // namespace
-
-std::string with_commas(std::uint64_t number) {
-    const std::string digits = std::to_string(number);
-    std::string grouped;
-    for (std::size_t i = 0; i < digits.size(); ++i) {
-        if (i > 0 && (digits.size() - i) % 3 == 0) grouped += ',';
-        grouped += digits[i];
-    }
-    return grouped;
-}
-
-std::string significant(double number, int digits) {
-    const bool ordinary = number > 0 && std::isfinite(number);
-    const int decimals = ordinary ? digits - 1 - static_cast<int>(std::floor(std::log10(number))) : 0;
-    std::ostringstream text;
-    text << std::fixed << std::setprecision(std::clamp(decimals, 0, 12)) << number;
-    return text.str();
-}
 
 std::string format_table(const std::vector<std::vector<std::string>>& rows, std::string_view alignment) {
     std::vector<std::size_t> widths(alignment.size());
@@ -59,20 +27,6 @@ std::string format_table(const std::vector<std::vector<std::string>>& rows, std:
         text += '\n';
     }
     return text;
-}
-
-std::string printable(std::string_view text) {
-    std::ostringstream safe;
-    while (!text.empty()) {
-        const auto control = control_at(text);
-        if (control) {
-            safe << "\\u" << std::hex << std::setw(4) << std::setfill('0') << control->first;
-        } else {
-            safe << text.front();
-        }
-        text.remove_prefix(control ? control->second : 1);
-    }
-    return safe.str();
 }
 
 }  // namespace cubewarp

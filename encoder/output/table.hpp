@@ -1,24 +1,15 @@
-// Numbers and tables for a terminal.
+// Tables for a terminal.
 #pragma once
 
-#include <cstdint>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "decoder/gltf/printable.hpp"
+
 namespace cubewarp {
-
-// "1,234,567".
-std::string with_commas(std::uint64_t number);
-
-// With this many significant digits, and no exponent.
-std::string significant(double number, int digits = 3);
 
 // Each character of `alignment` is 'l' or 'r', for its column.
 std::string format_table(const std::vector<std::vector<std::string>>& rows, std::string_view alignment);
-
-// Escapes what a terminal would act on, all but line ends, so that names from a file stay text.
-// The escapes are JSON's, so JSON means the same afterwards.
-std::string printable(std::string_view text);
 
 }  // namespace cubewarp

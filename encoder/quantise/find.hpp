@@ -6,9 +6,9 @@
 #include <vector>
 
 #include "decoder/gltf/document.hpp"
+#include "decoder/scene/scene.hpp"
 #include "encoder/codec/coded_track.hpp"
 #include "encoder/measure/errors.hpp"
-#include "encoder/scene/scene.hpp"
 
 namespace cubewarp {
 

@@ -1,8 +1,8 @@
 #include "encoder/quantise/frames.hpp"
 
+#include "decoder/scene/frame.hpp"
 #include "encoder/codec/fit_frames.hpp"
 #include "encoder/codec/fit_packed.hpp"
-#include "encoder/scene/frame.hpp"
 
 namespace cubewarp {
 namespace {

@@ -6,7 +6,7 @@
 #include <cubewarp/encoder.hpp>
 
 #include "encoder/quantise/coding.hpp"
-#include "encoder/scene/work.hpp"
+#include "encoder/workers.hpp"
 
 namespace cubewarp {
 

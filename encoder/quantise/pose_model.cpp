@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "encoder/measure/poser.hpp"
+#include "decoder/scene/poser.hpp"
 #include "encoder/measure/sample_times.hpp"
 
 namespace cubewarp {

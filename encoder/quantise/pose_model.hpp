@@ -8,9 +8,9 @@
 #include <span>
 #include <vector>
 
+#include "decoder/scene/scene.hpp"
 #include "encoder/measure/body.hpp"
 #include "encoder/quantise/probes.hpp"
-#include "encoder/scene/scene.hpp"
 
 namespace cubewarp {
 

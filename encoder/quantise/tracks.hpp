@@ -7,7 +7,7 @@
 
 #include "encoder/quantise/fit_target.hpp"
 #include "encoder/quantise/keys.hpp"
-#include "encoder/scene/work.hpp"
+#include "encoder/workers.hpp"
 
 namespace cubewarp {
 

@@ -8,7 +8,7 @@
 
 #include "decoder/gltf/document.hpp"
 #include "encoder/output/report.hpp"
-#include "encoder/scene/work.hpp"
+#include "encoder/workers.hpp"
 
 namespace cubewarp {
 

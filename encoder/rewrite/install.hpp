@@ -6,7 +6,7 @@
 
 #include "encoder/quantise/coding.hpp"
 #include "encoder/rewrite/storage.hpp"
-#include "encoder/scene/work.hpp"
+#include "encoder/workers.hpp"
 
 namespace cubewarp {
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "encoder/rewrite/storage.hpp"
-#include "encoder/scene/work.hpp"
+#include "encoder/workers.hpp"
 
 namespace cubewarp {
 

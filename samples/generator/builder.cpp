@@ -13,6 +13,13 @@ Vec4 turn_about(const Vec3& axis, double degrees) {
     return {v[0], v[1], v[2], std::cos(half)};
 }
 
+Json paint(const Vec3& colour, double roughness, double metallic) {
+    return {{"pbrMetallicRoughness",
+             {{"baseColorFactor", {colour[0], colour[1], colour[2], 1}},
+              {"metallicFactor", metallic},
+              {"roughnessFactor", roughness}}}};
+}
+
 std::vector<float> even_times(std::size_t count, double step) {
     std::vector<float> times(count);
     for (std::size_t i = 0; i < count; ++i) times[i] = static_cast<float>(static_cast<double>(i) * step);
@@ -68,6 +75,12 @@ Json Builder::make_primitive(const Geometry& geometry) {
         primitive["indices"] = add_accessor(geometry.indices, "SCALAR", Component::uint16, index_buffer_target);
     }
     return primitive;
+}
+
+std::size_t Builder::add_mesh(std::string_view name, const Geometry& geometry, Json material) {
+    Json primitive = make_primitive(geometry);
+    primitive["material"] = add("materials", std::move(material));
+    return add("meshes", {{"name", name}, {"primitives", Json::array({primitive})}});
 }
 
 std::size_t Builder::add_node(Json node, std::size_t parent) {

@@ -9,7 +9,7 @@
 
 #include "decoder/gltf/accessor.hpp"
 #include "decoder/gltf/document.hpp"
-#include "encoder/scene/affine.hpp"
+#include "decoder/scene/affine.hpp"
 
 namespace cubewarp::samples {
 
@@ -31,6 +31,8 @@ constexpr Float3 narrow3(const Vec3& v) {
 
 // The rotation by so many degrees about an axis of any length.
 Vec4 turn_about(const Vec3& axis, double degrees);
+
+Json paint(const Vec3& colour, double roughness, double metallic = 0);
 
 // `count` key times from zero, `step` seconds apart.
 std::vector<float> even_times(std::size_t count, double step);
@@ -62,6 +64,9 @@ class Builder {
     std::size_t add_positions(const std::vector<Float3>& positions);
 
     Json make_primitive(const Geometry& geometry);
+
+    // A mesh of one primitive, with a material of its own.
+    std::size_t add_mesh(std::string_view name, const Geometry& geometry, Json material);
 
     // Under `parent`, or else in the scene.
     std::size_t add_node(Json node, std::size_t parent = Run::no_view);

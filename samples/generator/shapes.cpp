@@ -48,14 +48,15 @@ std::size_t add_capsule(Geometry& geometry, const Vec3& centre, double half_leng
     });
 }
 
+const std::array<std::array<Vec3, 2>, 6> box_faces{{{{{0, 0, 1}, {1, 0, 0}}},
+                                                    {{{0, 0, -1}, {-1, 0, 0}}},
+                                                    {{{1, 0, 0}, {0, 0, -1}}},
+                                                    {{{-1, 0, 0}, {0, 0, 1}}},
+                                                    {{{0, 1, 0}, {1, 0, 0}}},
+                                                    {{{0, -1, 0}, {1, 0, 0}}}}};
+
 void add_box(Geometry& geometry, const Vec3& centre, const Vec3& half_size) {
-    constexpr std::array<std::array<Vec3, 2>, 6> faces{{{{{0, 0, 1}, {1, 0, 0}}},
-                                                        {{{0, 0, -1}, {-1, 0, 0}}},
-                                                        {{{1, 0, 0}, {0, 0, -1}}},
-                                                        {{{-1, 0, 0}, {0, 0, 1}}},
-                                                        {{{0, 1, 0}, {1, 0, 0}}},
-                                                        {{{0, -1, 0}, {1, 0, 0}}}}};
-    for (const auto& face : faces) {
+    for (const auto& face : box_faces) {
         add_surface(geometry, 1, 1, [&](double u, double v) {
             const auto& [normal, tangent] = face;
             Vec3 position = normal;
@@ -65,6 +66,14 @@ void add_box(Geometry& geometry, const Vec3& centre, const Vec3& half_size) {
             return SurfacePoint{position, normal, tangent};
         });
     }
+}
+
+void add_cone(Geometry& geometry, double radius, double height) {
+    add_surface(geometry, 12, 1, [&](double u, double v) {
+        const Vec3 out{std::sin(2 * std::numbers::pi * u), 0, std::cos(2 * std::numbers::pi * u)};
+        const Vec3 normal = scaled({height * out[0], radius, height * out[2]}, 1 / std::hypot(radius, height));
+        return SurfacePoint{{v * radius * out[0], (1 - v) * height, v * radius * out[2]}, normal, {out[2], 0, -out[0]}};
+    });
 }
 
 }  // namespace cubewarp::samples

@@ -23,7 +23,12 @@ std::size_t add_surface(Geometry& geometry, std::size_t columns, std::size_t row
 std::size_t add_capsule(Geometry& geometry, const Vec3& centre, double half_length, double radius,
                         std::size_t columns = 16);
 
-// Six flat faces.
+// The normal and tangent of each of a box's faces.
+extern const std::array<std::array<Vec3, 2>, 6> box_faces;
+
 void add_box(Geometry& geometry, const Vec3& centre, const Vec3& half_size);
+
+// From the origin up +Y.
+void add_cone(Geometry& geometry, double radius, double height);
 
 }  // namespace cubewarp::samples

@@ -15,87 +15,35 @@ using Swing = Vec3 (*)(double phase);
 struct Limb {
     std::string name, parent;
     Vec3 position;
-    double length,
-        radius;  // Of its capsule, which hangs down from the joint, or stands on it if the length is negative.
+    // Its capsule hangs down from the joint, or stands on it if the length is negative.
+    double length, radius;
     Swing walk;
 };
 
 const std::vector<Limb>& left_half() {
     using std::cos, std::sin;
+    // clang-format off
     static const std::vector<Limb> limbs{
-        {"Hips",
-         "",
-         {0, 0.92, 0},
-         -0.06,
-         0.135,
-         [](double p) {
-             return Vec3{0, -7 * sin(p), 3 * cos(p)};
-         }},
-        {"Spine",
-         "Hips",
-         {0, 1.06, 0},
-         -0.24,
-         0.14,
-         [](double p) {
-             return Vec3{4 + 2 * sin(2 * p), 13 * sin(p), -4 * cos(p)};
-         }},
-        {"Head",
-         "Spine",
-         {0, 1.53, 0},
-         -0.05,
-         0.105,
-         [](double p) {
-             return Vec3{-3 * sin(2 * p), -5 * sin(p), cos(p)};
-         }},
-        {"LeftArm",
-         "Spine",
-         {0.19, 1.35, 0},
-         0.27,
-         0.048,
-         [](double p) {
-             return Vec3{26 * sin(p), 4 * cos(p), 7};
-         }},
-        {"LeftForearm",
-         "LeftArm",
-         {0.19, 1.08, 0},
-         0.24,
-         0.04,
-         [](double p) {
-             return Vec3{-28 + 16 * sin(p - 0.5), 0, 0};
-         }},
-        {"LeftHand",
-         "LeftForearm",
-         {0.19, 0.82, 0},
-         0.05,
-         0.046,
-         [](double p) {
-             return Vec3{9 * sin(p - 1), 10, 0};
-         }},
-        {"LeftThigh",
-         "Hips",
-         {0.085, 0.88, 0},
-         0.4,
-         0.07,
-         [](double p) {
-             return Vec3{-8 - 26 * sin(p), 5 * sin(p), -3 * cos(p)};
-         }},
-        {"LeftShin",
-         "LeftThigh",
-         {0.085, 0.48, 0},
-         0.38,
-         0.055,
-         [](double p) {
-             return Vec3{6 + 52 * std::pow(0.5 + 0.5 * cos(p + 0.5), 2), 0, 0};
-         }},
-        {"LeftFoot",
-         "LeftShin",
-         {0.085, 0.07, 0},
-         0,
-         0,
-         [](double p) {
-             return Vec3{-10 * sin(p - 0.4), 4, 0};
-         }},
+        {"Hips", "", {0, 0.92, 0}, -0.06, 0.135,
+         [](double p) { return Vec3{0, -7 * sin(p), 3 * cos(p)}; }},
+        {"Spine", "Hips", {0, 1.06, 0}, -0.24, 0.14,
+         [](double p) { return Vec3{4 + 2 * sin(2 * p), 13 * sin(p), -4 * cos(p)}; }},
+        {"Head", "Spine", {0, 1.53, 0}, -0.05, 0.105,
+         [](double p) { return Vec3{-3 * sin(2 * p), -5 * sin(p), cos(p)}; }},
+        {"LeftArm", "Spine", {0.19, 1.35, 0}, 0.27, 0.048,
+         [](double p) { return Vec3{26 * sin(p), 4 * cos(p), 7}; }},
+        {"LeftForearm", "LeftArm", {0.19, 1.08, 0}, 0.24, 0.04,
+         [](double p) { return Vec3{-28 + 16 * sin(p - 0.5), 0, 0}; }},
+        {"LeftHand", "LeftForearm", {0.19, 0.82, 0}, 0.05, 0.046,
+         [](double p) { return Vec3{9 * sin(p - 1), 10, 0}; }},
+        {"LeftThigh", "Hips", {0.085, 0.88, 0}, 0.4, 0.07,
+         [](double p) { return Vec3{-8 - 26 * sin(p), 5 * sin(p), -3 * cos(p)}; }},
+        {"LeftShin", "LeftThigh", {0.085, 0.48, 0}, 0.38, 0.055,
+         [](double p) { return Vec3{6 + 52 * std::pow(0.5 + 0.5 * cos(p + 0.5), 2), 0, 0}; }},
+        {"LeftFoot", "LeftShin", {0.085, 0.07, 0}, 0, 0,
+         [](double p) { return Vec3{-10 * sin(p - 0.4), 4, 0}; }},
     };
+    // clang-format on
     return limbs;
 }
 
@@ -192,12 +140,7 @@ Builder skinned_walk() {
     }
     const std::size_t skin =
         builder.add("skins", {{"joints", nodes}, {"inverseBindMatrices", builder.add_accessor(inverse_binds, "MAT4")}});
-    Json primitive = builder.make_primitive(flesh(joints));
-    primitive["material"] =
-        builder.add("materials",
-                    {{"pbrMetallicRoughness",
-                      {{"baseColorFactor", {0.85, 0.35, 0.12, 1}}, {"metallicFactor", 0}, {"roughnessFactor", 0.45}}}});
-    const std::size_t mesh = builder.add("meshes", {{"name", "Figure"}, {"primitives", Json::array({primitive})}});
+    const std::size_t mesh = builder.add_mesh("Figure", flesh(joints), paint({0.85, 0.35, 0.12}, 0.45));
     builder.add_node({{"name", "Figure"}, {"mesh", mesh}, {"skin", skin}});
 
     const std::size_t times = builder.add_times(even_times(cycle_keys + 1, 1.0 / 30));

@@ -2,7 +2,7 @@
 #include <cstdlib>
 #include <vector>
 
-#include "encoder/codec/angles.hpp"
+#include "decoder/scene/angles.hpp"
 #include "encoder/codec/fit_packed.hpp"
 #include "encoder/codec/half_turns.hpp"
 #include "encoder/codec/stream/fit_stream.hpp"

@@ -6,7 +6,7 @@
 #include <random>
 #include <vector>
 
-#include "encoder/codec/angles.hpp"
+#include "decoder/scene/angles.hpp"
 
 namespace cubewarp::test {
 

@@ -25,7 +25,7 @@ void SpanReader::open(const Block& block) {
 
 Status SpanReader::next() {
     if (const Status status = read_span(reader_, reader_.position() == 0, history_, span_); status != Status::ok) {
-        return status;
+        return reader_.position() > reader_.size() ? Status::bad_data : status;
     }
     if (mode_ == Mode::frames && (span_.lattice.charts != 8 || !span_.lattice.reference.is_identity())) {
         return Status::bad_grid;

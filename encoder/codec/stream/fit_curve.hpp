@@ -7,7 +7,7 @@
 #include <cstdint>
 #include <span>
 
-#include "encoder/codec/angles.hpp"
+#include "decoder/scene/angles.hpp"
 #include "encoder/codec/stream/schedule.hpp"
 
 namespace cubewarp::stream {

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <utility>
 
-#include "encoder/codec/angles.hpp"
+#include "decoder/scene/angles.hpp"
 #include "encoder/codec/search.hpp"
 #include "encoder/codec/stream/write_span.hpp"
 

@@ -1,5 +1,5 @@
 // The right result for each file in tests/cases/CASES.md.
-#include "encoder/scene/frame.hpp"
+#include "decoder/scene/frame.hpp"
 #include "tests/support/files.hpp"
 
 namespace cubewarp::test {

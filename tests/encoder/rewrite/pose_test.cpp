@@ -1,5 +1,5 @@
 // The bound in world space, judged by posing every vertex.
-#include "encoder/measure/poser.hpp"
+#include "decoder/scene/poser.hpp"
 #include "encoder/measure/sample_times.hpp"
 #include "tests/support/files.hpp"
 

@@ -1,0 +1,103 @@
+// A typed, read-only snapshot of the parts of a document that move or shade: nodes, clips, skins and meshes.
+// It shares the document's bytes, and outlives any rewriting of it.
+#pragma once
+
+#include <cstddef>
+#include <limits>
+#include <string>
+#include <vector>
+
+#include "decoder/gltf/accessor.hpp"
+#include "decoder/gltf/document.hpp"
+#include "decoder/scene/affine.hpp"
+#include "decoder/scene/curve.hpp"
+
+namespace cubewarp {
+
+// In place of an index.
+constexpr std::size_t none = std::numeric_limits<std::size_t>::max();
+
+constexpr std::string_view splat_rotation = "KHR_gaussian_splatting:ROTATION";
+constexpr std::string_view instancing_extension = "EXT_mesh_gpu_instancing";
+
+struct Named {
+    std::string name;
+    std::string label;  // For messages: `node "hand.l"`.
+};
+
+struct Node : Named {
+    std::size_t parent = none, mesh = none, skin = none;
+    Vec3 translation{0, 0, 0}, scale{1, 1, 1};
+    Vec4 rotation{0, 0, 0, 1};
+    Affine rest;
+    bool has_camera_or_light = false;
+    std::vector<double> weights;
+    std::size_t instance_translation = none, instance_rotation = none, instance_scale = none;
+};
+
+enum class Path : std::uint8_t { translation, rotation, scale, weights, other };
+
+struct Sampler {
+    std::size_t input, output;
+    Interpolation interpolation;
+};
+
+// KHR_animation_pointer channels that aim at a node's transform or weights look like ordinary ones here.
+struct Channel {
+    std::size_t sampler, node;
+    Path path;
+};
+
+struct Clip : Named {
+    std::vector<Sampler> samplers;
+    std::vector<Channel> channels;
+};
+
+struct Primitive {
+    std::size_t position = none, normal = none, tangent = none, splat_rotation = none;
+    std::vector<std::size_t> joints, weights;   // JOINTS_n and WEIGHTS_n.
+    std::vector<std::size_t> target_positions;  // By morph target; none where it moves no vertex.
+    std::string_view compressed_by;             // "Draco", "SPZ" or nothing.
+    std::vector<Vec3> stated_bounds;            // POSITION's min and max, which stand in for unreadable vertices.
+};
+
+struct Mesh : Named {
+    std::vector<Primitive> primitives;
+};
+
+struct Skin {
+    std::vector<std::size_t> joints;
+    std::vector<Affine> inverse_binds;
+};
+
+struct Scene {
+    // Throws where an accessor's type or count does not suit a rotation or a frame that uses it.
+    explicit Scene(const Document& document);
+
+    std::vector<Accessor> accessors;
+    std::vector<Node> nodes;
+    std::vector<std::size_t> parents_first;  // Every node, after its parent.
+    std::vector<Clip> clips;
+    std::vector<Mesh> meshes;
+    std::vector<Skin> skins;
+
+    // Whether the accessor exists, can be read, and has this many components.
+    bool has(std::size_t accessor, std::size_t width) const {
+        return accessor != none && accessors[accessor].readable() && accessors[accessor].width == width;
+    }
+
+    // Whether curve() can be sampled as the channel's path asks.
+    bool playable(const Clip& clip, const Channel& channel) const;
+
+    // By name, or else by index. Throws an Error that lists the clips.
+    std::size_t find_clip(std::string_view wanted) const;
+
+    Curve curve(const Sampler& sampler) const {
+        return {accessors[sampler.input], accessors[sampler.output], sampler.interpolation};
+    }
+
+  private:
+    std::vector<View> views_;
+};
+
+}  // namespace cubewarp

@@ -1,0 +1,149 @@
+#include "viewer/overlay.hpp"
+
+#include <sstream>
+
+#include "decoder/gltf/printable.hpp"
+
+namespace cubewarp::viewer {
+namespace {
+
+constexpr float margin = 10;
+constexpr float controls_height = 36;
+constexpr ImGuiWindowFlags panel_flags =
+    ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove | ImGuiWindowFlags_AlwaysAutoResize;
+
+// Names from a file never become a format or a label, where "%" and "##" mean something.
+void show_text(const std::string& text) {
+    ImGui::TextUnformatted(printable(text).c_str());
+}
+
+std::string clip_title(const Model& model, std::size_t clip) {
+    if (clip == none) return "rest pose";
+    return model.scene.clips[clip].name.empty() ? model.scene.clips[clip].label : model.scene.clips[clip].name;
+}
+
+void show_sizes(const Subject& subject) {
+    const Model& model = subject.model;
+    show_text(model.name + ": " + with_commas(model.file_bytes) + " bytes");
+    std::map<Mode, std::pair<std::size_t, std::size_t>> coded;
+    for (const View& view : model.views) {
+        PayloadInfo info;
+        if (view.compression != cubewarp_extension || inspect_payload(view.payload, info) != Status::ok) continue;
+        coded[info.mode].first += view.payload.size();
+        coded[info.mode].second += info.decoded_size;
+    }
+    for (const auto& [mode, bytes] : coded) {
+        show_text("  " + std::string(mode_names[static_cast<std::size_t>(mode)]) + ": " + with_commas(bytes.first) +
+                  " for " + with_commas(bytes.second));
+    }
+    if (const std::size_t bytes = subject.renderer.frame_bytes(); bytes > 0)
+        show_text("  normals and tangents on the GPU: " + with_commas(bytes));
+}
+
+void show_facts(const Viewer& viewer) {
+    ImGui::SetNextWindowPos({margin, viewer.source ? 3 * margin : margin});
+    ImGui::Begin("facts", nullptr, panel_flags | ImGuiWindowFlags_NoInputs);
+    if (!viewer.subject) show_text("Drop a .glb, .gltf or .vrm file here.");
+    if (viewer.source) show_sizes(*viewer.source);
+    if (viewer.subject) show_sizes(*viewer.subject);
+    if (viewer.source) {
+        show_text("largest frame error: " + significant(viewer.frames.largest) + "°");
+        show_text("largest position error now: " + significant(viewer.positions.largest));
+    }
+    ImGui::PushStyleColor(ImGuiCol_Text, {1.0F, 0.72F, 0.3F, 1.0F});
+    ImGui::PushTextWrapPos(0.6F * ImGui::GetIO().DisplaySize.x);
+    constexpr std::size_t most_warnings = 4;
+    for (std::size_t i = 0; viewer.subject && i < std::min(most_warnings, viewer.subject->model.warnings.size()); ++i) {
+        show_text(viewer.subject->model.warnings[i]);
+    }
+    if (!viewer.failure.empty()) show_text(viewer.failure);
+    ImGui::PopTextWrapPos();
+    ImGui::PopStyleColor();
+    ImGui::End();
+}
+
+template <class Choice, std::size_t N>
+void choose(const char* id, Choice& choice, const std::array<const char*, N>& names) {
+    int index = static_cast<int>(choice);
+    ImGui::SetNextItemWidth(110);
+    if (ImGui::Combo(id, &index, names.data(), N)) choice = static_cast<Choice>(index);
+    ImGui::SameLine();
+}
+
+void choose_clip(Viewer& viewer) {
+    const Model& model = viewer.subject->model;
+    ImGui::SetNextItemWidth(200);
+    // The preview is cut at "##" too, so that is spaced out.
+    std::string preview = printable(clip_title(model, viewer.clip));
+    for (std::size_t at = 0; (at = preview.find("##", at)) != std::string::npos;) preview.insert(++at, " ");
+    if (!ImGui::BeginCombo("##clip", preview.c_str(), ImGuiComboFlags_HeightLarge)) return;
+    // Counting up from `none` wraps round to the first clip.
+    for (std::size_t clip = none; clip != model.scene.clips.size(); ++clip) {
+        ImGui::PushID(static_cast<int>(clip));
+        if (ImGui::Selectable("##row", clip == viewer.clip)) viewer.choose_clip(clip);
+        ImGui::SameLine();
+        show_text(clip_title(model, clip));
+        ImGui::PopID();
+    }
+    ImGui::EndCombo();
+}
+
+void show_controls(Viewer& viewer) {
+    const ImVec2 size = ImGui::GetIO().DisplaySize;
+    ImGui::SetNextWindowPos({margin, size.y - margin - controls_height});
+    ImGui::SetNextWindowSize({size.x - 2 * margin, controls_height});
+    ImGui::Begin("controls", nullptr, panel_flags);
+    choose("##look", viewer.look, look_names);
+    if (viewer.source) choose("##heat", viewer.heat, std::array{"frames", "positions"});
+    if (!viewer.subject->model.scene.clips.empty()) {
+        choose_clip(viewer);
+        ImGui::SameLine();
+        if (ImGui::Button(viewer.playing ? "pause" : "play", {56, 0})) viewer.playing = !viewer.playing;
+        ImGui::SameLine();
+        ImGui::SetNextItemWidth(-1);
+        const std::array range{0.0, viewer.duration()};
+        if (ImGui::SliderScalar("##time", ImGuiDataType_Double, &viewer.seconds, &range.front(), &range.back(),
+                                "%.2f s"))
+            viewer.playing = false;
+    }
+    ImGui::End();
+}
+
+}  // namespace
+
+void draw_overlay(Viewer& viewer) {
+    show_facts(viewer);
+    if (viewer.subject) show_controls(viewer);
+}
+
+void draw_legend(const Viewer& viewer) {
+    ImDrawList& list = *ImGui::GetBackgroundDrawList();
+    const ImVec2 size = ImGui::GetIO().DisplaySize;
+    const float panel = std::floor(size.x / 3);
+    const auto write = [&](const std::string& text, float x, float y, float anchor) {
+        const std::string safe = printable(text);
+        list.AddText({std::floor(x - anchor * ImGui::CalcTextSize(safe.c_str()).x), y}, IM_COL32(225, 228, 235, 255),
+                     safe.c_str());
+    };
+    const bool as_angle = viewer.heat == Heat::frames;
+    write("source: " + viewer.source->model.name, 0.5F * panel, margin, 0.5F);
+    write("result: " + viewer.subject->model.name, 1.5F * panel, margin, 0.5F);
+    write(as_angle ? "error of normal or tangent" : "error of position, scene units", 2.5F * panel, margin, 0.5F);
+
+    const float left = 2.15F * panel;
+    const float step = 0.7F * panel / (heat_colours.size() - 1);
+    const float top = size.y - 4 * margin - (viewer.has_overlay ? controls_height + margin : 0);
+    const auto colour = [](std::size_t k) -> ImU32 {
+        return ImColor(heat_colours[k].r, heat_colours[k].g, heat_colours[k].b);
+    };
+    for (std::size_t k = 0; k < heat_colours.size(); ++k) {
+        const float x = left + step * static_cast<float>(k);
+        const double error = viewer.heat_scale() * static_cast<double>(k) / (heat_colours.size() - 1);
+        if (k % 2 == 0) write(significant(error, 2) + (as_angle ? "°" : ""), x, top + 1.4F * margin, 0.5F);
+        if (k > 0)
+            list.AddRectFilledMultiColor({x - step, top}, {x, top + margin}, colour(k - 1), colour(k), colour(k),
+                                         colour(k - 1));
+    }
+}
+
+}  // namespace cubewarp::viewer

@@ -1,0 +1,165 @@
+#include "viewer/pose.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <limits>
+
+#include "decoder/scene/poser.hpp"
+
+namespace cubewarp::viewer {
+namespace {
+
+glm::mat4 to_matrix(const Affine& affine) {
+    glm::mat4 matrix(1);
+    for (int row = 0; row < 3; ++row) {
+        for (int column = 0; column < 4; ++column) matrix[column][row] = static_cast<float>(affine.rows[row][column]);
+    }
+    return matrix;
+}
+
+Pose pose_through(const Scene& scene, const Clip& clip, double seconds) {
+    Poser poser(scene, clip);
+    poser.pose(seconds);
+    Pose pose;
+    for (std::size_t node = 0; node < scene.nodes.size(); ++node) {
+        pose.world.push_back(to_matrix(poser.world(node)));
+        pose.weights.emplace_back(poser.weights(node).begin(), poser.weights(node).end());
+    }
+    return pose;
+}
+
+std::vector<glm::mat4> instances_of(const Scene& scene, const Node& node, const glm::mat4& world, bool turned) {
+    const std::array sources{std::pair(node.instance_translation, 3), std::pair(node.instance_rotation, 4),
+                             std::pair(node.instance_scale, 3)};
+    std::size_t count = none;
+    for (const auto& [accessor, width] : sources) {
+        if (scene.has(accessor, width)) count = std::min(count, scene.accessors[accessor].count);
+    }
+    if (count == none) return {world};
+
+    std::vector<glm::mat4> matrices(count);
+    for (std::size_t i = 0; i < count; ++i) {
+        const auto vector = [&](std::size_t accessor, double otherwise) {
+            if (!scene.has(accessor, 3)) return Vec3{otherwise, otherwise, otherwise};
+            const auto [x, y, z] = scene.accessors[accessor].element<3>(i);
+            return Vec3{x, y, z};
+        };
+        const bool has_rotation = turned && scene.has(node.instance_rotation, 4);
+        const Vec4 rotation =
+            has_rotation ? widen(scene.accessors[node.instance_rotation].element<4>(i)) : Vec4{0, 0, 0, 1};
+        matrices[i] = world * to_matrix(Affine::from(vector(node.instance_translation, 0), rotation,
+                                                     vector(node.instance_scale, 1)));
+    }
+    return matrices;
+}
+
+std::vector<glm::vec3> carry(const Model& model, const Item& item, const Pose& pose,
+                             std::span<const glm::mat4> palette) {
+    const Primitive& primitive = model.primitive(item);
+    std::vector<glm::vec3> points = model.scene.accessors[primitive.position].read<glm::vec3>();
+    const std::vector<glm::vec3> deltas = morph_deltas(model, item, "POSITION", pose.weights[item.node]);
+    for (std::size_t i = 0; i < deltas.size(); ++i) points[i] += deltas[i];
+
+    std::vector<glm::vec3> carried;
+    if (!is_skinned(model, item)) {
+        carried.reserve(palette.size() * points.size());
+        for (const glm::mat4& matrix : palette) {
+            for (const glm::vec3& point : points) carried.emplace_back(matrix * glm::vec4(point, 1));
+        }
+        return carried;
+    }
+    carried.resize(points.size(), glm::vec3(0));
+    for (std::size_t set = 0; set < primitive.joints.size(); ++set) {
+        const auto& table = model.gltf_primitive(item).attributes;
+        const Accessor* joints = model.attribute(item, table, "JOINTS_" + std::to_string(set), 4);
+        const Accessor* weights = model.attribute(item, table, "WEIGHTS_" + std::to_string(set), 4);
+        if (joints == nullptr || weights == nullptr) continue;
+        const std::vector<float> bones = joints->read<float>();
+        const std::vector<float> shares = weights->read<float>();
+        for (std::size_t k = 0; k < bones.size(); ++k) {
+            if (shares[k] == 0 || !(bones[k] >= 0 && bones[k] < static_cast<float>(palette.size()))) continue;
+            carried[k / 4] +=
+                shares[k] * glm::vec3(palette[static_cast<std::size_t>(bones[k])] * glm::vec4(points[k / 4], 1));
+        }
+    }
+    return carried;
+}
+
+// The channels that carry the model about, without its turns or a fitted skin's joints.
+Clip travel_of(const Model& model, std::size_t clip) {
+    if (clip == none) return {};
+    Clip travel = model.scene.clips[clip];
+    std::erase_if(travel.channels, [&](const Channel& channel) {
+        return channel.path != Path::translation || channel.node == none ||
+               (model.gltf.nodes[channel.node].children.empty() && model.scene.nodes[channel.node].mesh == none);
+    });
+    return travel;
+}
+
+}  // namespace
+
+Pose pose_at(const Model& model, std::size_t clip, double seconds) {
+    return pose_through(model.scene, clip == none ? Clip() : model.scene.clips[clip], seconds);
+}
+
+bool is_skinned(const Model& model, const Item& item) {
+    return model.scene.nodes[item.node].skin != none && !model.primitive(item).joints.empty();
+}
+
+std::vector<glm::mat4> palette_of(const Model& model, const Item& item, const Pose& pose) {
+    const Node& node = model.scene.nodes[item.node];
+    if (!is_skinned(model, item)) return instances_of(model.scene, node, pose.world[item.node], true);
+    const Skin& skin = model.scene.skins[node.skin];
+    std::vector<glm::mat4> palette(std::max<std::size_t>(1, skin.joints.size()), glm::mat4(1));
+    for (std::size_t i = 0; i < skin.joints.size(); ++i)
+        palette[i] = pose.world[skin.joints[i]] * to_matrix(skin.inverse_binds[i]);
+    return palette;
+}
+
+std::vector<glm::vec3> morph_deltas(const Model& model, const Item& item, const std::string& semantic,
+                                    std::span<const float> weights) {
+    const auto& targets = model.gltf_primitive(item).targets;
+    std::vector<glm::vec3> sum;
+    for (std::size_t i = 0; i < std::min(targets.size(), weights.size()); ++i) {
+        const Accessor* target = weights[i] == 0 ? nullptr : model.attribute(item, targets[i], semantic, 3);
+        if (target == nullptr) continue;
+        const std::vector<glm::vec3> deltas = target->read<glm::vec3>();
+        sum.resize(deltas.size(), glm::vec3(0));
+        for (std::size_t vertex = 0; vertex < sum.size(); ++vertex) sum[vertex] += weights[i] * deltas[vertex];
+    }
+    return sum;
+}
+
+std::vector<glm::vec3> posed_vertices(const Model& model, const Item& item, const Pose& pose) {
+    return carry(model, item, pose, palette_of(model, item, pose));
+}
+
+Bounds framing_bounds(const Model& model, std::size_t clip) {
+    const Clip travel = travel_of(model, clip);
+    const int steps = travel.channels.empty() ? 0 : 8;
+    std::vector<glm::vec3> points;
+    for (int step = 0; step <= steps; ++step) {
+        const Pose pose = pose_through(model.scene, travel, step == 0 ? 0 : model.durations[clip] * step / steps);
+        for (const Item& item : model.items) {
+            const std::vector<glm::mat4> palette =
+                is_skinned(model, item)
+                    ? palette_of(model, item, pose)
+                    : instances_of(model.scene, model.scene.nodes[item.node], pose.world[item.node], false);
+            std::ranges::copy(carry(model, item, pose, palette), std::back_inserter(points));
+        }
+        for (std::size_t node = 0; model.items.empty() && node < pose.world.size(); ++node)
+            points.emplace_back(pose.world[node][3]);
+    }
+    std::erase_if(points, [](const glm::vec3& point) { return !std::isfinite(glm::dot(point, point)); });
+    if (points.empty()) return {};
+
+    glm::vec3 low = points.front();
+    glm::vec3 high = low;
+    for (const glm::vec3& point : points) low = glm::min(low, point), high = glm::max(high, point);
+    Bounds bounds{(low + high) / 2.0F, 0};
+    for (const glm::vec3& point : points) bounds.radius = std::max(bounds.radius, glm::distance(point, bounds.centre));
+    if (bounds.radius == 0) bounds.radius = 1;
+    return bounds;
+}
+
+}  // namespace cubewarp::viewer

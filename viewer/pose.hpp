@@ -1,0 +1,42 @@
+// Where a model's nodes and vertices are at one moment.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include <glm/glm.hpp>
+
+#include "viewer/model.hpp"
+
+namespace cubewarp::viewer {
+
+// By node.
+struct Pose {
+    std::vector<glm::mat4> world;
+    std::vector<std::vector<float>> weights;
+};
+
+// With no clip, the rest pose.
+Pose pose_at(const Model& model, std::size_t clip, double seconds);
+
+bool is_skinned(const Model& model, const Item& item);
+
+// A matrix for each joint if the item is skinned, and otherwise for each instance.
+std::vector<glm::mat4> palette_of(const Model& model, const Item& item, const Pose& pose);
+
+// The weighted sum of the morph targets' deltas for one attribute; empty if none applies.
+std::vector<glm::vec3> morph_deltas(const Model& model, const Item& item, const std::string& semantic,
+                                    std::span<const float> weights);
+
+// Each vertex of each instance, in world space.
+std::vector<glm::vec3> posed_vertices(const Model& model, const Item& item, const Pose& pose);
+
+struct Bounds {
+    glm::vec3 centre{0};
+    float radius = 1;
+};
+
+// It depends on nothing that the encoder changes by default, so a source and its encoding are framed alike.
+Bounds framing_bounds(const Model& model, std::size_t clip);
+
+}  // namespace cubewarp::viewer

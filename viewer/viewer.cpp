@@ -1,0 +1,88 @@
+#include "viewer/viewer.hpp"
+
+#include <iostream>
+
+#include "decoder/gltf/printable.hpp"
+#include "decoder/gltf/read.hpp"
+#include "viewer/overlay.hpp"
+
+namespace cubewarp::viewer {
+
+std::unique_ptr<Subject> Viewer::load(const std::filesystem::path& path) const {
+    auto loaded = naming_file(
+        path, [&] { return std::make_unique<Subject>(path.filename().string(), read_document(path, read_options)); });
+    for (const std::string& warning : loaded->model.warnings)
+        std::cerr << printable(path.string() + ": warning: " + warning) << "\n";
+    return loaded;
+}
+
+void Viewer::open(const std::filesystem::path& path) {
+    show(load(path));
+}
+
+void Viewer::show(std::unique_ptr<Subject> opened) {
+    subject = std::move(opened);
+    source.reset();
+    failure.clear();
+    choose_clip(subject->model.scene.clips.empty() ? none : 0);
+}
+
+void Viewer::compare_with(const std::filesystem::path& path) {
+    source = load(path);
+    frames = frame_errors(source->model, subject->model);
+    heat = frames.largest > 0 && clip == none ? Heat::frames : Heat::positions;
+}
+
+void Viewer::choose_clip(std::size_t index) {
+    clip = index;
+    seconds = 0;
+    largest_distance = 0;
+    camera.bounds = framing_bounds(subject->model, clip);
+}
+
+void Viewer::advance(double elapsed_seconds) {
+    if (playing && duration() > 0) seconds = std::fmod(seconds + elapsed_seconds, duration());
+}
+
+void Viewer::draw_subjects(glm::ivec2 size) {
+    const int width = std::max(1, source ? size.x / 3 : size.x);
+    Shot shot{camera.view(), camera.projection(static_cast<float>(width) / static_cast<float>(size.y)), look};
+    const Pose pose = pose_at(subject->model, clip, seconds);
+    glViewport(source ? width : 0, 0, width, size.y);
+    subject->renderer.draw(pose, shot);
+    if (!source) return;
+
+    // Clips of one name pair off by index if they can.
+    const std::vector<Clip>& clips = source->model.scene.clips;
+    const std::string name = clip == none ? "" : subject->model.scene.clips[clip].name;
+    std::size_t same = clip;
+    if (clip != none && (clip >= clips.size() || clips[clip].name != name)) {
+        same = static_cast<std::size_t>(std::ranges::find(clips, name, &Clip::name) - clips.begin());
+    }
+    const Pose source_pose = pose_at(source->model, same < clips.size() ? same : none, seconds);
+    glViewport(0, 0, width, size.y);
+    source->renderer.draw(source_pose, shot);
+
+    positions = position_errors(source->model, source_pose, subject->model, pose);
+    largest_distance = std::max(largest_distance, positions.largest);
+    shot.look = Look::heat;
+    shot.errors = heat == Heat::frames ? &frames : &positions;
+    shot.heat_scale = std::max(heat_scale(), 1e-30F);
+    glViewport(2 * width, 0, width, size.y);
+    subject->renderer.draw(pose, shot);
+}
+
+void Viewer::draw(glm::ivec2 size) {
+    glClearColor(0.13F, 0.14F, 0.165F, 1);
+    glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
+    glEnable(GL_BLEND);
+    glBlendFuncSeparate(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ZERO, GL_ONE);
+    if (subject) draw_subjects(size);
+
+    UiBackend::begin(size);
+    if (source) draw_legend(*this);
+    if (has_overlay) draw_overlay(*this);
+    ui_.end();
+}
+
+}  // namespace cubewarp::viewer

@@ -1,0 +1,66 @@
+// What is on show, and how. A window and a screenshot both draw it.
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include <cubewarp/read_options.hpp>
+
+#include "viewer/renderer.hpp"
+#include "viewer/ui_backend.hpp"
+
+namespace cubewarp::viewer {
+
+enum class Heat : std::uint8_t { frames, positions };
+
+// A model with its share of the GPU.
+struct Subject {
+    Subject(std::string name, Document document) : model(std::move(name), std::move(document)), renderer(model) {}
+
+    Model model;
+    Renderer renderer;
+};
+
+class Viewer {
+  public:
+    // These print the model's warnings. If they throw, what was on show stays.
+    void open(const std::filesystem::path& path);
+    void show(std::unique_ptr<Subject> opened);
+    void compare_with(const std::filesystem::path& path);
+
+    // Also frames it. `none` is the rest pose.
+    void choose_clip(std::size_t index);
+
+    double duration() const { return clip == none ? 0 : subject->model.durations[clip]; }
+    void advance(double elapsed_seconds);
+
+    // Into the current framebuffer.
+    void draw(glm::ivec2 size);
+
+    ReadOptions read_options;
+    std::unique_ptr<Subject> subject, source;
+    std::size_t clip = none;
+    double seconds = 0;
+    bool playing = true;
+    bool has_overlay = true;
+    Camera camera;
+    Look look = Look::shaded;
+    std::string failure;  // Of the last file that was dropped.
+
+    // With a source.
+    Heat heat = Heat::frames;
+    ErrorMap frames, positions;
+    float largest_distance = 0;  // So far in this clip, so that the colours hold still while it plays.
+
+    float heat_scale() const { return heat == Heat::frames ? frames.largest : largest_distance; }
+
+  private:
+    std::unique_ptr<Subject> load(const std::filesystem::path& path) const;
+    void draw_subjects(glm::ivec2 size);
+
+    UiBackend ui_;
+};
+
+}  // namespace cubewarp::viewer
