@@ -1,3 +1,8 @@
+# What a C program must link beside a C++ library, such as "stdc++;m".
+set(CUBEWARP_CXX_RUNTIME ${CMAKE_CXX_IMPLICIT_LINK_LIBRARIES})
+list(FILTER CUBEWARP_CXX_RUNTIME INCLUDE REGEX "^(stdc\\+\\+|c\\+\\+|m)$")
+list(REMOVE_DUPLICATES CUBEWARP_CXX_RUNTIME)
+
 # The settings that every target of the project shares.
 function(cubewarp_configure target)
   target_compile_features(${target} PUBLIC cxx_std_20)
@@ -15,6 +20,10 @@ function(cubewarp_configure target)
     target_compile_options(${target} PRIVATE -fno-semantic-interposition)
     # GCC 12 sees overlapping copies in std::string that are not there.
     target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
+  endif()
+  # The kernels hold vectors in structs, which SVE's vectors of unknown size cannot be in. That leaves NEON.
+  if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(aarch64|arm64|ARM64)")
+    target_compile_definitions(${target} PRIVATE "HWY_DISABLED_TARGETS=(HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128)")
   endif()
 endfunction()
 

@@ -1,3 +1,7 @@
+if(NOT tinygltf IN_LIST CUBEWARP_PARTS)
+  return()
+endif()
+
 find_package(TinyGLTF REQUIRED GLOBAL)
 
 cubewarp_library(tinygltf tinygltf.cpp)
