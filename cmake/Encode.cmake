@@ -1,3 +1,13 @@
+# Depfiles work only under recent policies, which the including project may not have.
+cmake_policy(VERSION 3.22)
+
+# Each output has a target of its own, because a command cannot belong to a target from another folder.
+function(_cubewarp_step_name output result)
+  string(SHA1 hash "${output}")
+  string(SUBSTRING ${hash} 0 12 hash)
+  set(${result} cubewarp_encode_${hash} PARENT_SCOPE)
+endfunction()
+
 # cubewarp_encode(INPUT model OUTPUT model [TARGET name] [OPTIONS option...] [BYPRODUCTS file...])
 #
 # Runs `cubewarp encode` in the build, and again whenever the input, a file that it names, the options or the program
@@ -29,12 +39,8 @@ function(cubewarp_encode)
     set(program "${CUBEWARP_EXECUTABLE}")
   endif()
 
-  # Each model has a target of its own, because a command cannot belong to a target from another folder.
-  string(SHA1 hash "${output}")
-  string(SUBSTRING ${hash} 0 12 hash)
-  set(step cubewarp_encode_${hash})
+  _cubewarp_step_name("${output}" step)
   set(depfile "${CMAKE_CURRENT_BINARY_DIR}/CMakeFiles/${step}.d")
-
   add_custom_command(
     OUTPUT "${output}"
     BYPRODUCTS ${arg_BYPRODUCTS}
@@ -46,13 +52,19 @@ function(cubewarp_encode)
     COMMENT "Encoding ${arg_OUTPUT}"
     VERBATIM)
 
-  if(NOT arg_TARGET)
+  if(arg_TARGET)
+    add_custom_target(${step} DEPENDS "${output}")
+    if(NOT TARGET ${arg_TARGET})
+      add_custom_target(${arg_TARGET} ALL)
+    endif()
+    add_dependencies(${arg_TARGET} ${step})
+  else()
     add_custom_target(${step} ALL DEPENDS "${output}")
-    return()
   endif()
-  add_custom_target(${step} DEPENDS "${output}")
-  if(NOT TARGET ${arg_TARGET})
-    add_custom_target(${arg_TARGET} ALL)
+
+  # A parallel make would otherwise run the step that makes the input twice at once.
+  _cubewarp_step_name("${input}" earlier)
+  if(TARGET ${earlier})
+    add_dependencies(${step} ${earlier})
   endif()
-  add_dependencies(${arg_TARGET} ${step})
 endfunction()

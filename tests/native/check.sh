@@ -90,7 +90,7 @@ check_pkg_config() {
 
 # encodes COUNT WHEN: building `assets` must run that many steps.
 encodes() {
-    quietly cmake --build assets/out
+    quietly cmake --build assets/out --parallel 2
     [[ $(grep -c 'Encoding encoded/' log) == "$1" ]] || { cat log >&2; fail "expected $1 encodings $2"; }
 }
 

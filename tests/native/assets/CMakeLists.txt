@@ -1,5 +1,5 @@
 # A project that only encodes, so it needs no compiler. check.sh copies it, and puts a model beside it.
-cmake_minimum_required(VERSION 3.22)
+cmake_minimum_required(VERSION 3.10) # The package must not rely on its user's policies.
 project(assets NONE)
 
 find_package(cubewarp REQUIRED)
