@@ -11,18 +11,27 @@ function(cubewarp_suite name)
   cubewarp_program(test-${name} ${sources})
   set_target_properties(test-${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
   target_link_libraries(test-${name} PRIVATE cubewarp_test_main)
-  target_compile_definitions(test-${name} PRIVATE CUBEWARP_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+  target_compile_definitions(test-${name} PRIVATE CUBEWARP_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
+    CUBEWARP_PROGRAM="$<TARGET_FILE:cubewarp>")
   add_test(NAME ${name} COMMAND test-${name})
 endfunction()
 
 cubewarp_suite(codec decoder/codec encoder/codec)
 target_link_libraries(test-codec PRIVATE cubewarp::encoder_codec hwy::hwy)
 
-cubewarp_suite(files decoder/gltf encoder/rewrite)
+cubewarp_suite(files decoder/gltf decoder/validate encoder/rewrite)
 target_link_libraries(test-files PRIVATE cubewarp::sample_models cubewarp::tinygltf meshoptimizer::meshoptimizer)
-target_compile_definitions(test-files PRIVATE CUBEWARP_PROGRAM="$<TARGET_FILE:cubewarp>")
 add_dependencies(test-files cubewarp)
 cubewarp_compile_quickly(test-files)
+
+if(CUBEWARP_BUILD_VIEWER)
+  cubewarp_suite(viewer viewer)
+  target_link_libraries(test-viewer PRIVATE cubewarp::sample_models cubewarp::viewer)
+  add_dependencies(test-viewer cubewarp-view)
+  cubewarp_compile_quickly(test-viewer)
+  add_test(NAME window COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/viewer/window.sh $<TARGET_FILE:cubewarp-view>
+    ${PROJECT_SOURCE_DIR}/samples/Models/SkinnedWalk/glTF-Cubewarp/SkinnedWalk.gltf)
+endif()
 
 if(CUBEWARP_BUILD_FUZZERS)
   add_subdirectory(fuzz)

@@ -25,9 +25,10 @@ struct Camera {
         return glm::lookAt(bounds.centre + distance * bounds.radius * back, bounds.centre, {0, 1, 0});
     }
 
-    // Zooming narrows the lens, so the eye never enters the model. The bounds fit the shorter side.
+    // Zooming narrows the lens, so the eye never enters the model.
     glm::mat4 projection(float aspect) const {
-        const float slope = 1.08F / (distance * zoom * std::min(aspect, 1.0F));
+        const float slope =
+            1.1F * std::max(bounds.reach.x / aspect, bounds.reach.y) / (bounds.radius * distance * zoom);
         return glm::perspective(2 * std::atan(slope), aspect, 0.2F * bounds.radius, 40 * bounds.radius);
     }
 

@@ -1,8 +1,6 @@
 #include "viewer/pose.hpp"
 
 #include <algorithm>
-#include <bit>
-#include <limits>
 
 #include "decoder/scene/poser.hpp"
 
@@ -85,6 +83,21 @@ std::vector<glm::vec3> carry(const Model& model, const Item& item, const Pose& p
     return carried;
 }
 
+// An instance may be turned any way, so it counts as a ball.
+void add_outline(const Model& model, const Item& item, const Pose& pose, std::vector<glm::vec3>& points) {
+    const Node& node = model.scene.nodes[item.node];
+    if (node.instance_rotation == none || is_skinned(model, item)) {
+        std::ranges::copy(posed_vertices(model, item, pose), std::back_inserter(points));
+        return;
+    }
+    float radius = 0;
+    for (const glm::vec3& point : carry(model, item, pose, std::array{glm::mat4(1)}))
+        radius = std::max(radius, glm::length(point));
+    for (const glm::mat4& matrix : instances_of(model.scene, node, pose.world[item.node], false)) {
+        for (int k = 0; k < 6; ++k) points.emplace_back(matrix[3] + (k < 3 ? radius : -radius) * matrix[k % 3]);
+    }
+}
+
 // The channels that carry the model about, without its turns or a fitted skin's joints.
 Clip travel_of(const Model& model, std::size_t clip) {
     if (clip == none) return {};
@@ -141,11 +154,7 @@ Bounds framing_bounds(const Model& model, std::size_t clip) {
     for (int step = 0; step <= steps; ++step) {
         const Pose pose = pose_through(model.scene, travel, step == 0 ? 0 : model.durations[clip] * step / steps);
         for (const Item& item : model.items) {
-            const std::vector<glm::mat4> palette =
-                is_skinned(model, item)
-                    ? palette_of(model, item, pose)
-                    : instances_of(model.scene, model.scene.nodes[item.node], pose.world[item.node], false);
-            std::ranges::copy(carry(model, item, pose, palette), std::back_inserter(points));
+            add_outline(model, item, pose, points);
         }
         for (std::size_t node = 0; model.items.empty() && node < pose.world.size(); ++node)
             points.emplace_back(pose.world[node][3]);
@@ -156,9 +165,16 @@ Bounds framing_bounds(const Model& model, std::size_t clip) {
     glm::vec3 low = points.front();
     glm::vec3 high = low;
     for (const glm::vec3& point : points) low = glm::min(low, point), high = glm::max(high, point);
-    Bounds bounds{(low + high) / 2.0F, 0};
-    for (const glm::vec3& point : points) bounds.radius = std::max(bounds.radius, glm::distance(point, bounds.centre));
-    if (bounds.radius == 0) bounds.radius = 1;
+    Bounds bounds{(low + high) / 2.0F, {0, (high.y - low.y) / 2}, 0};
+    for (const glm::vec3& point : points) {
+        const glm::vec3 offset = point - bounds.centre;
+        bounds.radius = std::max(bounds.radius, glm::length(offset));
+        bounds.reach.x = std::max(bounds.reach.x, std::hypot(offset.x, offset.z));
+    }
+    if (bounds.radius == 0) return {bounds.centre};
+    // Limbs need room to swing, and a flat model needs room to be seen from above.
+    bounds.reach = clip != none ? 1.1F * glm::vec2(std::max(bounds.reach.x, 0.6F * bounds.radius), bounds.radius)
+                                : glm::max(bounds.reach + glm::vec2(0, 0.15F * bounds.reach.x), 0.5F * bounds.radius);
     return bounds;
 }
 

@@ -33,6 +33,7 @@ std::vector<glm::vec3> posed_vertices(const Model& model, const Item& item, cons
 
 struct Bounds {
     glm::vec3 centre{0};
+    glm::vec2 reach{1};  // From the centre, sideways and upwards.
     float radius = 1;
 };
 

@@ -12,7 +12,7 @@
 namespace cubewarp::viewer {
 
 enum class Look : std::uint8_t { shaded, normals, tangents, handedness, heat };
-constexpr std::array look_names{"shaded", "normals", "tangents", "handedness"};
+inline constexpr std::array look_names{"shaded", "normals", "tangents", "handedness"};
 
 // From no error to the largest. They grow evenly lighter, so the map reads without colour vision too.
 constexpr std::array<glm::vec3, 5> heat_colours{

@@ -46,9 +46,12 @@ void Viewer::advance(double elapsed_seconds) {
 
 void Viewer::draw_subjects(glm::ivec2 size) {
     const int width = std::max(1, source ? size.x / 3 : size.x);
+    // A comparison's panels are narrow, and its overlay would cover the first.
+    const int bottom = source && has_overlay ? size.y / 7 : 0;
+    size.y -= bottom * 5 / 2;
     Shot shot{camera.view(), camera.projection(static_cast<float>(width) / static_cast<float>(size.y)), look};
     const Pose pose = pose_at(subject->model, clip, seconds);
-    glViewport(source ? width : 0, 0, width, size.y);
+    glViewport(source ? width : 0, bottom, width, size.y);
     subject->renderer.draw(pose, shot);
     if (!source) return;
 
@@ -60,7 +63,7 @@ void Viewer::draw_subjects(glm::ivec2 size) {
         same = static_cast<std::size_t>(std::ranges::find(clips, name, &Clip::name) - clips.begin());
     }
     const Pose source_pose = pose_at(source->model, same < clips.size() ? same : none, seconds);
-    glViewport(0, 0, width, size.y);
+    glViewport(0, bottom, width, size.y);
     source->renderer.draw(source_pose, shot);
 
     positions = position_errors(source->model, source_pose, subject->model, pose);
@@ -68,7 +71,7 @@ void Viewer::draw_subjects(glm::ivec2 size) {
     shot.look = Look::heat;
     shot.errors = heat == Heat::frames ? &frames : &positions;
     shot.heat_scale = std::max(heat_scale(), 1e-30F);
-    glViewport(2 * width, 0, width, size.y);
+    glViewport(2 * width, bottom, width, size.y);
     subject->renderer.draw(pose, shot);
 }
 

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Prints the whole-file table of docs/results.md, and draws its plot. `./dev results` runs it.
+# Each function makes a table or a picture of the manual. `./dev results NAME` runs one.
 set -euo pipefail
 corpus=${CUBEWARP_CORPUS:-../shared/corpus}
 scratch=$(mktemp -d)
@@ -46,6 +46,32 @@ plot "$scratch/sizes.tsv" skip 1 using 2:5 title "meshoptimizer" lc "#777777" lw
     "" skip 1 using 2:3 title "Cubewarp" lc "#d9541e" lw 2 pt 7, \\
     "" skip 1 using 2:4 title "Cubewarp + Brotli" lc "#d9541e" lw 2 pt 6 dt 2
 PLOT
+}
+
+# Prints the PSNR of a model's picture at each frame width, and leaves the pictures in the scratch folder.
+likeness() {
+    local model=$1 bits
+    shift
+    build/bin/cubewarp-view "$model" --screenshot "$scratch/source.png" "$@"
+    printf '| %s |' "$(basename "${model%.*}")"
+    for bits in 16 24 32; do
+        build/bin/cubewarp encode "$model" "$scratch/coded.glb" --frame-bits "$bits" >/dev/null 2>&1
+        build/bin/cubewarp-view "$scratch/coded.glb" --screenshot "$scratch/$bits.png" "$@"
+        printf ' %.1f |' "$(compare -metric PSNR "$scratch/source.png" "$scratch/$bits.png" null: 2>&1)"
+    done
+    echo
+}
+
+pictures() {
+    likeness "$corpus/tangents/NormalTangentMirrorTest.glb"
+    likeness "$corpus/tangents/WaterBottle/WaterBottle.gltf"
+    likeness "$corpus/animation/Lumberjack.glb" --time 0.5
+    likeness "$corpus/animation/KayKitKnight.glb" --time 0.5
+    build/bin/cubewarp-view samples/Models/FrameWidths/glTF-Cubewarp/FrameWidths.gltf --orbit 0,12 --zoom 1.15 --size 960x330 \
+        --screenshot docs/images/frame-widths.png
+    build/bin/cubewarp encode samples/Models/SkinnedWalk/glTF-Binary/SkinnedWalk.glb "$scratch/small.glb" >/dev/null
+    build/bin/cubewarp-view "$scratch/small.glb" --compare samples/Models/SkinnedWalk/glTF-Binary/SkinnedWalk.glb \
+        --time 0.3 --orbit 50,10 --zoom 1.1 --size 960x640 --overlay --screenshot docs/images/viewer.png
 }
 
 "${1:?name a function of this script}"

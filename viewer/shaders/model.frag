@@ -63,7 +63,7 @@ vec3 lit(vec3 base, vec3 n, vec3 toEye) {
     vec3 direct = (diffuse + lobe * mix(f0, vec3(1.0), pow(1.0 - clamp(dot(halfway, toEye), 0.0, 1.0), 5.0))) * exposed;
 
     vec3 fresnel = mix(f0, max(vec3(1.0 - roughness), f0), pow(1.0 - facing, 5.0));
-    vec3 ambient = diffuse * surroundings(n, 1.0) + fresnel * surroundings(reflect(-toEye, n), roughness);
+    vec3 ambient = 0.55 * diffuse * surroundings(n, 1.0) + fresnel * surroundings(reflect(-toEye, n), roughness);
     float open = mix(1.0, lookUp(occlusionMap, 3).r, occlusionStrength);
     return 0.9 * direct + open * ambient + emissiveFactor * lookUp(emissiveMap, 4).rgb;
 }

@@ -1,26 +1,8 @@
 // The files that are written, and the program that writes them.
-#include <cstdio>
-
-#include <sys/wait.h>
-
-#include "tests/support/files.hpp"
+#include "tests/support/program.hpp"
 
 namespace cubewarp::test {
 namespace {
-
-struct Ran {
-    int status;
-    std::string out, errors;
-};
-
-// Runs the program in the scratch folder.
-Ran run(const Scratch& scratch, const std::string& arguments) {
-    const Scratch logs;
-    const std::string command = "cd '" + (scratch / "").string() + "' && '" CUBEWARP_PROGRAM "' " + arguments + " >'" +
-                                (logs / "out").string() + "' 2>'" + (logs / "errors").string() + "'";
-    const int status = std::system(command.c_str());
-    return {WEXITSTATUS(status), text_of(logs / "out"), text_of(logs / "errors")};
-}
 
 const std::string png = "\x89PNG and nothing more";
 

@@ -1,0 +1,161 @@
+// What the viewer draws, judged by its pixels.
+#include "tests/support/program.hpp"
+#include "viewer/offscreen.hpp"
+#include "viewer/window.hpp"
+
+namespace cubewarp::test {
+namespace {
+
+using namespace viewer;
+
+fs::path sample(const std::string& name, bool coded = false) {
+    return fs::path(CUBEWARP_SOURCE_DIR) / "samples/Models" / name /
+           (coded ? "glTF-Cubewarp/" + name + ".gltf" : "glTF-Binary/" + name + ".glb");
+}
+
+Picture picture_of(const Document& document, double seconds = 0.3, Look look = Look::shaded) {
+    Viewer viewer;
+    viewer.show(std::make_unique<Subject>("", document));
+    viewer.has_overlay = false;
+    viewer.seconds = seconds;
+    viewer.look = look;
+    return take_picture(viewer, {400, 300});
+}
+
+double psnr(const Picture& a, const Picture& b) {
+    double sum = 0;
+    for (std::size_t i = 0; i < a.pixels.size(); ++i) sum += std::pow(a.pixels[i] - b.pixels[i], 2);
+    return 10 * std::log10(255.0 * 255 * static_cast<double>(a.pixels.size()) / sum);
+}
+
+// The share of the picture that is not background.
+double coverage(const Picture& picture) {
+    double drawn = 0;
+    for (std::size_t i = 0; i < picture.pixels.size(); i += 3) drawn += picture.pixels[i] != picture.pixels[0] ? 3 : 0;
+    return drawn / static_cast<double>(picture.pixels.size());
+}
+
+}  // namespace
+
+TEST_CASE("every encoded sample looks like its source") {
+    const HeadlessContext context;
+    for (const Json& entry : Json::parse(text_of(fs::path(CUBEWARP_SOURCE_DIR) / "samples/Models/model-index.json"))) {
+        const std::string name = entry["name"];
+        INFO(name);
+        const Picture plain = picture_of(read_document(sample(name)));
+        CHECK(coverage(plain) > 0.004);
+        CHECK(psnr(plain, picture_of(read_document(sample(name, true)))) > 38);
+    }
+}
+
+TEST_CASE("wider frames shade more like the source, in either layout, and take 2, 3 or 4 bytes on the GPU") {
+    const HeadlessContext context;
+    const Document source = read_document(sample("MirroredNormalMap"));
+    const std::size_t vertices = Accessor(source, index_at(source, first_attributes + "NORMAL")).count;
+    CHECK(Subject("", source).renderer.frame_bytes() == 28 * vertices);
+    double previous = 0;
+    for (const unsigned bits : {16, 24, 32}) {
+        EncodeOptions options;
+        options.frame_bits = bits;
+        const RoundTrip packed(source, options);
+        options.layout = Layout::stream;
+        const Picture picture = picture_of(packed.coded);
+        CHECK(picture.pixels == picture_of(RoundTrip(source, options).coded).pixels);
+        CHECK(psnr(picture, picture_of(packed.plain)) > 70);
+        CHECK(Subject("", packed.coded).renderer.frame_bytes() == bits / 8 * vertices);
+        const double likeness = psnr(picture, picture_of(source));
+        CHECK(likeness > std::exchange(previous, likeness));
+    }
+    CHECK(previous > 45);
+}
+
+TEST_CASE("mirrored and unmirrored halves shade alike") {
+    const HeadlessContext context;
+    Document coded = read_document(sample("MirroredNormalMap", true));
+    const Picture with_frames = picture_of(coded);
+    CHECK(psnr(with_frames, picture_of(coded, 0, Look::handedness)) < 25);
+
+    // Without tangents the shader works its frames out from the UVs, and knows nothing of handedness.
+    Document derived = read_document(sample("MirroredNormalMap"));
+    derived.json["meshes"][0]["primitives"][0]["attributes"].erase("TANGENT");
+    CHECK(psnr(with_frames, picture_of(derived)) > 42);
+
+    Document wrong = read_document(sample("MirroredNormalMap"));
+    std::vector<Quat> tangents = values_at(wrong, first_attributes + "TANGENT");
+    for (Quat& tangent : tangents) tangent[3] = 1;
+    wrong.views[Accessor(wrong, index_at(wrong, first_attributes + "TANGENT")).dense.view].data =
+        Bytes(bytes_of(tangents), nullptr);
+    CHECK(psnr(with_frames, picture_of(wrong)) < 35);
+}
+
+TEST_CASE("morph targets, skins and bare skeletons move with time") {
+    const HeadlessContext context;
+    Builder morphing;
+    Json primitive = morphing.make_primitive(ball());
+    std::vector<Float3> shrink = ball().positions;
+    for (Float3& delta : shrink) delta = {-delta[0] / 2, -delta[1] / 2, -delta[2] / 2};
+    primitive["targets"] = Json::array({{{"POSITION", morphing.add_positions(shrink)}}});
+    morphing.add_channel(morphing.add("animations", Json::object()),
+                         morphing.add_node({{"mesh", add_mesh(morphing, primitive)}}), "weights",
+                         morphing.add_times({0, 1}), morphing.add_accessor(std::vector<float>{0, 1}, "SCALAR"));
+    CHECK(coverage(picture_of(open(morphing), 1)) / coverage(picture_of(open(morphing), 0)) ==
+          doctest::Approx(0.25).epsilon(0.03));
+
+    Document walker = open(samples::skinned_walk());
+    CHECK(psnr(picture_of(walker, 0.3), picture_of(walker, 0.9)) < 30);
+    walker.json["nodes"].back().erase("mesh");
+    CHECK(coverage(picture_of(walker)) > 0.004);
+    CHECK(psnr(picture_of(walker, 0.3), picture_of(walker, 0.9)) < 35);
+}
+
+TEST_CASE("a comparison measures what the encoder reports, and a bad drop loses nothing") {
+    const HeadlessContext context;
+    const Scratch scratch;
+    EncodeOptions options;
+    options.rotation_error_degrees = 1;
+    const Json report = Json::parse(encode_file(sample("SkinnedWalk"), scratch / "coded.glb", options));
+    Viewer viewer;
+    drop_file(viewer, scratch / "coded.glb");
+    viewer.compare_with(sample("SkinnedWalk"));
+    viewer.choose_clip(report["pose"]["worst"]["clip"]);
+    viewer.seconds = report["pose"]["worst"]["seconds"];
+    take_picture(viewer, {300, 200});
+    CHECK(viewer.frames.largest == doctest::Approx(report["frames"]["largest_degrees"].get<double>()));
+    CHECK(viewer.positions.largest / report["pose"]["largest_distance"].get<double>() ==
+          doctest::Approx(1).epsilon(0.01));
+
+    drop_file(viewer, cases_folder / "broken/truncated.glb");
+    CHECK(contains(viewer.failure, "truncated.glb"));
+    CHECK(viewer.subject->model.name == "coded.glb");
+}
+
+TEST_CASE("the program says what is missing, and still shows a model whose texture is damaged") {
+    const Scratch scratch;
+    const std::string view = "'" CUBEWARP_PROGRAM "-view'";
+    Builder builder = samples::skinned_walk();
+    const std::size_t image =
+        builder.add("images", {{"bufferView", builder.add_view(Random(1).bytes(64))}, {"mimeType", "image/webp"}});
+    builder.json()["materials"][0]["pbrMetallicRoughness"]["baseColorTexture"] = {
+        {"index", builder.add("textures", {{"source", image}})}};
+    scratch.write("damaged.glb", builder.glb());
+    scratch.write("whole.glb", samples::skinned_walk().glb());
+    const Ran damaged = run(scratch, "damaged.glb --clip Wave --size 200x100 --screenshot a.png", view);
+    CHECK(damaged.status == 0);
+    CHECK(contains(damaged.errors, "/images/0: cannot be decoded"));
+    run(scratch, "whole.glb --clip 1 --size 200x100 --screenshot b.png", view);
+    CHECK(text_of(scratch / "a.png") == text_of(scratch / "b.png"));
+
+    const auto refused = [&](const std::string& environment, const std::string& arguments, const char* words) {
+        const Ran ran = run(scratch, "whole.glb " + arguments, environment + " " + view);
+        INFO(ran.errors);
+        CHECK(ran.status == 1);
+        CHECK(contains(ran.errors, words));
+    };
+    refused("env -u DISPLAY -u WAYLAND_DISPLAY", "", "no display");
+    refused("__EGL_VENDOR_LIBRARY_DIRS=.", "--screenshot c.png", "no EGL driver");
+    refused("", "--screenshot c.png --clip Run", R"(no clip "Run"; the model has "Walk", "Wave")");
+    refused("", "--screenshot nowhere/c.png", "cannot be written");
+    CHECK(run(scratch, "whole.glb --screenshot whole.glb", view).status == 2);
+}
+
+}  // namespace cubewarp::test
