@@ -1,4 +1,5 @@
 add_subdirectory(codec)
+target_sources(cubewarp_codec PRIVATE codec/forms.cpp codec/mirror.cpp)
 if(CUBEWARP_CODEC_ONLY)
   return()
 endif()
@@ -23,6 +24,13 @@ cubewarp_library(decoder
   gltf/unknown.cpp
   gltf/uri.cpp
   gltf/views.cpp
+  runtime/animation.cpp
+  runtime/library.cpp
+  runtime/mirror.cpp
+  runtime/pack_clip.cpp
+  runtime/pairing.cpp
+  runtime/rig.cpp
+  runtime/sampler.cpp
   scene/curve.cpp
   scene/frame.cpp
   scene/poser.cpp
@@ -33,8 +41,11 @@ cubewarp_library(decoder
   validate/validate.cpp)
 target_link_libraries(cubewarp_decoder
   PUBLIC cubewarp::codec
-  PRIVATE meshoptimizer::meshoptimizer nlohmann_json::nlohmann_json)
+  PRIVATE hwy::hwy meshoptimizer::meshoptimizer nlohmann_json::nlohmann_json)
 cubewarp_compile_by_folder(cubewarp_decoder)
+
+# Highway includes a kernel's file again for each instruction set.
+set_source_files_properties(runtime/sampler.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)
 
 # Parsing and printing take a third of the time for a many-clip file, and twice as long with GCC's usual inlining.
 set_source_files_properties(gltf/json.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

@@ -75,6 +75,16 @@ struct Affine {
         return {{row(rows[0], b.rows[0]), row(rows[1], b.rows[1]), row(rows[2], b.rows[2])}};
     }
 
+    constexpr Affine inverse() const {
+        const double determinant = dot(cross(column(0), column(1)), column(2));
+        Affine result;
+        for (std::size_t k = 0; k < 3; ++k) {
+            const Vec3 row = scaled(cross(column((k + 1) % 3), column((k + 2) % 3)), 1 / determinant);
+            result.rows[k] = {row[0], row[1], row[2], -dot(row, origin())};
+        }
+        return result;
+    }
+
     // No vector grows by more than this.
     double stretch() const {
         return std::sqrt(dot(column(0), column(0)) + dot(column(1), column(1)) + dot(column(2), column(2)));

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <charconv>
 
+#include "decoder/codec/forms.hpp"
+
 namespace cubewarp {
 namespace {
 
@@ -13,6 +15,17 @@ Named name_of(const Json& root, std::string_view noun, std::string_view collecti
 template <class Value>
 void read_if_present(const Json& parent, std::string_view key, Value& value) {
     if (const Json* found = member(parent, key)) found->get_to(value);
+}
+
+// glTF requires that a node's matrix can be split like this.
+void decompose(Node& node) {
+    const Affine& matrix = node.rest;
+    const double sign = dot(cross(matrix.column(0), matrix.column(1)), matrix.column(2)) < 0 ? -1 : 1;
+    node.translation = matrix.origin();
+    node.scale = {sign * length(matrix.column(0)), length(matrix.column(1)), length(matrix.column(2))};
+    node.rotation =
+        rotation_from_axes(scaled(matrix.column(0), 1 / node.scale[0]), scaled(matrix.column(1), 1 / node.scale[1]))
+            .value_or(Vec4{0, 0, 0, 1});
 }
 
 Node read_node(const Json& root, std::size_t index) {
@@ -29,6 +42,9 @@ Node read_node(const Json& root, std::size_t index) {
     const Json* matrix = member(json, "matrix");
     node.rest = matrix != nullptr ? Affine::from_columns(matrix->get<std::vector<double>>())
                                   : Affine::from(node.translation, node.rotation, node.scale);
+
+    node.has_matrix = matrix != nullptr;
+    if (node.has_matrix) decompose(node);
 
     if (node.mesh != none) read_if_present(items(root, "meshes")[node.mesh], "weights", node.weights);
     read_if_present(json, "weights", node.weights);
@@ -202,19 +218,29 @@ Scene::Scene(const Document& document) : views_(document.views) {
     check_shapes(*this);
 }
 
-std::size_t Scene::find_clip(std::string_view wanted) const {
-    const auto named = std::ranges::find(clips, wanted, &Clip::name);
-    if (named != clips.end()) return static_cast<std::size_t>(named - clips.begin());
+std::size_t find_clip_named(std::span<const std::string_view> names, std::string_view wanted) {
+    const auto named = std::ranges::find(names, wanted);
+    if (named != names.end()) return static_cast<std::size_t>(named - names.begin());
     constexpr std::size_t most_listed = 20;
     std::string known;
-    for (std::size_t i = 0; i < clips.size(); ++i) {
+    for (std::size_t i = 0; i < names.size(); ++i) {
         if (wanted == std::to_string(i)) return i;
         if (i < most_listed)
-            known += (i > 0 ? ", " : "") + (clips[i].name.empty() ? std::to_string(i) : in_quotes(clips[i].name));
+            known += (i > 0 ? ", " : "") + (names[i].empty() ? std::to_string(i) : in_quotes(names[i]));
     }
-    if (clips.size() > most_listed) known += " and " + std::to_string(clips.size() - most_listed) + " more";
+    if (names.size() > most_listed) known += " and " + std::to_string(names.size() - most_listed) + " more";
     throw Error("/animations",
-                "there is no clip " + in_quotes(wanted) + "; the model has " + (clips.empty() ? "none" : known));
+                "there is no clip " + in_quotes(wanted) + "; the model has " + (names.empty() ? "none" : known));
+}
+
+double Scene::duration(const Clip& clip) const {
+    double longest = 0;
+    for (const Channel& channel : clip.channels) {
+        if (!playable(clip, channel)) continue;
+        const Curve keys = curve(clip.samplers[channel.sampler]);
+        if (const double end = keys.time(keys.key_count() - 1); std::isfinite(end)) longest = std::max(longest, end);
+    }
+    return longest;
 }
 
 bool Scene::playable(const Clip& clip, const Channel& channel) const {

@@ -30,6 +30,7 @@ struct Node : Named {
     Vec3 translation{0, 0, 0}, scale{1, 1, 1};
     Vec4 rotation{0, 0, 0, 1};
     Affine rest;
+    bool has_matrix = false;  // Then no clip may move it.
     bool has_camera_or_light = false;
     std::vector<double> weights;
     std::size_t instance_translation = none, instance_rotation = none, instance_scale = none;
@@ -70,6 +71,16 @@ struct Skin {
     std::vector<Affine> inverse_binds;
 };
 
+// By name, or else by index. Throws an Error that lists the clips.
+std::size_t find_clip_named(std::span<const std::string_view> names, std::string_view wanted);
+
+template <class Clips>
+std::size_t find_clip_in(const Clips& clips, std::string_view wanted) {
+    std::vector<std::string_view> names(clips.size());
+    for (std::size_t i = 0; i < names.size(); ++i) names[i] = clips[i].name;
+    return find_clip_named(names, wanted);
+}
+
 struct Scene {
     // Throws where an accessor's type or count does not suit a rotation or a frame that uses it.
     explicit Scene(const Document& document);
@@ -89,8 +100,8 @@ struct Scene {
     // Whether curve() can be sampled as the channel's path asks.
     bool playable(const Clip& clip, const Channel& channel) const;
 
-    // By name, or else by index. Throws an Error that lists the clips.
-    std::size_t find_clip(std::string_view wanted) const;
+    std::size_t find_clip(std::string_view wanted) const { return find_clip_in(clips, wanted); }
+    double duration(const Clip& clip) const;
 
     Curve curve(const Sampler& sampler) const {
         return {accessors[sampler.input], accessors[sampler.output], sampler.interpolation};

@@ -1,0 +1,82 @@
+#include "decoder/runtime/mirror.hpp"
+
+#include "decoder/codec/forms.hpp"
+
+namespace cubewarp::runtime {
+namespace {
+
+// An orthogonal matrix: a rotation, times -1 if it reflects.
+struct Axes {
+    Vec4 rotation{0, 0, 0, 1};
+    double sign = 1;
+};
+
+Axes axes_of(const Affine& world) {
+    const double sign = dot(cross(world.column(0), world.column(1)), world.column(2)) < 0 ? -1 : 1;
+    const auto unit = [&](std::size_t k) { return scaled(world.column(k), sign / length(world.column(k))); };
+    return {rotation_from_axes(unit(0), unit(1)).value_or(Vec4{0, 0, 0, 1}), sign};
+}
+
+// The first stance, unless another is clearly more symmetric.
+const std::vector<Affine>& choose_stance(const Rig& rig, std::span<const std::size_t> opposites, std::size_t axis) {
+    const std::vector<Affine>* best = nullptr;
+    double least = 0;
+    for (const std::vector<Affine>& stance : rig.stances) {
+        double mismatch = 0;
+        double size = 0;
+        for (std::size_t node = 0; node < stance.size(); ++node) {
+            if (opposites[node] == none) continue;
+            // Across a symmetric stance, each pair lies along the plane's normal.
+            Vec3 across = minus(stance[node].origin(), stance[opposites[node]].origin());
+            size += length(across);
+            across[axis] = 0;
+            mismatch += length(across);
+        }
+        if (best == nullptr || mismatch / size < 0.5 * least - 1e-4) best = &stance, least = mismatch / size;
+    }
+    return *best;
+}
+
+}  // namespace
+
+std::vector<MirrorRule> mirror_rules(const Rig& rig, Plane plane, NamePairs given) {
+    const auto axis = static_cast<std::size_t>(plane);
+    const std::vector<std::size_t> opposites = pair_joints(rig, given);
+    const std::vector<Affine>& stance = choose_stance(rig, opposites, axis);
+    Axes reflection{{}, -1};
+    reflection.rotation[axis] = 1;
+
+    std::vector<Axes> corrections(rig.bones.size());
+    std::vector<MirrorRule> rules(rig.bones.size());
+    for (const std::size_t node : rig.parents_first) {
+        if (opposites[node] == none) continue;
+        const Axes own = axes_of(stance[node]);
+        const Axes other = axes_of(stance[opposites[node]]);
+        const Axes& after = corrections[node] = {
+            scalar::multiply(conjugate(other.rotation), scalar::multiply(reflection.rotation, own.rotation)),
+            -own.sign * other.sign};
+        const Axes& before = rig.bones[node].parent == none ? reflection : corrections[rig.bones[node].parent];
+
+        MirrorRule& rule = rules[node];
+        rule.opposite = opposites[node];
+        for (std::size_t k = 0; k < 4; ++k) {
+            Vec4 unit{};
+            unit[k] = 1;
+            rule.rotation.columns[k] =
+                narrow(scalar::multiply(conjugate(before.rotation), scalar::multiply(unit, after.rotation)));
+        }
+        const Affine parent_axes = Affine::from({}, before.rotation, {1, 1, 1});
+        const Affine own_axes = Affine::from({}, after.rotation, {1, 1, 1});
+        for (std::size_t column = 0; column < 3; ++column) {
+            for (std::size_t row = 0; row < 3; ++row) {
+                rule.translation.columns[column][row] = static_cast<float>(before.sign * parent_axes.rows[column][row]);
+                // Exact for a uniform scale, and for axes that are only swapped or reversed.
+                rule.scale.columns[column][row] =
+                    static_cast<float>(before.sign * after.sign * std::pow(own_axes.rows[column][row], 2));
+            }
+        }
+    }
+    return rules;
+}
+
+}  // namespace cubewarp::runtime

@@ -1,0 +1,241 @@
+#include "decoder/runtime/pack_clip.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cstring>
+#include <tuple>
+
+namespace cubewarp::runtime {
+namespace {
+
+// Fewer tracks than this on one timeline are better gathered into a full chunk.
+constexpr std::size_t least_sharing = 4;
+
+struct RotationTrack {
+    const Accessor* values;
+    std::uint32_t place, timeline;
+    bool cubic;
+    const Grid* grid = nullptr;
+    std::span<const Digits> digits = {};
+
+    unsigned bits(std::size_t axis) const {
+        return std::bit_width(std::max(grid->levels[axis], axis == 0 ? 2U : 1U) - 1);
+    }
+
+    KeyKind kind() const {
+        if (grid == nullptr) return KeyKind::floats;
+        return grid->charts > 1 ? KeyKind::charted : bits(0) + bits(1) + bits(2) > 32 ? KeyKind::wide : KeyKind::narrow;
+    }
+
+    // The first digit is at the top of the word, where the sign bit is its own.
+    unsigned shift(std::size_t axis, KeyKind kind) const {
+        return axis == 0 ? 32 - bits(0) : axis == 2 && kind == KeyKind::narrow ? bits(1) : 0;
+    }
+};
+
+// Leaves the track as floats unless its accessor reads a run of one coded track's keys, as our encoder's always do.
+void find_digits(const Document& document, DigitCache& cache, RotationTrack& track) {
+    const Run& run = track.values->dense;
+    if (!track.values->has_view() || track.values->is_sparse() ||
+        document.views[run.view].compression != cubewarp_extension)
+        return;
+    const Bytes& payload = document.views[run.view].payload;
+    ByteReader reader(payload);
+    PayloadHeader header;
+    if (read_header(reader, header) != Status::ok || header.info.mode != Mode::rotations) return;
+    const std::size_t size = element_size(Mode::rotations, header.info.format);
+    if (run.stride != size || run.element_size != size || run.offset % size != 0) return;
+
+    const std::size_t plain = header.info.count - header.tangents.cubic_count;
+    const std::size_t element = run.offset / size;
+    if (track.cubic ? element < plain || (element - plain) % 3 != 0 : element + run.count > plain) return;
+    std::size_t first = track.cubic ? plain + (element - plain) / 3 : element;
+    const std::size_t count = run.count / (track.cubic ? 3 : 1);
+    const auto [entry, is_new] = cache.try_emplace(run.view);
+    if (is_new && read_digits(payload, entry->second) != Status::ok) entry->second.clear();
+    for (const DigitTrack& coded : entry->second) {
+        if (first + count <= coded.digits.size())
+            track.grid = &coded.grid, track.digits = std::span(coded.digits).subspan(first, count);
+        if (first < coded.digits.size()) return;
+        first -= coded.digits.size();
+    }
+}
+
+void set_lane(Chunk& chunk, std::size_t lane, const RotationTrack& track) {
+    chunk.places[lane] = track.place;
+    chunk.timelines[lane] = track.timeline;
+    if (track.grid == nullptr) return;
+    const Grid& grid = *track.grid;
+    for (std::size_t axis = 0; axis < 3; ++axis) {
+        const unsigned shift = track.shift(axis, chunk.kind);
+        const double bias = axis == 0 ? std::exp2(track.bits(0)) : 0;
+        chunk.masks[axis][lane] = static_cast<std::int32_t>(((1U << track.bits(axis)) - 1) << shift);
+        chunk.scales[axis][lane] = static_cast<float>(2 / std::exp2(shift) / grid.resolution);
+        chunk.offsets[axis][lane] = static_cast<float>((grid.origin[axis] + bias) / grid.resolution);
+    }
+    const Quat reference = narrow(scalar::normalise(scalar::cube_point(grid.reference)));
+    for (std::size_t k = 0; k < 4; ++k) chunk.reference[k][lane] = reference[k];
+}
+
+void write_key(const Chunk& chunk, const RotationTrack& track, std::size_t key, std::uint8_t* row, std::size_t lane,
+               std::size_t lanes) {
+    std::size_t offset = 0;
+    const auto put = [&](auto field) {
+        std::memcpy(row + offset * lanes + sizeof field * lane, &field, sizeof field);
+        offset += sizeof field;
+    };
+    const auto put_element = [&](std::size_t element) {
+        for (const float component : track.values->element<4>(element)) put(component);
+    };
+    if (chunk.kind == KeyKind::floats) {
+        put_element(track.cubic ? 3 * key + 1 : key);
+    } else {
+        const Digits& digits = track.digits[key];
+        const auto field = [&](std::size_t axis) {
+            return std::uint32_t{digits.axis[axis]} << track.shift(axis, chunk.kind);
+        };
+        put((field(0) ^ 0x80000000U) | field(1) | (chunk.kind == KeyKind::narrow ? field(2) : 0));
+        if (chunk.kind != KeyKind::narrow) put(digits.axis[2]);
+        if (chunk.kind == KeyKind::charted) put(static_cast<std::uint8_t>(digits.chart));
+    }
+    if (!track.cubic) return;
+    put_element(3 * key);
+    put_element(3 * key + 2);
+}
+
+// The tracks are in order of kind, and the last one's can hold the rest.
+void add_chunk(std::span<const RotationTrack> tracks, PackedClip& clip) {
+    Chunk& chunk = clip.chunks.emplace_back();
+    chunk.count = static_cast<std::uint32_t>(tracks.size());
+    chunk.kind = tracks.back().kind();
+    chunk.cubic = tracks.back().cubic;
+    chunk.shares_rows =
+        std::ranges::count(tracks, tracks.front().timeline, &RotationTrack::timeline) == std::ssize(tracks);
+    const std::size_t lanes = chunk.shares_rows ? tracks.size() : 1;
+    for (std::size_t lane = 0; lane < tracks.size(); ++lane) {
+        set_lane(chunk, lane, tracks[lane]);
+        const std::size_t count = clip.timelines[tracks[lane].timeline].times.size();
+        const std::size_t row_size = lanes * chunk.bytes_per_key();
+        chunk.starts[lane] = lane % lanes != 0 ? chunk.starts[0] : static_cast<std::uint32_t>(clip.rows.size());
+        if (clip.rows.size() + count * row_size > std::numeric_limits<std::uint32_t>::max())
+            throw Error("", "one clip would take over 4 GiB");
+        clip.rows.resize(chunk.starts[lane] + count * row_size);
+        for (std::size_t key = 0; key < count; ++key) {
+            write_key(chunk, tracks[lane], key, &clip.rows[chunk.starts[lane] + key * row_size], lane % lanes, lanes);
+        }
+    }
+}
+
+void add_chunks(std::span<const RotationTrack> tracks, PackedClip& clip) {
+    std::vector<std::size_t> sharing(clip.timelines.size());
+    for (const RotationTrack& track : tracks) ++sharing[track.timeline];
+    std::map<std::tuple<bool, bool, std::size_t>, std::vector<RotationTrack>> groups;
+    for (const RotationTrack& track : tracks) {
+        groups[{track.cubic, track.grid == nullptr, sharing[track.timeline] < least_sharing ? none : track.timeline}]
+            .push_back(track);
+    }
+    for (auto& entry : groups) {
+        std::ranges::stable_sort(entry.second, {}, &RotationTrack::kind);
+        for (std::span<const RotationTrack> rest = entry.second; !rest.empty();) {
+            const std::size_t count = std::min(chunk_lanes, rest.size());
+            add_chunk(rest.first(count), clip);
+            rest = rest.subspan(count);
+        }
+    }
+    clip.rows.resize(clip.rows.size() + chunk_lanes * sizeof(float));
+    clip.rows.shrink_to_fit();
+}
+
+// Each component is a track of its own, so one that never changes costs nothing.
+class FloatPacker {
+  public:
+    void add(const Accessor& accessor, std::size_t keys, bool cubic, std::size_t place, std::uint32_t timeline,
+             std::span<float> base) {
+        const std::vector<float> values = accessor.read<float>();
+        const std::size_t elements = keys * (cubic ? 3 : 1);
+        const std::size_t width = accessor.width == 3 ? 3 : values.size() / elements;
+        for (std::size_t k = 0; k < width; ++k) {
+            std::vector<float> column(elements);
+            for (std::size_t i = 0; i < elements; ++i) column[i] = values[i * width + k];
+            base[place + k] = column[cubic ? 1 : 0];
+            if (!cubic && std::ranges::count(column, column[0]) == std::ssize(column)) continue;
+            columns_[{timeline, cubic}].emplace_back(static_cast<std::uint32_t>(place + k), std::move(column));
+        }
+    }
+
+    void finish(PackedClip& clip) const {
+        for (const auto& [key, columns] : columns_) {
+            FloatTracks& tracks = clip.floats.emplace_back(FloatTracks{key.first, key.second, {}, {}});
+            tracks.rows.resize(columns.size() * columns.front().second.size() + chunk_lanes);
+            for (const auto& [place, column] : columns) {
+                for (std::size_t i = 0; i < column.size(); ++i)
+                    tracks.rows[i * columns.size() + tracks.places.size()] = column[i];
+                tracks.places.push_back(place);
+            }
+        }
+    }
+
+  private:
+    std::map<std::pair<std::uint32_t, bool>, std::vector<std::pair<std::uint32_t, std::vector<float>>>> columns_;
+};
+
+}  // namespace
+
+std::size_t PackedClip::memory_bytes() const {
+    std::size_t bytes = bytes_of(base).size() + bytes_of(chunks).size() + rows.size();
+    for (const Timeline& timeline : timelines) bytes += sizeof timeline + bytes_of(timeline.times).size();
+    for (const FloatTracks& tracks : floats)
+        bytes += sizeof tracks + bytes_of(tracks.places).size() + bytes_of(tracks.rows).size();
+    return bytes;
+}
+
+PackedClip pack_clip(const Document& document, const Scene& scene, const Clip& clip, const Library& library,
+                     DigitCache& cache) {
+    PackedClip packed{library.rest, {}, {}, {}, {}};
+    std::map<std::pair<std::vector<std::uint32_t>, bool>, std::uint32_t> timelines;
+    std::vector<RotationTrack> rotations;
+    FloatPacker floats;
+    for (const Channel& channel : clip.channels) {
+        if (channel.node == none || !scene.playable(clip, channel)) continue;
+        const std::size_t joint = library.joint_of[channel.node];
+        const Sampler& sampler = clip.samplers[channel.sampler];
+        const Curve curve = scene.curve(sampler);
+        const PoseLayout& layout = library.layout;
+        if (channel.path == Path::rotation && curve.is_constant<4>()) {
+            std::ranges::copy(narrow(scalar::normalise(curve.key_rotation(0))),
+                              &packed.base[PoseLayout::rotation(joint)]);
+            continue;
+        }
+        if (channel.path != Path::rotation && channel.path != Path::weights && curve.is_constant<3>()) {
+            std::ranges::copy(
+                curve.key_vector(0),
+                &packed.base[channel.path == Path::scale ? layout.scale(joint) : layout.translation(joint)]);
+            continue;
+        }
+
+        // Exporters repeat equal times in many accessors. They are compared by their bits, which NaN cannot upset.
+        const Accessor& times = scene.accessors[sampler.input];
+        const bool steps = sampler.interpolation == Interpolation::step;
+        const auto [entry, is_new] =
+            timelines.emplace(std::pair(times.read<std::uint32_t>(), steps), packed.timelines.size());
+        if (is_new) packed.timelines.push_back({times.read<float>(), steps});
+
+        const bool cubic = sampler.interpolation == Interpolation::cubic;
+        const Accessor& values = scene.accessors[sampler.output];
+        if (channel.path == Path::rotation) {
+            rotations.push_back(
+                {&values, static_cast<std::uint32_t>(PoseLayout::rotation(joint)), entry->second, cubic});
+            find_digits(document, cache, rotations.back());
+        } else {
+            const std::size_t place = channel.path == Path::weights ? layout.weight_starts[joint]
+                                      : channel.path == Path::scale ? layout.scale(joint)
+                                                                    : layout.translation(joint);
+            floats.add(values, times.count, cubic, place, entry->second, packed.base);
+        }
+    }
+    add_chunks(rotations, packed);
+    floats.finish(packed);
+    return packed;
+}
+
+}  // namespace cubewarp::runtime

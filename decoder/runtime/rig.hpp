@@ -1,0 +1,28 @@
+// What mirroring needs to know of a model's nodes, without the rest of the file.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "decoder/scene/scene.hpp"
+
+namespace cubewarp::runtime {
+
+struct Rig {
+    explicit Rig(const Scene& scene);
+
+    struct Bone : Named {
+        std::size_t parent = none;
+        bool is_joint = false;       // Some clip moves it, or a skin uses it.
+        bool carries_joint = false;  // It is a joint, or above one.
+    };
+
+    std::vector<Bone> bones;  // By node.
+    std::vector<std::size_t> parents_first;
+
+    // World transforms, by node, of the poses in which the model may stand symmetrically. A file's rest pose is often
+    // one frame of a clip, and its bind pose is often in another space, so neither will always do.
+    std::vector<std::vector<Affine>> stances;
+};
+
+}  // namespace cubewarp::runtime
