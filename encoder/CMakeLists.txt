@@ -43,14 +43,16 @@ cubewarp_compile_by_folder(cubewarp_encoder)
 # Highway includes a kernel's file again for each instruction set.
 set_source_files_properties(quantise/probes.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
-cubewarp_program(cubewarp
-  cli/compare.cpp
-  cli/decode.cpp
-  cli/encode.cpp
-  cli/info.cpp
-  cli/main.cpp
-  cli/progress_bar.cpp
-  cli/validate.cpp)
+# Each folder that the rotation path does not need adds its own sources.
+file(GLOB additions CONFIGURE_DEPENDS */CMakeLists.txt)
+list(FILTER additions EXCLUDE REGEX /codec/CMakeLists)
+foreach(addition IN LISTS additions)
+  cmake_path(GET addition PARENT_PATH folder)
+  add_subdirectory(${folder})
+endforeach()
+
+file(GLOB commands CONFIGURE_DEPENDS cli/*.cpp)
+cubewarp_program(cubewarp ${commands})
 target_compile_definitions(cubewarp PRIVATE CUBEWARP_VERSION="${PROJECT_VERSION}")
 target_link_libraries(cubewarp PRIVATE cubewarp::encoder CLI11::CLI11 nlohmann_json::nlohmann_json)
 cubewarp_compile_quickly(cubewarp)

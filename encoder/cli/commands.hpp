@@ -14,6 +14,11 @@ namespace cubewarp::cli {
 // Thrown by a command that has already said what went wrong. The program exits with status 1.
 struct Failed {};
 
+// A command's file defines one of these. The help lists commands by their order.
+struct Command {
+    Command(int order, void (*add)(CLI::App& app));
+};
+
 void add_encode(CLI::App& app);
 void add_decode(CLI::App& app);
 void add_info(CLI::App& app);

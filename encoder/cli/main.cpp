@@ -16,15 +16,17 @@ namespace {
 constexpr int refused = 1;
 constexpr int misused = 2;
 
+std::map<int, void (*)(CLI::App&)>& commands() {
+    static std::map<int, void (*)(CLI::App&)> registered{
+        {10, add_encode}, {20, add_decode}, {30, add_info}, {40, add_compare}, {50, add_validate}};
+    return registered;
+}
+
 int run(int argc, char** argv) {
     CLI::App app("Makes the rotations and tangent frames of a glTF file small, and changes nothing else.", "cubewarp");
     app.set_version_flag("--version", "cubewarp " CUBEWARP_VERSION);
     app.require_subcommand(0, 1);
-    add_encode(app);
-    add_decode(app);
-    add_info(app);
-    add_compare(app);
-    add_validate(app);
+    for (const auto& entry : commands()) entry.second(app);
     app.footer(
         "Examples:\n"
         "  cubewarp encode fox.glb small.glb\n"
@@ -43,6 +45,10 @@ int run(int argc, char** argv) {
 }
 
 }  // namespace
+
+Command::Command(int order, void (*add)(CLI::App&)) {
+    commands().emplace(order, add);
+}
 
 void add_read_options(CLI::App& command, ReadOptions& options) {
     command.add_option("--root", options.root, "Folder that the model's URIs must stay inside [the model's own]")
