@@ -4,6 +4,7 @@
 #include <array>
 #include <functional>
 #include <limits>
+#include <map>
 #include <numeric>
 #include <utility>
 
@@ -48,6 +49,24 @@ std::vector<std::size_t> lay_out(const std::vector<Bytes>& pieces, Rope& rope) {
         }
     }
     return offsets;
+}
+
+// What one buffer will hold: each piece, and the JSON object, if any, that says where it is.
+struct Cargo {
+    std::vector<Bytes> pieces;
+    std::vector<Json*> places;
+};
+
+Rope stow(const Cargo& cargo, std::size_t buffer) {
+    Rope rope;
+    const std::vector<std::size_t> offsets = lay_out(cargo.pieces, rope);
+    for (std::size_t i = 0; i < offsets.size(); ++i) {
+        if (cargo.places[i] == nullptr) continue;
+        set(*cargo.places[i], "buffer", buffer);
+        set(*cargo.places[i], "byteLength", cargo.pieces[i].size());
+        set_offset(*cargo.places[i], offsets[i]);
+    }
+    return rope;
 }
 
 // Buffers that an unknown extension points into, or that stand in for one's views.
@@ -136,33 +155,30 @@ std::vector<std::uint8_t> Rope::flatten() const {
     return bytes;
 }
 
-Assembly assemble(Document& document) {
+Assembly assemble(Document& document, std::span<const std::size_t> groups) {
     const std::vector<bool> pinned = pinned_buffers(document);
-    std::vector<Bytes> pieces;
-    std::vector<Json*> places;
+    std::map<std::size_t, Cargo> cargoes;
     if (!pinned.empty() && pinned[0]) {
         if (document.buffers[0].empty()) throw Error("/buffers/0", "an unknown extension uses it, but it has no data");
-        pieces.push_back(document.buffers[0]);
-        places.push_back(nullptr);
+        cargoes[0] = {{document.buffers[0]}, {nullptr}};
     }
     for (std::size_t i = 0; i < document.views.size(); ++i) {
         const View& view = document.views[i];
         if (view.stored_size() == 0) continue;
         Json& json = items(document.json, "bufferViews")[i];
-        pieces.push_back(view.compression.empty() ? view.data : view.payload);
-        places.push_back(view.compression.empty() ? &json : extension(json, view.compression));
+        Cargo& cargo = cargoes[groups.empty() ? 0 : groups[i]];
+        cargo.pieces.push_back(view.compression.empty() ? view.data : view.payload);
+        cargo.places.push_back(view.compression.empty() ? &json : extension(json, view.compression));
     }
 
     Assembly assembly;
-    const std::vector<std::size_t> offsets = lay_out(pieces, assembly.binary);
-    for (std::size_t i = 0; i < pieces.size(); ++i) {
-        if (places[i] == nullptr) continue;
-        set(*places[i], "buffer", 0);
-        set(*places[i], "byteLength", pieces[i].size());
-        set_offset(*places[i], offsets[i]);
-    }
-
+    assembly.binary = stow(cargoes[0], 0);
     Json buffers = surviving_buffers(document, pinned, assembly.binary.size);
+    for (const auto& [group, cargo] : cargoes) {
+        if (group == 0) continue;
+        assembly.annexes.push_back({group, buffers.size(), stow(cargo, buffers.size())});
+        buffers.push_back({{"byteLength", assembly.annexes.back().contents.size}});
+    }
     for (const std::string_view compression : compression_extensions) {
         add_placeholder(document, compression, buffers, assembly);
     }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -26,14 +27,24 @@ struct Placeholder {
     Rope decoded;  // What a fallback file would hold. Without pieces if some view cannot be decoded.
 };
 
+// A further buffer, which holds the stored bytes of some views.
+struct Annex {
+    std::size_t group = 0;
+    std::size_t buffer = 0;
+    Rope contents;
+};
+
 struct Assembly {
     Rope binary;  // Buffer 0.
     std::vector<Placeholder> placeholders;
+    std::vector<Annex> annexes;
 };
 
 // Rewrites the JSON's buffers, every offset into them, and the compression extensions in its two lists, where each
-// is marked as required. Buffer 0 and the placeholders are left without a URI.
-Assembly assemble(Document& document);
+// is marked as required. Buffer 0, the annexes and the placeholders are left without a URI.
+//
+// `groups` is empty, or has a number for each view. Group 0 is buffer 0, and each other group gets an annex.
+Assembly assemble(Document& document, std::span<const std::size_t> groups = {});
 
 // A whole GLB file.
 Rope make_glb(const Document& document, const Rope& binary);

@@ -92,6 +92,8 @@ void add_encode(CLI::App& app) {
     command.add_flag("--meshopt", options.meshopt, "Compress all other data without loss, as EXT_meshopt_compression");
     command.add_flag("--fallback", options.fallback,
                      "Also write the plain data to a side file, and make the extensions optional");
+    command.add_flag("--split-clips", options.split_clips,
+                     "Write a .gltf with a .bin for each clip, so that a loader can fetch clips on demand");
     command.add_flag("--keep-skewed-tangents", options.keep_skewed_tangents,
                      "Leave a primitive alone if its frames need repair");
     add_read_options(command, options.read);

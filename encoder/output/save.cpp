@@ -10,6 +10,7 @@
 
 #include "decoder/gltf/resources.hpp"
 #include "decoder/gltf/uri.hpp"
+#include "encoder/rewrite/owners.hpp"
 
 namespace cubewarp {
 namespace {
@@ -141,7 +142,7 @@ void Output::add_text(const fs::path& path, const std::string& text, std::span<c
     files.insert(files.begin(), {path, rope_of(text)});
 }
 
-Output plan_output(Document& document, const fs::path& path, bool fallback) {
+Output plan_output(Document& document, const fs::path& path, bool fallback, bool split_clips) {
     Output output;
     const bool as_text = extension_of(path) == ".gltf";
     if (as_text && !document.extra_chunks.empty()) {
@@ -149,7 +150,13 @@ Output plan_output(Document& document, const fs::path& path, bool fallback) {
     }
     as_text ? place_images(document, fs::absolute(path).parent_path(), output) : embed_images(document);
 
-    const Assembly assembly = assemble(document);
+    const Assembly assembly = assemble(document, as_text && split_clips ? view_owners(document.json) : Owners());
+    for (const Annex& annex : assembly.annexes) {
+        const std::string name =
+            annex.group == several_clips ? "shared" : "clip" + std::to_string(clip_of(annex.group));
+        add_side_buffer(document, annex.buffer, annex.contents, path, name + ".bin", output);
+        output.loaded_bytes += annex.contents.size;
+    }
     for (const Placeholder& placeholder : assembly.placeholders) {
         if (!fallback || placeholder.decoded.pieces.empty()) continue;
         const std::string prefix = placeholder.compression == cubewarp_extension  ? ""

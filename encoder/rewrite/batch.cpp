@@ -36,11 +36,20 @@ std::vector<fs::path> models_in(const fs::path& input, const fs::path& output_fo
     return models;
 }
 
-std::vector<BatchItem> plan_batch(std::span<const fs::path> inputs, const fs::path& folder) {
+// The NAME.bin of "knight.clip3.gltf" is also a side file of "knight.gltf". Returns that other name, or else this one.
+fs::path rival_of(const fs::path& output) {
+    const std::string tag = output.stem().extension().string();
+    const bool is_clip = tag.starts_with(".clip") && tag.find_first_not_of("0123456789", 5) == std::string::npos;
+    if (!is_clip && tag != ".shared" && tag != ".fallback") return output;
+    return (output.parent_path() / output.stem()).replace_extension(".gltf");
+}
+
+std::vector<BatchItem> plan_batch(std::span<const fs::path> inputs, const fs::path& folder, bool split_clips) {
     std::vector<BatchItem> batch;
     const auto add = [&](const fs::path& input, fs::path name) {
         if (extension_of(name) != ".vrm" && extension_of(name) != ".glb") name.replace_extension(".glb");
-        batch.push_back({{input, folder / name}, {}, {}});
+        if (split_clips) name.replace_extension(".gltf");
+        batch.push_back({{input, folder / name, {}, true}, {}, {}});
     };
     for (const fs::path& input : inputs) {
         if (!is_folder(input)) {
@@ -55,9 +64,11 @@ std::vector<BatchItem> plan_batch(std::span<const fs::path> inputs, const fs::pa
     // No output may land on another file's input or output.
     std::map<fs::path, const BatchItem*> owners;
     for (const BatchItem& item : batch) owners.emplace(resolved(item.paths.input), &item);
+    for (const BatchItem& item : batch) owners.emplace(resolved(item.paths.output), &item);
     for (BatchItem& item : batch) {
         if (!item.refusal.empty()) continue;
-        const BatchItem* owner = owners.emplace(resolved(item.paths.output), &item).first->second;
+        const auto rival = split_clips ? owners.find(resolved(rival_of(item.paths.output))) : owners.end();
+        const BatchItem* owner = rival != owners.end() ? rival->second : owners[resolved(item.paths.output)];
         if (owner == &item) continue;
         item.refusal = item.paths.input.string() + ": its output " + in_quotes(item.paths.output.string()) +
                        " clashes with " + in_quotes(owner->paths.input.string()) +
@@ -84,7 +95,7 @@ std::vector<BatchItem> encode_batch(std::span<const fs::path> inputs, const fs::
         throw std::invalid_argument("with several inputs, the last path must be a folder, not " +
                                     in_quotes(folder.string()));
     }
-    std::vector<BatchItem> batch = plan_batch(inputs, folder);
+    std::vector<BatchItem> batch = plan_batch(inputs, folder, options.split_clips);
     EncodeOptions each = options;
     if (batch.size() > 1) each.threads = 1;
     Workers(options.threads, progress).run("encoding files", batch.size(), [&](std::size_t i) {

@@ -20,7 +20,8 @@ struct BatchItem {
 // Whether these command-line paths are anything but one input file and one output file.
 bool is_batch(std::span<const std::filesystem::path> paths);
 
-// Folders are searched all the way down, and their layout is kept. Every output is self-contained: .vrm or .glb.
+// Folders are searched all the way down, and their layout is kept. Every output is a .vrm or a .glb, or with
+// split_clips a .gltf. Each holds its own images, since two models may use one name for different ones.
 std::vector<BatchItem> encode_batch(std::span<const std::filesystem::path> inputs, const std::filesystem::path& folder,
                                     const EncodeOptions& options, Progress* progress = nullptr);
 

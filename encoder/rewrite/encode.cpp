@@ -12,6 +12,7 @@
 #include "encoder/quantise/rotations.hpp"
 #include "encoder/rewrite/install.hpp"
 #include "encoder/rewrite/pack_meshopt.hpp"
+#include "encoder/rewrite/separate_clips.hpp"
 
 namespace cubewarp {
 namespace {
@@ -81,7 +82,8 @@ Report encode_document(Document& document, const EncodeOptions& options, const W
     Storage storage = scanned.get();
     if (options.layout) change_layouts(document, *options.layout, workers);
     const ByKind<Tally> tallies = install(document, source, std::move(quantised.codings), storage, workers);
-    if (options.meshopt) pack_meshopt(document, storage, workers);
+    if (options.split_clips) separate_clips(document, storage);
+    if (options.meshopt) pack_meshopt(document, storage, workers, options.split_clips);
     storage.reclaim();
     report.binary_bytes.after = document.stored_bytes();
 
@@ -103,13 +105,18 @@ Report encode_document(Document& document, const EncodeOptions& options, const W
 Report encode_paths(const EncodePaths& paths, const EncodeOptions& options, Progress* progress) {
     check_options(options);
     check_output_path(paths.output);
+    if (options.split_clips && extension_of(paths.output) != ".gltf") {
+        throw std::invalid_argument("--split-clips writes several files, so the output " +
+                                    in_quotes(paths.output.string()) + " must end in .gltf");
+    }
     const Workers workers(options.threads, progress);
     return naming_file(paths.input, [&] {
         workers.announce("reading");
         Document document = read_document(paths.input, options.read);
         Output output;
         Report report = encode_document(document, options, workers, [&] {
-            output = plan_output(document, paths.output, options.fallback);
+            if (paths.embed_images) embed_images(document);
+            output = plan_output(document, paths.output, options.fallback, options.split_clips);
             document.json = nullptr;  // Freeing it takes nearly as long as writing it.
         });
 

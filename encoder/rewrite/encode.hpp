@@ -24,6 +24,7 @@ Report encode_document(
 struct EncodePaths {
     std::filesystem::path input, output;
     std::filesystem::path report = {};  // Written together with the output, if it is not empty.
+    bool embed_images = false;          // Even in a .gltf, where they would otherwise stay files.
 };
 
 Report encode_paths(const EncodePaths& paths, const EncodeOptions& options, Progress* progress = nullptr);

@@ -6,6 +6,7 @@
 #include <tuple>
 
 #include "encoder/rewrite/meshopt_view.hpp"
+#include "encoder/rewrite/owners.hpp"
 #include "encoder/rewrite/shrink.hpp"
 
 namespace cubewarp {
@@ -76,32 +77,9 @@ struct Pool {
     View view;
 };
 
-void gather(const Document& document, Pool& pool, std::vector<std::uint8_t>& bytes) {
-    std::multimap<std::size_t, std::pair<std::size_t, std::size_t>> stored;
-    for (const auto& [run, place] : pool.tenants) {
-        const std::size_t start = bytes.size();
-        const std::size_t step = pool.role == Role::vertices ? pool.stride : run.element_size;
-        const std::size_t size = (run.count * step + pool.stride - 1) / pool.stride * pool.stride;
-        bytes.resize(start + size);
-        const std::uint8_t* source = document.views[run.view].data.data() + run.offset;
-        for (std::size_t i = 0; i < run.count; ++i)
-            std::copy_n(source + i * run.stride, run.element_size, &bytes[start + i * step]);
-
-        const std::string_view added(reinterpret_cast<const char*>(&bytes[start]), size);
-        const std::size_t hash = std::hash<std::string_view>()(added);
-        const auto [first, last] = stored.equal_range(hash);
-        const auto twin = std::find_if(first, last, [&](const auto& entry) {
-            return added ==
-                   std::string_view(reinterpret_cast<const char*>(&bytes[entry.second.first]), entry.second.second);
-        });
-        pool.offsets.push_back(twin == last ? start : twin->second.first);
-        twin == last ? void(stored.emplace(hash, std::pair(start, size))) : bytes.resize(start);
-    }
-}
-
 void compress(const Document& document, Pool& pool) {
     std::vector<std::uint8_t> bytes;
-    gather(document, pool, bytes);
+    pool.offsets = gather_runs(document, pool.tenants, pool.stride, pool.role == Role::vertices, bytes);
     const char* mode = pool.role == Role::triangles ? "TRIANGLES"
                        : pool.role == Role::indices ? "INDICES"
                                                     : "ATTRIBUTES";
@@ -116,10 +94,11 @@ void compress(const Document& document, Pool& pool) {
         pool.view = {Bytes(std::move(bytes)), {}, {}};
 }
 
-std::vector<Pool> make_pools(Document& document, const UnknownReferences& unknown) {
+std::vector<Pool> make_pools(Document& document, const UnknownReferences& unknown, bool by_clip) {
     const std::vector<Usage> usages = find_usages(document.json);
-    std::map<std::tuple<Role, std::string, std::size_t>, Pool> pools;
-    const auto add = [&](const Run& run, Json* place, Role role, const std::string& meaning) {
+    const Owners owners = by_clip ? accessor_owners(document.json) : Owners(usages.size(), the_model);
+    std::map<std::tuple<Owner, Role, std::string, std::size_t>, Pool> pools;
+    const auto add = [&](const Run& run, Json* place, Owner owner, Role role, const std::string& meaning) {
         if (run.view == Run::no_view || unknown.views.contains(run.view)) return;
         if (!document.views[run.view].compression.empty() || !document.views[run.view].readable()) return;
         const bool is_index = role == Role::triangles || role == Role::indices;
@@ -128,7 +107,7 @@ std::vector<Pool> make_pools(Document& document, const UnknownReferences& unknow
                                    : role == Role::vertices || run.element_size % 4 == 0 ? align4(run.element_size)
                                                                                          : 4;
         if (is_index && stride != 2 && stride != 4) return;
-        Pool& pool = pools[{role, meaning, stride}];
+        Pool& pool = pools[{owner, role, meaning, stride}];
         pool.role = role;
         pool.stride = stride;
         pool.tenants.push_back({run, place});
@@ -144,10 +123,10 @@ std::vector<Pool> make_pools(Document& document, const UnknownReferences& unknow
             role = Role::indices;
         // With no known use, it may be a vertex attribute of an unknown extension, and need its view as it is.
         if (usages[i].role == Role::unused && unknown.accessors.contains(i)) continue;
-        add(accessor.dense, &json, role, usages[i].meaning);
+        add(accessor.dense, &json, owners[i], role, usages[i].meaning);
         if (!accessor.is_sparse()) continue;
-        add(accessor.sparse_indices, &json["sparse"]["indices"], Role::other, "sparse indices");
-        add(accessor.sparse_values, &json["sparse"]["values"], Role::other, "sparse " + usages[i].meaning);
+        add(accessor.sparse_indices, &json["sparse"]["indices"], owners[i], Role::other, "sparse indices");
+        add(accessor.sparse_values, &json["sparse"]["values"], owners[i], Role::other, "sparse " + usages[i].meaning);
     }
     std::vector<Pool> list;
     list.reserve(pools.size());
@@ -157,8 +136,8 @@ std::vector<Pool> make_pools(Document& document, const UnknownReferences& unknow
 
 }  // namespace
 
-void pack_meshopt(Document& document, Storage& storage, const Workers& workers) {
-    std::vector<Pool> pools = make_pools(document, storage.unknown());
+void pack_meshopt(Document& document, Storage& storage, const Workers& workers, bool by_clip) {
+    std::vector<Pool> pools = make_pools(document, storage.unknown(), by_clip);
     workers.run("compressing with meshopt", pools.size(), [&](std::size_t i) { compress(document, pools[i]); });
 
     for (Pool& pool : pools) {

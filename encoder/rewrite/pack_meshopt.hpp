@@ -8,6 +8,7 @@ namespace cubewarp {
 
 // Data of one kind moves into one view, since a view costs more JSON than a short track saves, and equal animation
 // data is stored once. A triangle may come back starting at another corner. Call storage.reclaim() afterwards.
-void pack_meshopt(Document& document, Storage& storage, const Workers& workers);
+// With `by_clip`, no view mixes the data of different owners.
+void pack_meshopt(Document& document, Storage& storage, const Workers& workers, bool by_clip = false);
 
 }  // namespace cubewarp

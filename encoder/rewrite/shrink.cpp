@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 #include <numeric>
+#include <string_view>
 
 #include "decoder/gltf/meshopt.hpp"
 #include "encoder/rewrite/meshopt_view.hpp"
@@ -108,6 +109,32 @@ void shrink_view(Document& document, std::size_t view, std::vector<Tenant> tenan
         parameters["byteStride"] = new_stride;
         document.views[index] = meshopt_view(bytes, parameters, old.compression);
     }
+}
+
+std::vector<std::size_t> gather_runs(const Document& document, std::span<const Tenant> tenants, std::size_t stride,
+                                     bool as_vertices, std::vector<std::uint8_t>& bytes) {
+    std::vector<std::size_t> offsets;
+    std::multimap<std::size_t, std::pair<std::size_t, std::size_t>> stored;
+    for (const auto& [run, place] : tenants) {
+        const std::size_t start = bytes.size();
+        const std::size_t step = as_vertices ? stride : run.element_size;
+        const std::size_t size = (run.count * step + stride - 1) / stride * stride;
+        bytes.resize(start + size);
+        const std::uint8_t* source = document.views[run.view].data.data() + run.offset;
+        for (std::size_t i = 0; i < run.count; ++i)
+            std::copy_n(source + i * run.stride, run.element_size, &bytes[start + i * step]);
+
+        const std::string_view added(reinterpret_cast<const char*>(&bytes[start]), size);
+        const std::size_t hash = std::hash<std::string_view>()(added);
+        const auto [first, last] = stored.equal_range(hash);
+        const auto twin = std::find_if(first, last, [&](const auto& entry) {
+            return added ==
+                   std::string_view(reinterpret_cast<const char*>(&bytes[entry.second.first]), entry.second.second);
+        });
+        offsets.push_back(twin == last ? start : twin->second.first);
+        twin == last ? void(stored.emplace(hash, std::pair(start, size))) : bytes.resize(start);
+    }
+    return offsets;
 }
 
 }  // namespace cubewarp

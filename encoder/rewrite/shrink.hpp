@@ -2,6 +2,8 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
+#include <span>
 #include <vector>
 
 #include "decoder/gltf/accessor.hpp"
@@ -17,5 +19,10 @@ struct Tenant {
 
 // A compressed view stays compressed, with no loss. Tenants left with another stride than the rest get a new view.
 void shrink_view(Document& document, std::size_t view, std::vector<Tenant> tenants);
+
+// Appends the tenants' elements to `bytes`, equal runs only once, and returns the offset of each run. A run is padded
+// to a multiple of `stride`, and with `as_vertices` so is each of its elements.
+std::vector<std::size_t> gather_runs(const Document& document, std::span<const Tenant> tenants, std::size_t stride,
+                                     bool as_vertices, std::vector<std::uint8_t>& bytes);
 
 }  // namespace cubewarp

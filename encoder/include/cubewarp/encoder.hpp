@@ -29,6 +29,8 @@ struct EncodeOptions {
     bool meshopt = false;
     bool fallback = false;
     unsigned threads = 0;  // 0 is one for each core. It never changes the output.
+
+    bool split_clips = false;  // A .bin for each clip. The output must be a .gltf.
 };
 
 // Writes `output` (.glb, .vrm or .gltf) whole or not at all, and returns the report as JSON text.
