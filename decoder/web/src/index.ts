@@ -1,0 +1,1 @@
+export { CubewarpError, decodePayload, decodedSize } from "./decoder.js";

@@ -1,0 +1,22 @@
+// The codec's face in WebAssembly. The module imports nothing and has no allocator: src/decoder.ts lays out each
+// payload and its destination from __heap_base on.
+#include <cubewarp/codec.hpp>
+
+extern "C" {
+
+// The decoded size, or a status negated. A double holds either, and reaches JavaScript as a plain number.
+double inspect(const std::uint8_t* payload, std::size_t length) {
+    cubewarp::PayloadInfo info;
+    const cubewarp::Status status = cubewarp::inspect_payload({payload, length}, info);
+    return status == cubewarp::Status::ok ? info.decoded_size : -static_cast<double>(status);
+}
+
+cubewarp::Status decode(const std::uint8_t* payload, std::size_t length, std::uint8_t* destination, std::size_t size) {
+    return cubewarp::decode_payload({payload, length}, {destination, size});
+}
+
+const char* describe(cubewarp::Status status) {
+    return cubewarp::describe(status);
+}
+
+}  // extern "C"

@@ -1,0 +1,139 @@
+// Bundles the test page and the example with Vite, and runs them in Chromium with WebGL.
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { copyFileSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { after, afterEach, test } from "node:test";
+
+import { decodePayload } from "cubewarp";
+import { chromium } from "playwright-core";
+import { build } from "vite";
+
+import { encode, root, sample, scratch, serve } from "./support.mjs";
+
+for (const [folder, name] of [
+  ["tests/web/pages", "pages"],
+  ["decoder/web/example", "example"],
+]) {
+  const options = { outDir: join(scratch, name), minify: false, reportCompressedSize: false };
+  await build({ root: join(root, folder), base: "./", logLevel: "error", build: options });
+}
+
+const server = await serve(scratch);
+const browser = await chromium.launch({
+  executablePath:
+    process.env.CHROMIUM ?? execFileSync("sh", ["-c", "command -v chromium"], { encoding: "utf8" }).trim(),
+  args: ["--use-angle=swiftshader", "--enable-unsafe-swiftshader", "--disable-quic"],
+});
+after(() => browser.close());
+
+const problems = [];
+afterEach(() => assert.deepEqual(problems.splice(0), []));
+
+async function open(name) {
+  const page = await browser.newPage({ viewport: { width: 720, height: 400 } });
+  page.on("pageerror", (error) => problems.push(error.message));
+  await page.route(
+    (url) => url.protocol.startsWith("http") && !url.href.startsWith(server.url),
+    (route) => route.abort().then(() => problems.push(`the page asked for ${route.request().url()}`)),
+  );
+  await page.goto(`${server.url}${name}/index.html`);
+  return page;
+}
+
+const page = await open("pages");
+const check = (name, ...args) => page.evaluate(([name, args]) => globalThis.checks[name](...args), [name, args]);
+const vector = (name) => readFileSync(join(root, "extension-spec/vectors", name));
+
+const models = {
+  SkinnedWalk: ["--frame-bits", "32", "--meshopt", "--fallback"],
+  MirroredNormalMap: ["--frame-bits", "32", "--layout", "stream"],
+  Instancing: ["--frame-bits", "32"],
+};
+for (const [name, options] of Object.entries(models)) {
+  copyFileSync(sample(name), join(scratch, `${name}.glb`));
+  encode(sample(name), `${name}.coded.glb`, ...options);
+}
+
+for (const engine of ["three", "babylon"]) {
+  for (const name of Object.keys(models)) {
+    test(`${engine} renders ${name} like its source, and fetches no fallback`, async (t) => {
+      const { covered, different } = await check("compare", engine, [`/${name}.glb`, 0.3], [`/${name}.coded.glb`, 0.3]);
+      t.diagnostic(`${different} of ${covered} pixels differ`);
+      assert.ok(covered > 1000 && different < covered / 100);
+      assert.ok(!server.requests.some((path) => path.includes("fallback")));
+    });
+  }
+
+  test(`${engine}: the comparison can tell two poses apart`, async () => {
+    const url = "/SkinnedWalk.coded.glb";
+    const { covered, different } = await check("compare", engine, [url, 0.3], [url, 0.4]);
+    assert.ok(different > covered / 10);
+  });
+}
+
+test("babylon rejects a damaged payload, and says why", async () => {
+  const json = JSON.parse(readFileSync(encode(sample("SkinnedWalk"), "damaged.gltf")));
+  json.bufferViews.findLast(({ extensions }) => extensions).extensions.CUBEWARP_rotation_compression.byteLength -= 4;
+  writeFileSync(join(scratch, "damaged.gltf"), JSON.stringify(json));
+  await assert.rejects(check("compare", "babylon", ["/damaged.gltf", 0]), /the payload is cut short/);
+});
+
+test("a worker decodes the same bytes as Node", async () => {
+  const payload = vector("rotations-stream-curves.payload");
+  assert.deepEqual(await check("decodeInWorker", [...payload]), [...decodePayload(payload)]);
+});
+
+// Section A.5 of the specification.
+function packedFrames(payload) {
+  let at = 3;
+  const varint = () => (payload[at] & 127) + (payload[at++] > 127 ? 128 * varint() : 0);
+  const [count, bits, , , resolution, ...axes] = Array.from({ length: 11 }, varint);
+  const origin = [1, 3, 5].map((k) => (axes[k] >> 1) ^ -(axes[k] & 1));
+  const codes = [...payload.subarray((-count * bits) / 8)];
+  return { bits, count, levels: [axes[0], axes[2], axes[4]], origin, resolution, codes };
+}
+
+test("the GLSL decoder compiles in WebGL 2, and decodes the vectors of 16, 24 and 32 bits", async () => {
+  for (const name of ["frames-packed-16", "frames-packed-24", "frames-packed-32"]) {
+    const frames = await check("decodeInShader", packedFrames(vector(`${name}.payload`)));
+    const expected = new Float32Array(new Uint8Array(vector(`${name}.decoded`)).buffer);
+    assert.equal(frames.length, expected.length);
+    assert.ok(
+      frames.every((value, i) => Math.abs(value - expected[i]) <= 2 ** -19),
+      name,
+    );
+  }
+});
+
+test("the example plays a dropped model, shows its sizes, and keeps names as text", async () => {
+  const markup = "<img src=x onerror=alert(1)>";
+  const text = readFileSync(encode(sample("SkinnedWalk"), "drop.gltf", "--split-clips"), "utf8");
+  const json = JSON.parse(text.replace('"Walk"', JSON.stringify(markup)));
+  const sideFiles = json.buffers.flatMap(({ uri }) => (uri ? [[uri, [...readFileSync(join(scratch, uri))]]] : []));
+  const model = [`${markup}.gltf`, [...Buffer.from(JSON.stringify(json))]];
+
+  const example = await open("example");
+  const drop = (files) =>
+    example.evaluate((files) => {
+      const dataTransfer = new globalThis.DataTransfer();
+      for (const [name, bytes] of files) dataTransfer.items.add(new File([Uint8Array.from(bytes)], name));
+      globalThis.dispatchEvent(new globalThis.DragEvent("drop", { dataTransfer }));
+    }, files);
+
+  await drop([model]);
+  await example.getByText('"drop.bin" is missing').waitFor();
+  await drop([model, ...sideFiles]);
+  await example.getByText("Cubewarp rotations").waitFor();
+  assert.equal(await example.textContent("#name"), model[0]);
+  assert.deepEqual(await example.locator("option").allTextContents(), [markup, "Wave"]);
+  assert.equal(await example.locator("img").count(), 0);
+  const total = [model, ...sideFiles].reduce((sum, [, bytes]) => sum + bytes.length, 0);
+  assert.equal(await example.textContent("#sizes tr:last-child td"), total.toLocaleString("en"));
+
+  // An empty canvas, a rest pose and a frozen first key could make three pictures. A fourth takes motion.
+  const pictures = new Set();
+  for (let i = 0; i < 30 && pictures.size < 4; i++) pictures.add((await example.screenshot()).toString("base64"));
+  assert.equal(pictures.size, 4);
+  assert.equal(await example.textContent("#problem"), "");
+});

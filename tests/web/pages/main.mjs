@@ -1,0 +1,34 @@
+// What browser.test.mjs calls in the page.
+import { renderWithBabylon } from "./babylon.mjs";
+import { decodeInShader } from "./shader.mjs";
+import { renderWithThree } from "./three.mjs";
+
+const renderers = { three: renderWithThree, babylon: renderWithBabylon };
+
+async function pixelsOf(engine, url, seconds) {
+  const context = new OffscreenCanvas(160, 160).getContext("2d");
+  context.drawImage(await renderers[engine](url, seconds), 0, 0);
+  return context.getImageData(0, 0, 160, 160).data;
+}
+
+/** How many pixels the first picture covers, and how many differ visibly in the second. */
+async function compare(engine, first, second) {
+  const [a, b] = [await pixelsOf(engine, ...first), await pixelsOf(engine, ...second)];
+  const counts = { covered: 0, different: 0 };
+  for (let i = 0; i < a.length; i += 4) {
+    if (a[i + 3] > 0) counts.covered++;
+    if ([0, 1, 2, 3].some((k) => Math.abs(a[i + k] - b[i + k]) > 8)) counts.different++;
+  }
+  return counts;
+}
+
+function decodeInWorker(payload) {
+  const worker = new Worker(new URL("./worker.mjs", import.meta.url), { type: "module" });
+  worker.postMessage(Uint8Array.from(payload));
+  return new Promise((resolve, reject) => {
+    worker.onmessage = ({ data }) => resolve([...data]);
+    worker.onerror = ({ message }) => reject(new Error(message));
+  });
+}
+
+globalThis.checks = { compare, decodeInShader, decodeInWorker };

@@ -1,0 +1,98 @@
+// What the web tests and the benchmark share: paths, the encoder, a static server, and keys as three.js loads them.
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { once } from "node:events";
+import { existsSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { createServer } from "node:http";
+import { tmpdir } from "node:os";
+import { extname, join, resolve } from "node:path";
+import { fileURLToPath } from "node:url";
+
+export const extension = "CUBEWARP_rotation_compression";
+export const root = fileURLToPath(new URL("../..", import.meta.url));
+export const corpus = resolve(root, process.env.CUBEWARP_CORPUS ?? "../shared/corpus", "animation");
+
+export const sample = (name) => join(root, `samples/Models/${name}/glTF-Binary/${name}.glb`);
+
+/** The corpus's model of this name, or a sample with two clips where there is no corpus. */
+export const character = (name) => (existsSync(corpus) ? join(corpus, `${name}.glb`) : sample("SkinnedWalk"));
+
+/** A folder that is removed when this process ends. */
+export const scratch = mkdtempSync(join(tmpdir(), "cubewarp-web-"));
+process.on("exit", () => rmSync(scratch, { recursive: true }));
+
+/** Encodes to this name in the scratch folder, and returns the path. */
+export function encode(source, name, ...options) {
+  const output = join(scratch, name);
+  execFileSync(join(root, "build/bin/cubewarp"), ["encode", source, output, ...options], { stdio: "pipe" });
+  return output;
+}
+
+export function readGlb(path) {
+  const file = readFileSync(path);
+  const end = 20 + file.readUInt32LE(12);
+  return { json: JSON.parse(file.subarray(20, end)), binary: file.subarray(end + 8) };
+}
+
+export function payloadsOf(path) {
+  const { json, binary } = readGlb(path);
+  return json.bufferViews
+    .flatMap((view) => view.extensions?.[extension] ?? [])
+    .map(({ byteOffset = 0, byteLength, mode }) => ({
+      mode,
+      bytes: binary.subarray(byteOffset, byteOffset + byteLength),
+    }));
+}
+
+/** Serves a folder on the loopback address. `requests` has each path asked for; those in `broken` get a 503. */
+export async function serve(folder) {
+  const types = { ".html": "text/html", ".js": "text/javascript" };
+  const requests = [];
+  const broken = new Set();
+  const server = createServer((request, response) => {
+    const name = new URL(request.url, "http://localhost").pathname.slice(1);
+    const path = join(folder, name);
+    requests.push(name);
+    if (broken.has(name) || !existsSync(path)) return response.writeHead(broken.has(name) ? 503 : 404).end();
+    response.writeHead(200, {
+      "content-type": types[extname(name)] ?? "application/octet-stream",
+      connection: "close",
+    });
+    response.end(readFileSync(path));
+  });
+  await once(server.listen(0, "127.0.0.1").unref(), "listening");
+  return { url: `http://127.0.0.1:${server.address().port}/`, requests, broken };
+}
+
+/** The angle between two rotations, whatever their lengths and signs. */
+export function degreesBetween(a, b) {
+  const sign = Math.sign(a.reduce((sum, value, i) => sum + value * b[i], 0)) || 1;
+  const [aLength, bLength] = [Math.hypot(...a), sign * Math.hypot(...b)];
+  const chord = Math.hypot(...Array.from(a, (value, i) => value / aLength - b[i] / bLength));
+  return (4 * Math.asin(chord / 2) * 180) / Math.PI;
+}
+
+export function largestDegrees(keys, sourceKeys) {
+  assert.equal(keys.length, sourceKeys.length);
+  let largest = 0;
+  for (let i = 0; i < keys.length; i += 4) {
+    const [a, b] = [keys, sourceKeys].map((values) => Array.from(values.slice(i, i + 4)));
+    if (a.some((value, k) => value !== b[k])) largest = Math.max(largest, degreesBetween(a, b));
+  }
+  return largest;
+}
+
+/** Rotations must be within the default bound, and all else equal. Returns the largest angle. */
+export function assertSameClip(clip, source) {
+  assert.equal(clip.name, source.name);
+  assert.equal(clip.tracks.length, source.tracks.length);
+  let largest = 0;
+  source.tracks.forEach(({ name, times, values }, i) => {
+    const track = clip.tracks[i];
+    assert.deepEqual([track.name, track.times], [name, times]);
+    if (name.endsWith(".quaternion")) largest = Math.max(largest, largestDegrees(track.values, values));
+    else assert.deepEqual(track.values, values);
+  });
+  assert.ok(largest <= 0.05, `${clip.name} is ${largest}° from its source`);
+  return largest;
+}
