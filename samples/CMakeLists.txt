@@ -1,6 +1,7 @@
 # The tests build their models with the same code as the samples.
 cubewarp_library(sample_models
   generator/builder.cpp
+  generator/cloth.cpp
   generator/shapes.cpp
   generator/walker.cpp)
 target_link_libraries(cubewarp_sample_models PUBLIC cubewarp::encoder nlohmann_json::nlohmann_json)
