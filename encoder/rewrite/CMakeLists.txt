@@ -1,0 +1,1 @@
+target_sources(cubewarp_encoder PRIVATE owners.cpp separate_clips.cpp)

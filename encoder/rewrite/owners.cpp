@@ -1,0 +1,59 @@
+#include "encoder/rewrite/owners.hpp"
+
+#include "decoder/gltf/references.hpp"
+
+namespace cubewarp {
+namespace {
+
+// Collects the references to one collection's items that have a known owner.
+class Claims {
+  public:
+    explicit Claims(std::size_t count) : owners_(count, the_model), counts_(count) {}
+
+    void add(std::size_t index, Owner owner) {
+        Owner& current = owners_[index];
+        if (counts_[index]++ == 0 || owner == the_model) current = owner;
+        if (current != owner && current != the_model) current = several_clips;
+    }
+
+    // The model keeps whatever has no reference, or one that was not claimed.
+    Owners settle(Json& root, std::string_view collection) {
+        for_each_reference(root, collection, [&](const Json& reference) {
+            const auto index = reference.get<std::size_t>();
+            counts_[index] > 0 ? --counts_[index] : owners_[index] = the_model;
+        });
+        return owners_;
+    }
+
+  private:
+    Owners owners_;
+    std::vector<std::size_t> counts_;
+};
+
+}  // namespace
+
+Owners accessor_owners(Json& root) {
+    Claims claims(items(root, "accessors").size());
+    const auto clips = items(root, "animations");
+    for (std::size_t clip = 0; clip < clips.size(); ++clip) {
+        for (const Json& sampler : items(clips[clip], "samplers")) {
+            for (const char* key : {"input", "output"}) claims.add(whole(sampler, key), owner_for_clip(clip));
+        }
+    }
+    return claims.settle(root, "accessors");
+}
+
+Owners view_owners(Json& root) {
+    Claims claims(items(root, "bufferViews").size());
+    const Owners owners = accessor_owners(root);
+    for (std::size_t i = 0; i < owners.size(); ++i) {
+        const Json& accessor = items(root, "accessors")[i];
+        if (member(accessor, "bufferView") != nullptr) claims.add(whole(accessor, "bufferView"), owners[i]);
+        const Json* sparse = member(accessor, "sparse");
+        if (sparse == nullptr) continue;
+        for (const char* key : {"indices", "values"}) claims.add(whole(*member(*sparse, key), "bufferView"), owners[i]);
+    }
+    return claims.settle(root, "bufferViews");
+}
+
+}  // namespace cubewarp

@@ -1,0 +1,65 @@
+#include "encoder/rewrite/separate_clips.hpp"
+
+#include <map>
+#include <utility>
+#include <vector>
+
+#include "encoder/rewrite/owners.hpp"
+#include "encoder/rewrite/shrink.hpp"
+
+namespace cubewarp {
+namespace {
+
+// All of an owner's plain data shares one view, since a view costs more JSON than a short track takes.
+void move_to_plain_view(Document& document, Storage& storage, const std::vector<Tenant>& tenants) {
+    std::vector<std::uint8_t> bytes;
+    const std::vector<std::size_t> offsets = gather_runs(document, tenants, 4, false, bytes);
+    const std::size_t view = document.add_view({Bytes(std::move(bytes)), {}, {}});
+    for (std::size_t i = 0; i < tenants.size(); ++i) {
+        storage.vacate(tenants[i].run.view, view);
+        set(*tenants[i].place, "bufferView", view);
+        set_offset(*tenants[i].place, offsets[i]);
+    }
+}
+
+// A copy of a meshopt view, cut down to these tenants, keeps its filter and so decodes to the same values.
+void move_to_meshopt_view(Document& document, Storage& storage, const std::vector<Tenant>& tenants) {
+    const std::size_t view = tenants.front().run.view;
+    Json members = items(document.json, "bufferViews")[view];
+    for (const char* key : {"name", "extras"}) members.erase(key);
+    const std::size_t successor = document.add_view(document.views[view], std::move(members));
+    shrink_view(document, successor, tenants);
+    storage.vacate(view, successor);
+}
+
+}  // namespace
+
+void separate_clips(Document& document, Storage& storage) {
+    const Owners owners = accessor_owners(document.json);
+    const Owners owners_of_views = view_owners(document.json);
+    std::map<Owner, std::vector<Tenant>> plain;
+    std::map<std::pair<Owner, std::size_t>, std::vector<Tenant>> meshopt;
+    const auto add = [&](const Run& run, Json* place, Owner owner) {
+        if (run.view == Run::no_view || storage.unknown().views.contains(run.view)) return;
+        const View& view = document.views[run.view];
+        if (!view.readable() || view.compression == cubewarp_extension) return;
+        if (view.compression.empty()) return plain[owner].push_back({run, place});
+        const Json& parameters = *extension(items(document.json, "bufferViews")[run.view], view.compression);
+        if (owners_of_views[run.view] != owner && text(parameters, "mode") == "ATTRIBUTES")
+            meshopt[{owner, run.view}].push_back({run, place});
+    };
+
+    for (std::size_t i = 0; i < owners.size(); ++i) {
+        Json& json = items(document.json, "accessors")[i];
+        if (owners[i] == the_model || !unknown_extension_on(json).empty()) continue;
+        const Accessor accessor(document, i);
+        add(accessor.dense, &json, owners[i]);
+        if (!accessor.is_sparse()) continue;
+        add(accessor.sparse_indices, &json["sparse"]["indices"], owners[i]);
+        add(accessor.sparse_values, &json["sparse"]["values"], owners[i]);
+    }
+    for (const auto& entry : plain) move_to_plain_view(document, storage, entry.second);
+    for (const auto& entry : meshopt) move_to_meshopt_view(document, storage, entry.second);
+}
+
+}  // namespace cubewarp
