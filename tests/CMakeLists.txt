@@ -19,10 +19,16 @@ endfunction()
 cubewarp_suite(codec decoder/codec encoder/codec)
 target_link_libraries(test-codec PRIVATE cubewarp::encoder_codec hwy::hwy)
 
-cubewarp_suite(files decoder/gltf decoder/validate encoder/rewrite)
-target_link_libraries(test-files PRIVATE cubewarp::sample_models cubewarp::tinygltf meshoptimizer::meshoptimizer)
+cubewarp_suite(files decoder/gltf decoder/runtime decoder/validate encoder/motion encoder/rewrite)
+target_link_libraries(test-files PRIVATE cubewarp::sample_models cubewarp::tinygltf hwy::hwy meshoptimizer::meshoptimizer)
+target_sources(test-files PRIVATE support/allocations.cpp)
 add_dependencies(test-files cubewarp)
 cubewarp_compile_quickly(test-files)
+
+# Debian's NumPy belongs to Debian's Python, which need not be the first on the PATH.
+find_program(CUBEWARP_PYTHON python3 HINTS /usr/bin REQUIRED)
+add_test(NAME numpy COMMAND ${CUBEWARP_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/encoder/motion/numpy_test.py
+  $<TARGET_FILE:cubewarp> ${PROJECT_SOURCE_DIR}/samples/Models/SkinnedWalk/glTF-Binary/SkinnedWalk.glb)
 
 if(CUBEWARP_BUILD_VIEWER)
   cubewarp_suite(viewer viewer)

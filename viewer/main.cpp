@@ -18,7 +18,8 @@ struct Arguments {
     std::array<int, 2> size{1200, 750};
     std::array<float, 2> orbit{Camera().yaw_degrees, Camera().pitch_degrees};
     float zoom = 1;
-    bool overlay = false;
+    std::size_t crowd = 1;
+    bool overlay = false, mirror = false;
 };
 
 void declare(CLI::App& app, Arguments& arguments) {
@@ -37,6 +38,11 @@ void declare(CLI::App& app, Arguments& arguments) {
         ->type_name("")
         ->check(CLI::IsMember({"frames", "positions"}))
         ->needs(compare);
+    app.add_option("--crowd", arguments.crowd, "Show this many characters, each at another time")
+        ->type_name("N")
+        ->check(CLI::Range(1, 10000).description(""))
+        ->excludes(compare);
+    app.add_flag("--mirror", arguments.mirror, "Play the clip mirrored");
     app.add_option("--look", arguments.look, "A debug view")
         ->type_name("")
         ->check(CLI::IsMember(std::vector<std::string>(look_names.begin(), look_names.end())));
@@ -61,13 +67,16 @@ void declare(CLI::App& app, Arguments& arguments) {
         ->type_name("DIR");
     app.footer(
         "Drag to orbit, scroll to zoom, and drop a file to open it.\n"
-        "Keys: Space pauses, Left and Right change clip, 1 to 4 change the look, Tab hides the overlay, Escape "
+        "Keys: Space pauses, Left and Right change clip, M mirrors, 1 to 4 change the look, Tab hides the overlay, "
+        "Escape "
         "quits.\n\n"
         "Example:\n  cubewarp-view small.glb --compare knight.glb --clip Running_A");
 }
 
 void set_up(Viewer& viewer, const Arguments& arguments) {
     viewer.read_options = arguments.read;
+    viewer.crowd = arguments.crowd;
+    viewer.mirrored = arguments.mirror;
     if (!arguments.file.empty()) viewer.open(arguments.file);
     if (!arguments.clip.empty()) {
         viewer.choose_clip(

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "decoder/loader/load.hpp"
+#include "decoder/runtime/library.hpp"
 
 namespace cubewarp::viewer {
 namespace {
@@ -45,22 +46,12 @@ void find_items(Model& model) {
     });
 }
 
-double duration_of(const Scene& scene, const Clip& clip) {
-    double duration = 0;
-    for (const Channel& channel : clip.channels) {
-        if (!scene.playable(clip, channel)) continue;
-        const Curve curve = scene.curve(clip.samplers[channel.sampler]);
-        if (const double end = curve.time(curve.key_count() - 1); std::isfinite(end))
-            duration = std::max(duration, end);
-    }
-    return duration;
-}
-
 }  // namespace
 
 Model::Model(std::string file_name, Document document)
     : name(std::move(file_name)),
       scene(document),
+      animation(std::make_shared<const runtime::Library>(document, scene)),
       views(document.views),
       file_bytes(document.file_bytes),
       warnings(document.warnings) {
@@ -76,7 +67,6 @@ Model::Model(std::string file_name, Document document)
                            in_quotes(gltf.images[i].mimeType) + "), so the model is drawn without it");
     }
     find_items(*this);
-    for (const Clip& clip : scene.clips) durations.push_back(duration_of(scene, clip));
 }
 
 const Accessor* Model::attribute(const Item& item, const std::map<std::string, int>& table, const std::string& semantic,

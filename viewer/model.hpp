@@ -8,6 +8,8 @@
 
 #include <tiny_gltf.h>
 
+#include <cubewarp/runtime.hpp>
+
 #include "decoder/scene/scene.hpp"
 
 namespace cubewarp::viewer {
@@ -22,12 +24,14 @@ struct Model {
 
     std::string name;
     Scene scene;
+    Animation animation;
     std::vector<View> views;
     std::uint64_t file_bytes;
     std::vector<std::string> warnings;
     tinygltf::Model gltf;
-    std::vector<Item> items;        // What is drawn; opaque ones first.
-    std::vector<double> durations;  // By clip.
+    std::vector<Item> items;  // What is drawn; opaque ones first.
+
+    double duration(std::size_t clip) const { return clip == none ? 0 : animation.clips()[clip].duration_seconds; }
 
     const Primitive& primitive(const Item& item) const { return scene.meshes[item.mesh].primitives[item.primitive]; }
     const tinygltf::Primitive& gltf_primitive(const Item& item) const {

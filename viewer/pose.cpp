@@ -111,8 +111,30 @@ Clip travel_of(const Model& model, std::size_t clip) {
 
 }  // namespace
 
-Pose pose_at(const Model& model, std::size_t clip, double seconds) {
-    return pose_through(model.scene, clip == none ? Clip() : model.scene.clips[clip], seconds);
+Pose Player::pose_at(std::size_t clip, double seconds, Ends ends, const Mirror* mirror) {
+    const Scene& scene = model_->scene;
+    if (clip == none) return pose_through(scene, {}, 0);
+    model_->animation.sample(clip, seconds, ends, cursor_, sampled_);
+    if (mirror != nullptr) mirror->apply(sampled_, mirrored_);
+    const LocalPose& local = mirror != nullptr ? mirrored_ : sampled_;
+
+    Pose pose;
+    for (const Node& node : scene.nodes) {
+        pose.world.push_back(to_matrix(node.rest));
+        pose.weights.emplace_back(node.weights.begin(), node.weights.end());
+    }
+    const auto joints = model_->animation.joints();
+    for (std::size_t i = 0; i < joints.size(); ++i) {
+        const auto vector = [](const std::array<float, 3>& v) { return Vec3{v[0], v[1], v[2]}; };
+        pose.world[joints[i].node] = to_matrix(
+            Affine::from(vector(local.translations()[i]), widen(local.rotations()[i]), vector(local.scales()[i])));
+        pose.weights[joints[i].node].assign(local.weights(i).begin(), local.weights(i).end());
+    }
+    for (const std::size_t node : scene.parents_first) {
+        if (scene.nodes[node].parent != none)
+            pose.world[node] = pose.world[scene.nodes[node].parent] * pose.world[node];
+    }
+    return pose;
 }
 
 bool is_skinned(const Model& model, const Item& item) {
@@ -152,7 +174,7 @@ Bounds framing_bounds(const Model& model, std::size_t clip) {
     const int steps = travel.channels.empty() ? 0 : 8;
     std::vector<glm::vec3> points;
     for (int step = 0; step <= steps; ++step) {
-        const Pose pose = pose_through(model.scene, travel, step == 0 ? 0 : model.durations[clip] * step / steps);
+        const Pose pose = pose_through(model.scene, travel, step == 0 ? 0 : model.duration(clip) * step / steps);
         for (const Item& item : model.items) {
             add_outline(model, item, pose, points);
         }

@@ -16,8 +16,20 @@ struct Pose {
     std::vector<std::vector<float>> weights;
 };
 
-// With no clip, the rest pose.
-Pose pose_at(const Model& model, std::size_t clip, double seconds);
+// Plays one character through the runtime sampler. The model must outlive it.
+class Player {
+  public:
+    explicit Player(const Model& model)
+        : model_(&model), cursor_(model.animation), sampled_(model.animation), mirrored_(sampled_) {}
+
+    // With no clip, the rest pose.
+    Pose pose_at(std::size_t clip, double seconds, Ends ends, const Mirror* mirror);
+
+  private:
+    const Model* model_;
+    Cursor cursor_;
+    LocalPose sampled_, mirrored_;
+};
 
 bool is_skinned(const Model& model, const Item& item);
 

@@ -37,11 +37,35 @@ void Viewer::choose_clip(std::size_t index) {
     clip = index;
     seconds = 0;
     largest_distance = 0;
-    camera.bounds = framing_bounds(subject->model, clip);
+    Bounds& bounds = camera.bounds = framing_bounds(subject->model, clip);
+    columns_ = static_cast<std::size_t>(std::ceil(std::sqrt(crowd)));
+    spacing_ = 1.6F * bounds.reach.x;
+    const float spread = 0.7F * spacing_ * static_cast<float>(columns_ - 1);
+    bounds.reach += glm::vec2(spread, 0.5F * spread);
+    bounds.radius += spread;
 }
 
 void Viewer::advance(double elapsed_seconds) {
     if (playing && duration() > 0) seconds = std::fmod(seconds + elapsed_seconds, duration());
+}
+
+Pose Viewer::pose_of(Subject& shown, std::size_t character, std::size_t its_clip) const {
+    while (shown.players.size() <= character) shown.players.emplace_back(shown.model);
+    if (mirrored && !shown.mirror) shown.mirror.emplace(shown.model.animation);
+    // Steps of the golden ratio keep every character's neighbours at other phases.
+    const double lead = 0.618034 * static_cast<double>(character) * duration();
+    return shown.players[character].pose_at(its_clip, seconds + lead, character > 0 ? Ends::loop : Ends::hold,
+                                            mirrored ? &*shown.mirror : nullptr);
+}
+
+void Viewer::draw_crowd(const Shot& shot) {
+    const std::size_t last_row = (crowd - 1) / columns_;
+    for (std::size_t character = 0; character < crowd; ++character) {
+        const glm::vec3 place =
+            glm::vec3(character % columns_, 0, character / columns_) - 0.5F * glm::vec3(columns_ - 1, 0, last_row);
+        subject->renderer.draw(pose_of(*subject, character, clip),
+                               {glm::translate(shot.view, spacing_ * place), shot.projection, shot.look});
+    }
 }
 
 void Viewer::draw_subjects(glm::ivec2 size) {
@@ -50,10 +74,10 @@ void Viewer::draw_subjects(glm::ivec2 size) {
     const int bottom = source && has_overlay ? size.y / 7 : 0;
     size.y -= bottom * 5 / 2;
     Shot shot{camera.view(), camera.projection(static_cast<float>(width) / static_cast<float>(size.y)), look};
-    const Pose pose = pose_at(subject->model, clip, seconds);
     glViewport(source ? width : 0, bottom, width, size.y);
+    if (!source) return draw_crowd(shot);
+    const Pose pose = pose_of(*subject, 0, clip);
     subject->renderer.draw(pose, shot);
-    if (!source) return;
 
     // Clips of one name pair off by index if they can.
     const std::vector<Clip>& clips = source->model.scene.clips;
@@ -62,7 +86,7 @@ void Viewer::draw_subjects(glm::ivec2 size) {
     if (clip != none && (clip >= clips.size() || clips[clip].name != name)) {
         same = static_cast<std::size_t>(std::ranges::find(clips, name, &Clip::name) - clips.begin());
     }
-    const Pose source_pose = pose_at(source->model, same < clips.size() ? same : none, seconds);
+    const Pose source_pose = pose_of(*source, 0, same < clips.size() ? same : none);
     glViewport(0, bottom, width, size.y);
     source->renderer.draw(source_pose, shot);
 

@@ -21,6 +21,8 @@ struct Subject {
 
     Model model;
     Renderer renderer;
+    std::vector<Player> players;
+    std::optional<Mirror> mirror;
 };
 
 class Viewer {
@@ -33,7 +35,7 @@ class Viewer {
     // Also frames it. `none` is the rest pose.
     void choose_clip(std::size_t index);
 
-    double duration() const { return clip == none ? 0 : subject->model.durations[clip]; }
+    double duration() const { return subject ? subject->model.duration(clip) : 0; }
     void advance(double elapsed_seconds);
 
     // Into the current framebuffer.
@@ -43,6 +45,8 @@ class Viewer {
     std::unique_ptr<Subject> subject, source;
     std::size_t clip = none;
     double seconds = 0;
+    std::size_t crowd = 1;  // Takes effect with the next choice of clip.
+    bool mirrored = false;
     bool playing = true;
     bool has_overlay = true;
     Camera camera;
@@ -58,9 +62,13 @@ class Viewer {
 
   private:
     std::unique_ptr<Subject> load(const std::filesystem::path& path) const;
+    Pose pose_of(Subject& shown, std::size_t character, std::size_t its_clip) const;
+    void draw_crowd(const Shot& shot);
     void draw_subjects(glm::ivec2 size);
 
     UiBackend ui_;
+    std::size_t columns_ = 1;
+    float spacing_ = 0;
 };
 
 }  // namespace cubewarp::viewer

@@ -26,6 +26,7 @@ void on_key(GLFWwindow* window, int key, int /*code*/, int action, int /*modifie
     Viewer& viewer = viewer_of(window);
     if (key == GLFW_KEY_ESCAPE) glfwSetWindowShouldClose(window, GLFW_TRUE);
     if (key == GLFW_KEY_SPACE) viewer.playing = !viewer.playing;
+    if (key == GLFW_KEY_M) viewer.mirrored = !viewer.mirrored;
     if (key == GLFW_KEY_TAB) viewer.has_overlay = !viewer.has_overlay;
     if (key >= GLFW_KEY_1 && key <= GLFW_KEY_4) viewer.look = static_cast<Look>(key - GLFW_KEY_1);
     const std::size_t clips = viewer.subject ? viewer.subject->model.scene.clips.size() : 0;

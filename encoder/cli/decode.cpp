@@ -2,9 +2,8 @@
 
 #include <CLI/CLI.hpp>
 
-#include "decoder/gltf/read.hpp"
 #include "encoder/cli/commands.hpp"
-#include "encoder/output/save.hpp"
+#include "encoder/output/edit.hpp"
 
 namespace cubewarp::cli {
 namespace {
@@ -15,13 +14,8 @@ struct DecodeArguments {
 };
 
 void decode(const DecodeArguments& arguments) {
-    check_output_path(arguments.output);
-    naming_file(arguments.input, [&] {
-        Document document = read_document(arguments.input, arguments.options);
-        expand_views(document);
-        write_files(plan_output(document, arguments.output, false));
-        print_warnings(arguments.input.string(), document.warnings);
-    });
+    print_warnings(arguments.input.string(),
+                   edit_file(arguments.input, arguments.output, arguments.options, expand_views));
 }
 
 }  // namespace

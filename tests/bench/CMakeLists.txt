@@ -9,7 +9,7 @@ set(CUBEWARP_PEER_PREFIX "" CACHE PATH "A meshoptimizer to measure against, in p
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 cubewarp_program(cubewarp-bench ${sources})
 cubewarp_compile_by_folder(cubewarp-bench)
-set_source_files_properties(peer.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+set_source_files_properties(peer.cpp smallest_three.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS -O3)
 if(CUBEWARP_PEER_PREFIX)
   target_include_directories(cubewarp-bench SYSTEM BEFORE PRIVATE ${CUBEWARP_PEER_PREFIX}/include)
   target_link_libraries(cubewarp-bench PRIVATE ${CUBEWARP_PEER_PREFIX}/lib/libmeshoptimizer.so)

@@ -108,6 +108,31 @@ TEST_CASE("morph targets, skins and bare skeletons move with time") {
     CHECK(psnr(picture_of(walker, 0.3), picture_of(walker, 0.9)) < 35);
 }
 
+TEST_CASE("a crowd's characters are at different times, and a mirrored clip changes sides") {
+    const HeadlessContext context;
+    Viewer viewer;
+    viewer.has_overlay = false;
+    viewer.crowd = 4;
+    viewer.open(sample("SkinnedWalk", true));
+    take_picture(viewer, {200, 150});
+    CHECK(viewer.subject->players.size() == 4);
+
+    // From the front, a picture of handedness is lit alike on both sides.
+    viewer.crowd = 1;
+    viewer.choose_clip(1);
+    viewer.look = Look::handedness;
+    viewer.camera.yaw_degrees = 0;
+    const Picture waving = take_picture(viewer, {200, 150});
+    viewer.mirrored = true;
+    Picture flipped = take_picture(viewer, {200, 150});
+    CHECK(psnr(waving, flipped) < 30);
+    for (std::size_t i = 0; i < flipped.pixels.size(); ++i) {
+        const std::size_t column = i / 3 % 200;
+        if (column < 100) std::swap(flipped.pixels[i], flipped.pixels[i + 3 * (199 - 2 * column)]);
+    }
+    CHECK(psnr(waving, flipped) > 37);
+}
+
 TEST_CASE("a comparison measures what the encoder reports, and a bad drop loses nothing") {
     const HeadlessContext context;
     const Scratch scratch;

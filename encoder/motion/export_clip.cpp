@@ -1,0 +1,119 @@
+#include <algorithm>
+#include <set>
+
+#include "encoder/motion/arrays.hpp"
+#include "encoder/motion/npy.hpp"
+#include "encoder/output/save.hpp"
+
+namespace cubewarp::motion {
+namespace {
+
+constexpr double most_exported_rotations = 1e8;
+
+bool moves_transform(const Scene& scene, const Clip& clip, const Channel& channel) {
+    return channel.node != none && channel.path < Path::weights && scene.playable(clip, channel);
+}
+
+std::vector<float> export_times(const Scene& scene, const Clip& clip, std::optional<double> fps, std::size_t joints) {
+    std::set<float> keys;
+    for (const Channel& channel : clip.channels) {
+        if (!moves_transform(scene, clip, channel)) continue;
+        for (const float time : scene.accessors[clip.samplers[channel.sampler].input].read<float>()) {
+            if (std::isfinite(time)) keys.insert(time);
+        }
+    }
+    if (keys.empty()) throw Error("/animations", clip.label + " moves no node");
+    // A thousandth of a frame allows for the rounding of the last key's time.
+    const double count =
+        fps ? std::floor((*keys.rbegin() - *keys.begin()) * *fps + 1e-3) + 1 : static_cast<double>(keys.size());
+    if (count * static_cast<double>(joints) > most_exported_rotations)
+        throw Error("", "the array would hold over 100 million rotations; lower --fps");
+    if (!fps) return {keys.begin(), keys.end()};
+    std::vector<float> times(static_cast<std::size_t>(count));
+    for (std::size_t i = 0; i < times.size(); ++i)
+        times[i] = static_cast<float>(*keys.begin() + static_cast<double>(i) / *fps);
+    return times;
+}
+
+// One vector if it never changes, and null if that is the rest value.
+Json export_vectors(Curve curve, std::span<const float> times, const Vec3& rest) {
+    std::vector<std::array<float, 3>> vectors(times.size());
+    for (std::size_t i = 0; i < times.size(); ++i) std::ranges::copy(curve.vector(times[i]), vectors[i].begin());
+    if (std::ranges::count(vectors, vectors.front()) < std::ssize(vectors)) return vectors;
+    const auto at_rest = [](float value, double other) { return value == static_cast<float>(other); };
+    return std::ranges::equal(vectors.front(), rest, at_rest) ? Json() : Json::array({vectors.front()});
+}
+
+Json describe_joints(const Scene& scene, std::span<const std::size_t> nodes) {
+    Json names = Json::array();
+    Json parents = Json::array();
+    for (const std::size_t node : nodes) {
+        std::size_t above = scene.nodes[node].parent;
+        while (above != none && !std::ranges::binary_search(nodes, above)) above = scene.nodes[above].parent;
+        names.push_back(scene.nodes[node].name);
+        parents.push_back(above == none ? -1 : std::ranges::lower_bound(nodes, above) - nodes.begin());
+    }
+    return {{"names", std::move(names)},
+            {"nodes", std::vector(nodes.begin(), nodes.end())},
+            {"parents", std::move(parents)}};
+}
+
+}  // namespace
+
+std::vector<std::size_t> animated_nodes(const Scene& scene, const Clip& clip) {
+    std::set<std::size_t> nodes;
+    for (const Channel& channel : clip.channels) {
+        if (moves_transform(scene, clip, channel)) nodes.insert(channel.node);
+    }
+    return {nodes.begin(), nodes.end()};
+}
+
+ArraySummary export_clip(const Document& document, const std::filesystem::path& array, const ArrayOptions& options) {
+    const Scene scene(document);
+    const Clip& clip = scene.clips[scene.find_clip(options.clip)];
+    const std::vector<std::size_t> nodes = animated_nodes(scene, clip);
+    const std::vector<float> times = export_times(scene, clip, options.fps, nodes.size());
+
+    Json sidecar = describe_joints(scene, nodes);
+    set(sidecar, "times", times);
+    set(sidecar, "rows", options.rows);
+    for (const char* key : {"translations", "scales"}) set(sidecar, key, Json::array_t(nodes.size()));
+    std::vector<std::optional<Curve>> curves(nodes.size());
+    for (const Channel& channel : clip.channels) {
+        if (!moves_transform(scene, clip, channel)) continue;
+        const auto joint = static_cast<std::size_t>(std::ranges::lower_bound(nodes, channel.node) - nodes.begin());
+        const Curve curve = scene.curve(clip.samplers[channel.sampler]);
+        const Node& node = scene.nodes[channel.node];
+        if (channel.path == Path::rotation) curves[joint] = curve;
+        if (channel.path == Path::translation)
+            sidecar["translations"][joint] = export_vectors(curve, times, node.translation);
+        if (channel.path == Path::scale) sidecar["scales"][joint] = export_vectors(curve, times, node.scale);
+    }
+
+    const auto size = static_cast<std::size_t>(options.form);
+    std::vector<float> values(times.size() * nodes.size() * size);
+    for (std::size_t joint = 0; joint < nodes.size(); ++joint) {
+        Vec4 previous{};
+        for (std::size_t frame = 0; frame < times.size(); ++frame) {
+            const Vec4 q = curves[joint] ? curves[joint]->rotation(times[frame]) : scene.nodes[nodes[joint]].rotation;
+            previous = scalar::normalise(dot(q, previous) < 0 ? negate(q) : q);
+            const Quat written = narrow(is_transposed(options.form, options.rows) ? conjugate(previous) : previous);
+            if (convert_rotations(written, Form::quaternion,
+                                  std::span(values).subspan((frame * nodes.size() + joint) * size, size),
+                                  options.form) == 1)
+                continue;
+            throw Error(pointer_to("nodes", nodes[joint]),
+                        scene.nodes[nodes[joint]].label + " has no valid rotation in frame " + std::to_string(frame));
+        }
+    }
+
+    std::vector shape{times.size(), nodes.size(), size};
+    if (options.form == Form::matrix) shape = {times.size(), nodes.size(), 3, 3};
+    Output output;
+    output.add_text(array, write_npy(shape, values), document.files);
+    output.add_text(sidecar_of(array), print_json(sidecar) + "\n", document.files);
+    write_files(output);
+    return {times.size(), nodes.size()};
+}
+
+}  // namespace cubewarp::motion

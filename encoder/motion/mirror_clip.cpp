@@ -1,0 +1,107 @@
+#include "encoder/motion/mirror_clip.hpp"
+
+#include <cubewarp/encoder.hpp>
+
+#include "decoder/gltf/read.hpp"
+#include "decoder/gltf/resources.hpp"
+#include "decoder/runtime/mirror.hpp"
+#include "encoder/motion/new_clip.hpp"
+
+namespace cubewarp::motion {
+namespace {
+
+using runtime::MirrorRule;
+
+std::vector<float> reflected(const MirrorRule& rule, Path path, std::vector<float> values) {
+    const auto apply = [&](const auto& map) {
+        for (std::size_t i = 0; i < values.size(); i += map.columns.size())
+            std::ranges::copy(map(&values[i]), &values[i]);
+    };
+    path == Path::rotation ? apply(rule.rotation) : apply(path == Path::scale ? rule.scale : rule.translation);
+    return values;
+}
+
+std::vector<float> rest_value(const Node& node, Path path) {
+    if (path == Path::rotation) return {node.rotation.begin(), node.rotation.end()};
+    const Vec3& vector = path == Path::scale ? node.scale : node.translation;
+    return {vector.begin(), vector.end()};
+}
+
+bool differs(const std::vector<float>& a, const std::vector<float>& b, Path path) {
+    std::array<double, 3> sums{};
+    for (std::size_t k = 0; k < a.size(); ++k)
+        sums = {sums[0] + std::pow(a[k] - b[k], 2), sums[1] + std::pow(a[k] + b[k], 2), sums[2] + std::pow(b[k], 2)};
+    return (path == Path::rotation ? std::min(sums[0], sums[1]) : sums[0]) > 1e-10 * sums[2] + 1e-14;
+}
+
+}  // namespace
+
+Mirrored mirror_clip(Document& document, const MirrorOptions& options) {
+    const Scene scene(document);
+    const std::size_t index = scene.find_clip(options.clip);
+    const Clip& clip = scene.clips[index];
+    const runtime::Rig rig(scene);
+    const std::vector<MirrorRule> rules = runtime::mirror_rules(rig, options.plane, options.pairs);
+    Mirrored result{(clip.name.empty() ? std::to_string(index) : clip.name) + "_mirrored", 0, {}};
+    NewClip mirrored(document, result.name);
+
+    std::vector<std::array<bool, 3>> driven(scene.nodes.size());
+    for (std::size_t i = 0; i < clip.channels.size(); ++i) {
+        const Channel& channel = clip.channels[i];
+        const std::size_t node =
+            channel.node != none && channel.path < Path::weights ? rules[channel.node].opposite : none;
+        if (node == none) {
+            mirrored.copy_channel(index, i);
+            continue;
+        }
+        const Sampler& sampler = clip.samplers[channel.sampler];
+        if (!scene.playable(clip, channel))
+            throw Error(pointer_to("accessors", sampler.output), "does not hold the keys of its channel");
+        if (scene.nodes[node].has_matrix)
+            throw Error(pointer_to("nodes", node), scene.nodes[node].label + " has a matrix, so no clip may move it");
+        driven[node][static_cast<std::size_t>(channel.path)] = true;
+        mirrored.add_channel(node, channel.path, sampler.input,
+                             reflected(rules[node], channel.path, scene.accessors[sampler.output].read<float>()),
+                             sampler.interpolation);
+    }
+
+    // Where the rest pose is not symmetric, what stood still must be moved to the reflection of its opposite.
+    std::optional<std::size_t> one_key;
+    for (std::size_t node = 0; node < rules.size(); ++node) {
+        const std::size_t opposite = rules[node].opposite;
+        if (opposite == none && rig.bones[node].is_joint) result.unpaired.push_back(scene.nodes[node].label);
+        if (opposite == none || scene.nodes[node].has_matrix) continue;
+        result.pair_count += node < opposite ? 1 : 0;
+        for (const Path path : {Path::translation, Path::rotation, Path::scale}) {
+            const std::vector<float> value = reflected(rules[node], path, rest_value(scene.nodes[opposite], path));
+            if (driven[node][static_cast<std::size_t>(path)] ||
+                !differs(value, rest_value(scene.nodes[node], path), path))
+                continue;
+            if (!one_key) one_key = mirrored.add_times(std::array{0.0F});
+            mirrored.add_channel(node, path, *one_key, value);
+        }
+    }
+
+    // Half the usual bound, so that mirroring back stays within it.
+    std::optional<double> bound = options.rotation_error_degrees;
+    if (!bound && document.lists_extension("extensionsUsed", cubewarp_extension))
+        bound = EncodeOptions().rotation_error_degrees / 2;
+    result.largest_degrees = mirrored.finish(bound);
+    return result;
+}
+
+std::vector<std::pair<std::string, std::string>> read_pairs(const std::filesystem::path& path) {
+    return naming_file(path, [&] {
+        const Json map = parse_json(read_file(path));
+        if (!map.is_object() || !std::ranges::all_of(map, &Json::is_string)) {
+            throw Error("", R"(a map is an object of names, such as {"wing.a": "wing.b"})");
+        }
+        std::vector<std::pair<std::string, std::string>> pairs(map.size());
+        std::ranges::transform(map.get_ref<const Json::object_t&>(), pairs.begin(), [](const auto& entry) {
+            return std::pair(entry.first, entry.second.template get<std::string>());
+        });
+        return pairs;
+    });
+}
+
+}  // namespace cubewarp::motion

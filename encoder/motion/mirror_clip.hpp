@@ -1,0 +1,35 @@
+// Adds a clip's mirror image to a document.
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include <cubewarp/runtime.hpp>
+
+#include "decoder/gltf/document.hpp"
+
+namespace cubewarp::motion {
+
+struct MirrorOptions {
+    std::string clip;
+    Plane plane = Plane::yz;
+    std::vector<std::pair<std::string, std::string>> pairs;
+    std::optional<double> rotation_error_degrees;  // By default the new clip is coded only if the file has codes.
+};
+
+struct Mirrored {
+    std::string name;
+    std::size_t pair_count = 0;
+    std::vector<std::string> unpaired;
+    double largest_degrees = 0;
+};
+
+Mirrored mirror_clip(Document& document, const MirrorOptions& options);
+
+// A JSON object from names to their opposites.
+std::vector<std::pair<std::string, std::string>> read_pairs(const std::filesystem::path& path);
+
+}  // namespace cubewarp::motion

@@ -1,0 +1,84 @@
+#include "encoder/motion/new_clip.hpp"
+
+#include "encoder/output/comparison.hpp"
+#include "encoder/quantise/rotations.hpp"
+#include "encoder/rewrite/encode.hpp"
+#include "encoder/rewrite/install.hpp"
+
+namespace cubewarp::motion {
+
+NewClip::NewClip(Document& document, const std::string& name)
+    : document_(document),
+      clip_{{"name", name}, {"channels", Json::array()}, {"samplers", Json::array()}},
+      first_accessor_(items(document.json, "accessors").size()) {
+    for (const Json& clip : items(document.json, "animations")) {
+        if (text(clip, "name") == name)
+            throw Error("/animations", "the model has a clip " + in_quotes(name) + " already");
+    }
+}
+
+// They all share the view that finish() adds.
+std::size_t NewClip::add_accessor(std::span<const float> values, std::size_t width) {
+    document_.json["accessors"].push_back({{"bufferView", document_.views.size()},
+                                           {"byteOffset", values_.size() * sizeof(float)},
+                                           {"componentType", Component::float32},
+                                           {"count", values.size() / width},
+                                           {"type", width == 1   ? "SCALAR"
+                                                    : width == 3 ? "VEC3"
+                                                                 : "VEC4"}});
+    values_.insert(values_.end(), values.begin(), values.end());
+    return document_.json["accessors"].size() - 1;
+}
+
+std::size_t NewClip::add_times(std::span<const float> seconds) {
+    const std::size_t index = add_accessor(seconds, 1);
+    set(document_.json["accessors"][index], "min", Json::array({seconds.front()}));
+    set(document_.json["accessors"][index], "max", Json::array({seconds.back()}));
+    return index;
+}
+
+void NewClip::add_channel(std::size_t node, Path path, std::size_t times, std::span<const float> values,
+                          Interpolation interpolation) {
+    constexpr std::array paths{"translation", "rotation", "scale"};
+    constexpr std::array modes{"LINEAR", "STEP", "CUBICSPLINE"};
+    clip_["channels"].push_back({{"sampler", clip_["samplers"].size()},
+                                 {"target", {{"node", node}, {"path", paths.at(static_cast<std::size_t>(path))}}}});
+    clip_["samplers"].push_back({{"input", times},
+                                 {"output", add_accessor(values, path == Path::rotation ? 4 : 3)},
+                                 {"interpolation", modes.at(static_cast<std::size_t>(interpolation))}});
+}
+
+void NewClip::copy_channel(std::size_t clip, std::size_t channel) {
+    const Json& source = items(document_.json, "animations")[clip];
+    Json copy = items(source, "channels")[channel];
+    clip_["samplers"].push_back(items(source, "samplers")[whole(copy, "sampler")]);
+    copy["sampler"] = clip_["samplers"].size() - 1;
+    clip_["channels"].push_back(std::move(copy));
+}
+
+double NewClip::finish(std::optional<double> rotation_error_degrees) {
+    if (clip_["channels"].empty()) throw Error("/animations", "the new clip would move nothing");
+    if (!values_.empty())
+        document_.add_view({Bytes(std::vector(bytes_of(values_).begin(), bytes_of(values_).end())), {}, {}});
+    document_.json["animations"].push_back(std::move(clip_));
+    if (!rotation_error_degrees) return 0;
+
+    EncodeOptions options;
+    options.rotation_error_degrees = *rotation_error_degrees;
+    check_options(options);
+    const Workers workers;
+    const Scene source(document_);
+    std::vector<Target> targets = find_targets(document_, source).targets;
+    std::erase_if(targets, [&](const Target& target) { return target.accessor < first_accessor_; });
+    Storage storage(document_);
+    install(document_, source, quantise_rotations(source, targets, options, workers).codings, storage, workers);
+    storage.reclaim();
+
+    Report report;
+    report.add_errors(source, measure(source, Scene(document_), workers));
+    const std::vector<std::string> failures = broken_limits(report, {.rotation_degrees = *rotation_error_degrees});
+    if (!failures.empty()) throw Error("", "the encoder's check of its own output failed: " + failures.front());
+    return report.degrees[Kind::tracks] ? report.degrees[Kind::tracks]->largest : 0;
+}
+
+}  // namespace cubewarp::motion

@@ -1,0 +1,98 @@
+#include "tests/bench/smallest_three.hpp"
+
+#include <cmath>
+#include <numbers>
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "tests/bench/smallest_three.cpp"
+#include <hwy/foreach_target.h>
+// This must follow foreach_target.h.
+#include <hwy/highway.h>
+
+#include "decoder/runtime/sampler-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace cubewarp::HWY_NAMESPACE {
+namespace {
+
+// The low 32 bits lie in one plane and the high 16 in another, as our wide keys do.
+struct SmallestThreeKeys {
+    static constexpr std::size_t size = 6;
+    static constexpr bool unit = true;
+
+    static HWY_INLINE Quats load(const runtime::Chunk& /*chunk*/, KeyRow row, std::size_t lane) {
+        const Ints low = row.load<std::int32_t>(0, lane);
+        const Ints high = PromoteTo(ints, row.load<std::uint16_t>(4, lane));
+        const auto component = [](Ints field, float unit_step) HWY_ATTR {
+            return MulAdd(ConvertTo(floats, field), Set(floats, std::numbers::sqrt2_v<float> / 32767 / unit_step),
+                          Set(floats, -std::numbers::sqrt2_v<float> / 2));
+        };
+        const Floats a = component(And(low, Set(ints, 0x7FFF << 3)), 8);
+        const Floats b = component(
+            Or(And(hn::ShiftRight<18>(low), Set(ints, 0x3FFF)), And(hn::ShiftLeft<14>(high), Set(ints, 0x4000))), 1);
+        const Floats c = component(hn::ShiftRight<1>(high), 1);
+        // The largest component is at least a half, so its square is safe to take an inverse root of.
+        const Floats square = NegMulAdd(a, a, NegMulAdd(b, b, NegMulAdd(c, c, Set(floats, 1))));
+        const Floats d =
+            Xor(Mul(square, inverse_root(square)), BitCast(floats, hn::ShiftLeft<29>(And(low, Set(ints, 4)))));
+        return swap_face({a, b, c, d}, And(low, Set(ints, 3)));
+    }
+
+    static HWY_INLINE Floats cubic_scale(const Quats& /*q*/) { return Set(floats, 1); }
+    static HWY_INLINE Quats finish(const runtime::Chunk& /*chunk*/, std::size_t /*lane*/, const Quats& q) { return q; }
+};
+
+}  // namespace
+
+void smallest_three_kernel(const runtime::PackedClip& clip, double seconds, runtime::Moment* moments, float* pose) {
+    sample_tracks(clip, seconds, moments, pose, [&](const runtime::Chunk& chunk) HWY_ATTR {
+        sample_chunk<SmallestThreeKeys>(clip, chunk, moments, pose);
+    });
+}
+
+}  // namespace cubewarp::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace cubewarp {
+
+HWY_EXPORT(smallest_three_kernel);
+
+void bench::sample_smallest_three(const runtime::PackedClip& clip, double seconds, runtime::Moment* moments,
+                                  float* pose) {
+    HWY_DYNAMIC_DISPATCH(smallest_three_kernel)(clip, seconds, moments, pose);
+}
+
+runtime::PackedClip bench::to_smallest_three(runtime::PackedClip clip) {
+    std::vector<std::uint8_t> rows;
+    for (runtime::Chunk& chunk : clip.chunks) {
+        const std::size_t keys = clip.timelines[chunk.timelines[0]].times.size();
+        const std::size_t start = rows.size();
+        const std::size_t lanes = chunk.count;
+        rows.resize(start + 6 * lanes * keys);
+        for (std::size_t i = 0; i < keys * lanes; ++i) {
+            const std::size_t key = i / lanes;
+            const std::size_t lane = i % lanes;
+            Quat q{};
+            for (std::size_t k = 0; k < 4; ++k)
+                std::memcpy(&q[k], &clip.rows[chunk.starts[0] + 4 * ((4 * key + k) * lanes + lane)], 4);
+            const auto largest = static_cast<std::size_t>(
+                std::ranges::max_element(q, {}, [](float x) { return std::abs(x); }) - q.begin());
+            std::swap(q[largest], q[3]);
+            std::uint64_t bits = (largest + 1) % 4 | (q[3] < 0 ? 4 : 0);
+            for (std::size_t k = 0; k < 3; ++k)
+                bits |= static_cast<std::uint64_t>(std::lround((q[k] / std::numbers::sqrt2 + 0.5) * 32767))
+                        << (3 + 15 * k);
+            const std::uint64_t high = bits >> 32;
+            std::memcpy(&rows[start + 6 * lanes * key + 4 * lane], &bits, 4);
+            std::memcpy(&rows[start + 6 * lanes * key + 4 * lanes + 2 * lane], &high, 2);
+        }
+        chunk.starts[0] = static_cast<std::uint32_t>(start);
+    }
+    rows.resize(rows.size() + runtime::chunk_lanes * sizeof(float));
+    clip.rows = std::move(rows);
+    return clip;
+}
+
+}  // namespace cubewarp
+#endif

@@ -1,0 +1,136 @@
+// The sampler against glTF's interpolation in double precision.
+#include <atomic>
+
+#include <cubewarp/runtime.hpp>
+
+#include "tests/support/allocations.hpp"
+#include "tests/support/codec.hpp"
+#include "tests/support/files.hpp"
+
+namespace cubewarp::test {
+namespace {
+
+// Every interpolation, on shared times and on times of a track's own, with turns from slight to half.
+Builder busy_model() {
+    Random random(90);
+    Builder builder;
+    const std::size_t clip = builder.add("animations", {{"name", "Busy"}});
+    const auto uneven_times = [&](std::size_t count) {
+        std::vector<float> times(count, 0.1F);
+        for (std::size_t i = 1; i < count; ++i) times[i] = times[i - 1] + static_cast<float>(random.between(0.01, 0.2));
+        return builder.add_times(times);
+    };
+    const std::size_t shared = uneven_times(20);
+    for (std::size_t node = 0; node < 66; ++node) {
+        builder.add_node({{"translation", {1, 2, 3}}});
+        const std::string mode = std::array{"LINEAR", "LINEAR", "LINEAR", "STEP", "CUBICSPLINE"}[node % 5];
+        const std::size_t count = node < 45 ? 20 : node - 44;
+        const std::size_t times = node < 45 ? shared : uneven_times(count);
+        std::vector<Quat> keys = random.motion(count, std::array{0.05, 1.0, 8.0, 70.0}[node % 4]);
+        if (node == 1) keys[5] = negate(keys[5]);
+        if (mode == "CUBICSPLINE") keys = with_tangents(keys, narrow(random.rotation()));
+        builder.add_channel(clip, node, "rotation", times, builder.add_accessor(keys, "VEC4"), mode);
+        std::vector<Float3> vectors(keys.size());
+        for (Float3& vector : vectors) vector = samples::narrow3({random.normal(), 4, random.normal()});
+        if (node % 3 == 0)
+            builder.add_channel(clip, node, node % 2 == 0 ? "translation" : "scale", times,
+                                builder.add_accessor(vectors, "VEC3"), mode);
+        if (node % 7 != 0) continue;
+        builder.add_channel(
+            clip, node, "weights", times,
+            builder.add_accessor(std::vector(vectors.front().data(), vectors.front().data() + 2 * keys.size()),
+                                 "SCALAR"),
+            mode);
+    }
+    return builder;
+}
+
+struct Misfit {
+    Spread degrees, others;
+
+    void add(const Scene& scene, const LocalPose& pose, double seconds) {
+        for (const Channel& channel : scene.clips[0].channels) {
+            Curve curve = scene.curve(scene.clips[0].samplers[channel.sampler]);
+            if (channel.path == Path::rotation) {
+                const Quat q = pose.rotations()[channel.node];
+                degrees.add(rotation_degrees(curve.rotation(seconds), widen(q)));
+                others.add(std::abs(dot(q, q) - 1));
+            } else if (channel.path == Path::weights) {
+                std::array<double, 2> weights{};
+                curve.weights(seconds, weights);
+                for (std::size_t k = 0; k < 2; ++k) others.add(std::abs(weights[k] - pose.weights(channel.node)[k]));
+            } else {
+                const auto [x, y, z] =
+                    (channel.path == Path::scale ? pose.scales() : pose.translations())[channel.node];
+                others.add(length(minus(curve.vector(seconds), {x, y, z})));
+            }
+        }
+    }
+};
+
+}  // namespace
+
+TEST_CASE("samples match glTF's interpolation, from plain keys and from either layout, playing or seeking") {
+    const Builder model = busy_model();
+    std::vector<std::vector<std::uint8_t>> files{model.glb()};
+    for (const auto& [layout, degrees] :
+         {std::pair(Layout::stream, 0.05), {Layout::packed, 0.5}, {Layout::packed, 0.005}}) {
+        EncodeOptions options;
+        options.layout = layout;
+        options.rotation_error_degrees = degrees;
+        files.push_back(RoundTrip(model, options).file);
+    }
+    for (const std::vector<std::uint8_t>& file : files) {
+        const Animation animation = Animation::load(file);
+        const Scene scene(read_document(Bytes(file)));
+        CHECK((&file == files.data() ||
+               animation.clips()[0].memory_bytes < Animation::load(files[0]).clips()[0].memory_bytes));
+        Cursor cursor(animation);
+        LocalPose pose(animation);
+        on_every_target([&] {
+            Random random(91);
+            Misfit misfit;
+            for (int step = -2; step < 110; ++step) {
+                const double seconds = step < 80   ? step * 0.035
+                                       : step < 90 ? scene.curve(scene.clips[0].samplers[0]).time(2 * (step - 80))
+                                                   : random.between(-1, 3);
+                animation.sample(0, seconds, Ends::hold, cursor, pose);
+                misfit.add(scene, pose, seconds);
+            }
+            CHECK(misfit.degrees.largest < 0.001);
+            CHECK(misfit.others.largest < 1e-5);
+            CHECK(pose.translations()[1] == Float3{1, 2, 3});
+        });
+    }
+}
+
+TEST_CASE("a clip loops, takes any time safely, never allocates, and serves many threads") {
+    const Animation animation = Animation::load(RoundTrip(samples::skinned_walk()).file);
+    const Mirror mirror(animation);
+    const double duration = animation.clips()[0].duration_seconds;
+    CHECK(duration == doctest::Approx(1.2));
+    CHECK(animation.find_clip("Wave") == 1);
+    Cursor cursor(animation);
+    LocalPose expected(animation);
+    LocalPose mirrored(animation);
+
+    const std::size_t before = allocation_count();
+    for (const double seconds : {std::nan(""), HUGE_VAL, -HUGE_VAL, 1e300})
+        animation.sample(1, seconds, Ends::loop, cursor, expected);
+    animation.sample(0, 0.25, Ends::hold, cursor, expected);
+    mirror.apply(expected, mirrored);
+    CHECK(allocation_count() == before);
+
+    std::atomic<int> matches = 0;
+    Workers(4).run("", 400, [&](std::size_t i) {
+        Cursor own(animation);
+        LocalPose pose(animation);
+        animation.sample(1, 0.01 * static_cast<double>(i), Ends::loop, own, pose);
+        animation.sample(0, 0.25 + (static_cast<double>(i) - 200) * duration, Ends::loop, own, pose);
+        matches += largest_degrees(pose.rotations(), expected.rotations()) < 1e-4 ? 1 : 0;
+    });
+    CHECK(matches == 400);
+    CHECK(allocation_count() > before);
+}
+
+}  // namespace cubewarp::test
