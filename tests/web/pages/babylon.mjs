@@ -21,7 +21,7 @@ MeshoptCompression.Configuration.decoder.url = meshoptUrl;
 
 let engine;
 
-/** Draws the model at this time in its first clip, and returns the canvas. */
+/** Draws the model at this time in its clip "Walk", if it has one, and returns the canvas. */
 export async function renderWithBabylon(url, seconds) {
   engine ??= new Engine(document.createElement("canvas"), false, { preserveDrawingBuffer: true });
   engine.setSize(160, 160);
@@ -33,10 +33,10 @@ export async function renderWithBabylon(url, seconds) {
   const size = max.subtract(min).length();
   new ArcRotateCamera("camera", 1, 1.4, 1.3 * size, min.add(max).scale(0.5), scene).minZ = size / 10;
   new DirectionalLight("lamp", new Vector3(-1, -1, -1), scene).intensity = 3;
-  scene.animationGroups[0]
-    ?.start()
-    .pause()
-    .goToFrame(60 * seconds);
+  // By name, because Babylon.js may list clips in the order in which they finish loading.
+  const walk = scene.getAnimationGroupByName("Walk");
+  walk?.start().pause();
+  walk?.goToFrame(60 * seconds);
 
   await scene.whenReadyAsync();
   scene.render();
