@@ -1,9 +1,10 @@
 #include "decoder/runtime/pack_clip.hpp"
 
 #include <algorithm>
-#include <bit>
 #include <cstring>
 #include <tuple>
+
+#include "decoder/codec/expand.hpp"
 
 namespace cubewarp::runtime {
 namespace {
@@ -18,18 +19,18 @@ struct RotationTrack {
     const Grid* grid = nullptr;
     std::span<const Digits> digits = {};
 
-    unsigned bits(std::size_t axis) const {
-        return std::bit_width(std::max(grid->levels[axis], axis == 0 ? 2U : 1U) - 1);
+    bool fits(const std::array<int, 3>& widths) const {
+        for (std::size_t axis = 0; axis < 3; ++axis) {
+            const std::int64_t low = grid->origin[axis] / 2;
+            const std::int64_t limit = 1 << (widths[axis] - 1);
+            if (grid->origin[axis] % 2 != 0 || low < -limit || low + grid->levels[axis] > limit) return false;
+        }
+        return grid->charts == 1;
     }
 
     KeyKind kind() const {
         if (grid == nullptr) return KeyKind::floats;
-        return grid->charts > 1 ? KeyKind::charted : bits(0) + bits(1) + bits(2) > 32 ? KeyKind::wide : KeyKind::narrow;
-    }
-
-    // The first digit is at the top of the word, where the sign bit is its own.
-    unsigned shift(std::size_t axis, KeyKind kind) const {
-        return axis == 0 ? 32 - bits(0) : axis == 2 && kind == KeyKind::narrow ? bits(1) : 0;
+        return fits({11, 11, 10}) ? KeyKind::narrow : fits({16, 16, 16}) ? KeyKind::wide : KeyKind::charted;
     }
 };
 
@@ -66,13 +67,10 @@ void set_lane(Chunk& chunk, std::size_t lane, const RotationTrack& track) {
     chunk.timelines[lane] = track.timeline;
     if (track.grid == nullptr) return;
     const Grid& grid = *track.grid;
-    for (std::size_t axis = 0; axis < 3; ++axis) {
-        const unsigned shift = track.shift(axis, chunk.kind);
-        const double bias = axis == 0 ? std::exp2(track.bits(0)) : 0;
-        chunk.masks[axis][lane] = static_cast<std::int32_t>(((1U << track.bits(axis)) - 1) << shift);
-        chunk.scales[axis][lane] = static_cast<float>(2 / std::exp2(shift) / grid.resolution);
-        chunk.offsets[axis][lane] = static_cast<float>((grid.origin[axis] + bias) / grid.resolution);
-    }
+    const Expansion expansion(grid, Mode::rotations, Format::float32);
+    chunk.cubic_terms[lane] = expansion.cubic;
+    chunk.linear_terms[lane] = expansion.linear;
+    for (std::size_t axis = 0; axis < 3; ++axis) chunk.offsets[axis][lane] = expansion.half_origin[axis];
     const Quat reference = narrow(scalar::normalise(scalar::cube_point(grid.reference)));
     for (std::size_t k = 0; k < 4; ++k) chunk.reference[k][lane] = reference[k];
 }
@@ -91,11 +89,13 @@ void write_key(const Chunk& chunk, const RotationTrack& track, std::size_t key, 
         put_element(track.cubic ? 3 * key + 1 : key);
     } else {
         const Digits& digits = track.digits[key];
-        const auto field = [&](std::size_t axis) {
-            return std::uint32_t{digits.axis[axis]} << track.shift(axis, chunk.kind);
+        const auto field = [&](std::size_t axis, unsigned bits) {
+            const std::int32_t origin = chunk.kind == KeyKind::charted ? 0 : track.grid->origin[axis] / 2;
+            return static_cast<std::uint32_t>(digits.axis[axis] + origin) & ((1U << bits) - 1);
         };
-        put((field(0) ^ 0x80000000U) | field(1) | (chunk.kind == KeyKind::narrow ? field(2) : 0));
-        if (chunk.kind != KeyKind::narrow) put(digits.axis[2]);
+        put(chunk.kind == KeyKind::narrow ? field(0, 11) | field(1, 11) << 11 | field(2, 10) << 22
+                                          : field(0, 16) | field(1, 16) << 16);
+        if (chunk.kind != KeyKind::narrow) put(static_cast<std::uint16_t>(field(2, 16)));
         if (chunk.kind == KeyKind::charted) put(static_cast<std::uint8_t>(digits.chart));
     }
     if (!track.cubic) return;
@@ -109,13 +109,14 @@ void add_chunk(std::span<const RotationTrack> tracks, PackedClip& clip) {
     chunk.count = static_cast<std::uint32_t>(tracks.size());
     chunk.kind = tracks.back().kind();
     chunk.cubic = tracks.back().cubic;
+    chunk.places.fill(tracks.front().place);
     chunk.shares_rows =
         std::ranges::count(tracks, tracks.front().timeline, &RotationTrack::timeline) == std::ssize(tracks);
     const std::size_t lanes = chunk.shares_rows ? tracks.size() : 1;
     for (std::size_t lane = 0; lane < tracks.size(); ++lane) {
         set_lane(chunk, lane, tracks[lane]);
         const std::size_t count = clip.timelines[tracks[lane].timeline].times.size();
-        const std::size_t row_size = lanes * chunk.bytes_per_key();
+        const std::size_t row_size = chunk.row_size = static_cast<std::uint32_t>(lanes * chunk.bytes_per_key());
         chunk.starts[lane] = lane % lanes != 0 ? chunk.starts[0] : static_cast<std::uint32_t>(clip.rows.size());
         if (clip.rows.size() + count * row_size > std::numeric_limits<std::uint32_t>::max())
             throw Error("", "one clip would take over 4 GiB");
@@ -191,7 +192,7 @@ std::size_t PackedClip::memory_bytes() const {
 
 PackedClip pack_clip(const Document& document, const Scene& scene, const Clip& clip, const Library& library,
                      DigitCache& cache) {
-    PackedClip packed{library.rest, {}, {}, {}, {}};
+    PackedClip packed{library.rest, 0, {}, {}, {}, {}};
     std::map<std::pair<std::vector<std::uint32_t>, bool>, std::uint32_t> timelines;
     std::vector<RotationTrack> rotations;
     FloatPacker floats;
@@ -233,6 +234,8 @@ PackedClip pack_clip(const Document& document, const Scene& scene, const Clip& c
             floats.add(values, times.count, cubic, place, entry->second, packed.base);
         }
     }
+    std::ranges::stable_sort(rotations, {}, &RotationTrack::place);
+    for (const RotationTrack& track : rotations) packed.overwritten += track.place == packed.overwritten ? 4 : 0;
     add_chunks(rotations, packed);
     floats.finish(packed);
     return packed;

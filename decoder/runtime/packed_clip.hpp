@@ -25,11 +25,12 @@ struct Timeline {
     bool steps = false;
 };
 
-// How a key is stored. Digits lie in bit fields, since a division would cost more than mixed radix saves.
+// How a key is stored. Digits lie in bit fields, since a division would cost more than mixed radix saves. The first two
+// kinds count them from the reference, as signed numbers.
 enum class KeyKind : std::uint8_t {
-    narrow,   // Three digits in one word.
-    wide,     // Two in a word, and one in a short.
-    charted,  // As wide, with a byte for the chart.
+    narrow,   // 11, 11 and 10 bits in one word.
+    wide,     // Two shorts in a word, and one more.
+    charted,  // As wide but unsigned, with a byte for the chart. It holds any grid.
     floats,   // A track that is not coded.
 };
 
@@ -50,19 +51,19 @@ using ByLane = std::array<T, chunk_lanes>;
 
 // Rotation tracks that are sampled together, one in each lane.
 struct alignas(64) Chunk {
-    // On each axis, x = (word & mask) * scale + offset.
-    std::array<ByLane<std::int32_t>, 3> masks{};
-    std::array<ByLane<float>, 3> scales{}, offsets{};
+    // With n the digit (plus its offset, if charted), the warped coordinate is cubic * n^3 + linear * n.
+    ByLane<float> cubic_terms{}, linear_terms{};
     std::array<ByLane<float>, 4> reference{};
-    ByLane<std::uint32_t> places{};  // In the pose.
+    ByLane<std::uint32_t> places{};  // In the pose. A lane without a track repeats the first.
 
-    std::uint32_t count = 0;
+    std::uint32_t count = 0, row_size = 0;
     KeyKind kind = KeyKind::narrow;
     bool cubic = false;
 
     // Tracks with one timeline share rows. Otherwise each has rows of its own, which are gathered for each sample.
     bool shares_rows = true;
-    ByLane<std::uint32_t> timelines{}, starts{};
+    ByLane<std::uint32_t> starts{}, timelines{};
+    std::array<ByLane<float>, 3> offsets{};
 
     std::size_t bytes_per_key() const { return key_size(kind) + (cubic ? tangents_size : 0); }
 };
@@ -77,7 +78,8 @@ struct FloatTracks {
 };
 
 struct PackedClip {
-    std::vector<float> base;  // A pose with everything that never changes.
+    std::vector<float> base;      // A pose with everything that never changes.
+    std::size_t overwritten = 0;  // How many of its first values always do.
     std::vector<Timeline> timelines;
     std::vector<Chunk> chunks;
     std::vector<std::uint8_t> rows;  // With room for a vector to be loaded at any key.

@@ -25,7 +25,7 @@ std::vector<std::string> words_of(std::string_view name) {
 
 struct SidedName {
     int side = 0;  // -1 for left, 1 for right.
-    std::string stem, stem_without_numbers;
+    std::string stem, stem_without_numbers, stem_without_suffix;
     int initial = 0;  // As in "lfemur", which is a side only if there is an "rfemur".
 
     explicit SidedName(std::string_view name) {
@@ -37,9 +37,11 @@ struct SidedName {
             }
             if (word.size() == 1 && found != 0) word.clear();
             if (side == 0) side = found;
+            stem_without_suffix = stem;
             stem += word;
             if (word.find_first_not_of("0123456789") != std::string::npos) stem_without_numbers += word;
         }
+        if (stem.empty() || std::isdigit(static_cast<unsigned char>(stem.back())) == 0) stem_without_suffix = stem;
         if (side == 0) initial = stem.starts_with('l') ? -1 : stem.starts_with('r') ? 1 : 0;
     }
 };
@@ -120,6 +122,9 @@ class Pairing {
         pair_by(nodes, [&](std::size_t node) { return std::pair(side(node, names_[node].side), names_[node].stem); });
         pair_by(nodes, [&](std::size_t node) {
             return std::pair(side(node, names_[node].side), names_[node].stem_without_numbers);
+        });
+        pair_by(nodes, [&](std::size_t node) {
+            return std::pair(side(node, names_[node].side), names_[node].stem_without_suffix);
         });
         pair_by(nodes, [&](std::size_t node) {
             const SidedName& name = names_[node];

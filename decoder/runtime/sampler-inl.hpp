@@ -89,7 +89,7 @@ HWY_INLINE Quats slerp_lanes(const Quats& a, const Quats& b, Floats t, hn::Mask<
     const Floats one = Set(floats, 1);
     const Floats a_scale = unit ? one : inverse_root(fused_dot(a, a));
     const Floats b_scale = unit ? one : inverse_root(fused_dot(b, b));
-    const Floats cosine = Mul(fused_dot(a, b), Mul(a_scale, b_scale));
+    const Floats cosine = Mul(Mul(fused_dot(a, b), a_scale), b_scale);
     // Two terms serve turns of up to 32 degrees.
     if (HWY_LIKELY(AllFalse(floats, And(used, Lt(cosine, Set(floats, 0.96F)))))) {
         const Floats x = Sub(cosine, one);
@@ -162,7 +162,7 @@ HWY_INLINE void sample_chunk(const runtime::PackedClip& clip, const runtime::Chu
                            HWY_ATTR { StoreInterleaved4(q.x, q.y, q.z, q.w, floats, rotations[lane].data()); };
     if (HWY_LIKELY(chunk.shares_rows)) {
         const runtime::Moment& moment = moments[chunk.timelines[0]];
-        const std::size_t row_size = chunk.count * (Keys::size + (chunk.cubic ? runtime::tangents_size : 0));
+        const std::size_t row_size = chunk.row_size;
         const KeyRow from{&clip.rows[chunk.starts[0] + moment.key * row_size], chunk.count};
         const KeyRow to{&clip.rows[chunk.starts[0] + moment.next * row_size], chunk.count};
         for (std::size_t lane = 0; lane < chunk.count; lane += Lanes(floats)) {
@@ -179,8 +179,11 @@ HWY_INLINE void sample_chunk(const runtime::PackedClip& clip, const runtime::Chu
                   lane);
         }
     }
-    for (std::size_t lane = 0, count = chunk.count; lane < count; ++lane)
-        std::memcpy(pose + chunk.places[lane], &rotations[lane], sizeof(Quat));
+    // A fixed count needs no branch. The first lane goes last, over whatever the unused ones wrote.
+    HWY_UNROLL(16)
+    for (std::size_t i = 1; i <= runtime::chunk_lanes; ++i) {
+        std::memcpy(pose + chunk.places[runtime::chunk_lanes - i], &rotations[runtime::chunk_lanes - i], sizeof(Quat));
+    }
 }
 
 HWY_INLINE void sample_floats(const runtime::FloatTracks& tracks, const runtime::Moment& moment,
@@ -210,7 +213,7 @@ template <class Turn>
 HWY_INLINE void sample_tracks(const runtime::PackedClip& clip, double seconds, runtime::Moment* moments, float* pose,
                               Turn turn) {
     for (std::size_t i = 0; i < clip.timelines.size(); ++i) seek(clip.timelines[i], seconds, moments[i]);
-    std::ranges::copy(clip.base, pose);
+    std::ranges::copy(std::span(clip.base).subspan(clip.overwritten), pose + clip.overwritten);
     for (const runtime::Chunk& chunk : clip.chunks) turn(chunk);
     for (const runtime::FloatTracks& tracks : clip.floats) sample_floats(tracks, moments[tracks.timeline], pose);
 }

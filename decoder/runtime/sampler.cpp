@@ -22,13 +22,22 @@ struct CubeKeys {
 
     static HWY_INLINE Quats load(const Chunk& chunk, KeyRow row, std::size_t lane) {
         const Ints word = row.load<std::int32_t>(0, lane);
+        std::array<Ints, 3> digits;
+        if constexpr (kind == KeyKind::narrow) {
+            digits = {hn::ShiftRight<21>(hn::ShiftLeft<21>(word)), hn::ShiftRight<21>(hn::ShiftLeft<10>(word)),
+                      hn::ShiftRight<22>(word)};
+        } else if constexpr (kind == KeyKind::wide) {
+            digits = {hn::ShiftRight<16>(hn::ShiftLeft<16>(word)), hn::ShiftRight<16>(word),
+                      PromoteTo(ints, row.load<std::int16_t>(4, lane))};
+        } else {
+            digits = {And(word, Set(ints, 0xFFFF)), And(hn::ShiftRight<16>(word), Set(ints, 0xFFFF)),
+                      PromoteTo(ints, row.load<std::uint16_t>(4, lane))};
+        }
         const auto warped = [&](std::size_t axis) HWY_ATTR {
-            const Ints field = axis == 2 && kind != KeyKind::narrow ? PromoteTo(ints, row.load<std::uint16_t>(4, lane))
-                                                                    : And(word, Load(ints, &chunk.masks[axis][lane]));
-            const Floats x = MulAdd(ConvertTo(floats, field), Load(floats, &chunk.scales[axis][lane]),
-                                    Load(floats, &chunk.offsets[axis][lane]));
-            return Mul(x, MulAdd(Mul(x, x), Set(floats, static_cast<float>(warp_weight)),
-                                 Set(floats, static_cast<float>(1 - warp_weight))));
+            Floats n = ConvertTo(floats, digits[axis]);
+            if (kind == KeyKind::charted) n = Add(n, LoadU(floats, &chunk.offsets[axis][lane]));
+            return Mul(
+                n, MulAdd(Mul(n, n), Load(floats, &chunk.cubic_terms[lane]), Load(floats, &chunk.linear_terms[lane])));
         };
         const Quats point{warped(0), warped(1), warped(2), Set(floats, 1)};
         if constexpr (kind != KeyKind::charted) return point;
@@ -64,7 +73,7 @@ struct FloatKeys {
 
 }  // namespace
 
-void sample_kernel(const runtime::PackedClip& clip, double seconds, runtime::Moment* moments, float* pose) {
+HWY_FLATTEN void sample_kernel(const runtime::PackedClip& clip, double seconds, runtime::Moment* moments, float* pose) {
     sample_tracks(clip, seconds, moments, pose, [&](const Chunk& chunk) HWY_ATTR {
         switch (chunk.kind) {
             case KeyKind::narrow: return sample_chunk<CubeKeys<KeyKind::narrow>>(clip, chunk, moments, pose);

@@ -44,7 +44,8 @@ struct SmallestThreeKeys {
 
 }  // namespace
 
-void smallest_three_kernel(const runtime::PackedClip& clip, double seconds, runtime::Moment* moments, float* pose) {
+HWY_FLATTEN void smallest_three_kernel(const runtime::PackedClip& clip, double seconds, runtime::Moment* moments,
+                                       float* pose) {
     sample_tracks(clip, seconds, moments, pose, [&](const runtime::Chunk& chunk) HWY_ATTR {
         sample_chunk<SmallestThreeKeys>(clip, chunk, moments, pose);
     });
@@ -88,6 +89,7 @@ runtime::PackedClip bench::to_smallest_three(runtime::PackedClip clip) {
             std::memcpy(&rows[start + 6 * lanes * key + 4 * lanes + 2 * lane], &high, 2);
         }
         chunk.starts[0] = static_cast<std::uint32_t>(start);
+        chunk.row_size = 6 * chunk.count;
     }
     rows.resize(rows.size() + runtime::chunk_lanes * sizeof(float));
     clip.rows = std::move(rows);

@@ -69,6 +69,10 @@ TEST_CASE("the usual names pair, and other joints are their own opposites or hav
                   {{"root", none}, {left, 0}, {"lowerback", 0}, {right, 0}, {"tip", 1}, {"tip", 3}, {"ear.L", 2}}) ==
               std::vector<std::size_t>{0, 3, 2, 1, 5, 4, none});
     }
+    CHECK(opposites_of({{"Left_Wing_2_072", none},
+                        {"Left_Wing_3_076", none},
+                        {"Right_Wing_3_061", none},
+                        {"Right_Wing_2_057", none}}) == std::vector<std::size_t>{3, 2, 1, 0});
     const std::vector<std::pair<std::string, std::size_t>> bird{
         {"body", none}, {"port", 0}, {"starboard", 0}, {"tip", 1}};
     using Pairs = std::vector<std::pair<std::string, std::string>>;
