@@ -16,7 +16,8 @@ cubewarp_library(codec
   stream/stencil.cpp
   stream/stream.cpp
   tangents.cpp
-  unpack.cpp)
+  unpack.cpp
+  vectors/vectors.cpp)
 target_include_directories(cubewarp_codec PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/decoder/include>)
 target_link_libraries(cubewarp_codec PRIVATE hwy::hwy)
 if(NOT MSVC)

@@ -14,6 +14,7 @@ static_assert(Status{CUBEWARP_BAD_DATA} == Status::bad_data);
 static_assert(Status{CUBEWARP_EXCESS_BYTES} == Status::excess_bytes);
 static_assert(Status{CUBEWARP_WRONG_SIZE} == Status::wrong_size);
 static_assert(Mode{CUBEWARP_MODE_ROTATIONS} == Mode::rotations && Mode{CUBEWARP_MODE_FRAMES} == Mode::frames);
+static_assert(Mode{CUBEWARP_MODE_VERTICES} == Mode::vertices && Mode{CUBEWARP_MODE_VECTORS} == Mode::vectors);
 static_assert(Layout{CUBEWARP_LAYOUT_PACKED} == Layout::packed && Layout{CUBEWARP_LAYOUT_STREAM} == Layout::stream);
 static_assert(Format{CUBEWARP_FORMAT_FLOAT32} == Format::float32 && Format{CUBEWARP_FORMAT_SNORM16} == Format::snorm16);
 static_assert(sizeof(cubewarp_payload_info) == 64);
@@ -72,6 +73,8 @@ const char* cubewarp_mode_name(uint32_t mode) {
     switch (cubewarp::enum_from_c<cubewarp::Mode>(mode)) {
         case cubewarp::Mode::rotations: return "ROTATIONS";
         case cubewarp::Mode::frames: return "FRAMES";
+        case cubewarp::Mode::vertices: return "VERTICES";
+        case cubewarp::Mode::vectors: return "VECTORS";
     }
     return "";
 }

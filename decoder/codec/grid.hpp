@@ -76,6 +76,7 @@ unsigned code_bits(const Grid& grid);
 
 // Bytes of one decoded rotation, or of one decoded normal and tangent.
 constexpr std::size_t element_size(Mode mode, Format format) {
+    if (!has_digits(mode)) return 12;
     if (mode == Mode::frames) return format == Format::float32 ? 28 : 16;
     return format == Format::float32 ? 16 : 8;
 }

@@ -10,7 +10,8 @@ Status read_tangents(ByteReader& reader, const PayloadInfo& info, Tangents& tang
     tangents.cubic_count = reader.varint();
     tangents.kinds = reader.bytes((std::uint64_t{tangents.cubic_count} + 3) / 4);
     if (reader.status() != Status::ok) return reader.status();
-    if (info.mode != Mode::rotations || tangents.cubic_count == 0 || tangents.cubic_count > info.count) {
+    const bool is_track = info.mode == Mode::rotations || info.mode == Mode::vectors;
+    if (!is_track || tangents.cubic_count == 0 || tangents.cubic_count > info.count) {
         return Status::bad_data;
     }
 

@@ -63,11 +63,13 @@ Status read_stream_digits(const ByteReader& reader, const PayloadInfo& info, std
 }
 
 // A Track has at least a DigitTrack's members. Each track of a stream gets the smallest window that holds it.
+// A mode without digits is unsupported.
 template <class Track>
 [[nodiscard]] Status read_digits(std::span<const std::uint8_t> payload, std::vector<Track>& tracks) {
     ByteReader reader(payload);
     PayloadHeader header;
     if (const Status status = read_header(reader, header); status != Status::ok) return status;
+    if (!has_digits(header.info.mode)) return Status::unsupported;
     tracks.clear();
     return header.info.layout == Layout::stream ? read_stream_digits(reader, header.info, tracks)
                                                 : read_packed_digits(reader, header.info, tracks);

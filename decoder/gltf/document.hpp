@@ -27,7 +27,7 @@ constexpr unsigned vertex_buffer_target = 34962;
 constexpr unsigned index_buffer_target = 34963;
 
 // By Mode.
-constexpr std::array<std::string_view, 2> mode_names{"ROTATIONS", "FRAMES"};
+constexpr std::array<std::string_view, 4> mode_names{"ROTATIONS", "FRAMES", "VERTICES", "VECTORS"};
 
 struct View {
     Bytes data;                    // Decoded. Empty if the view is compressed in a way that this build cannot read.

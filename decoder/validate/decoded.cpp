@@ -1,5 +1,6 @@
 #include "decoder/validate/decoded.hpp"
 
+#include <algorithm>
 #include <set>
 
 #include "decoder/scene/scene.hpp"
@@ -13,6 +14,7 @@ class DecodedCheck {
         : document_(document), scene_(document), findings_(findings) {}
 
     void run() {
+        for (std::size_t i = 0; i < scene_.accessors.size(); ++i) check_triples(i);
         for (const Clip& clip : scene_.clips) {
             for (const Channel& channel : clip.channels) {
                 const Sampler& sampler = clip.samplers[channel.sampler];
@@ -53,6 +55,36 @@ class DecodedCheck {
             flipped = true;
             report("SIGN_FLIP", i,
                    "is on the other side from the key before it, which some players interpolate the long way", false);
+        }
+    }
+
+    // Only modes VECTORS and VERTICES get here with bounds, or with floats that are stored as they are.
+    void check_triples(std::size_t index) {
+        const Accessor& accessor = scene_.accessors[index];
+        if (!is_coded(index) || accessor.width != 3) return;
+        const std::string pointer = pointer_to("accessors", index);
+        std::array<std::array<float, 3>, 2> bounds{accessor.element<3>(0), accessor.element<3>(0)};
+        for (std::size_t i = 0; i < accessor.count; ++i) {
+            const std::array<float, 3> value = accessor.element<3>(i);
+            if (!std::isfinite(double{value[0]} + value[1] + value[2])) {
+                return findings_.push_back(
+                    {"DECODED_VALUE", pointer, "element " + std::to_string(i) + " is not finite"});
+            }
+            for (std::size_t axis = 0; axis < 3; ++axis) {
+                bounds[0][axis] = std::min(bounds[0][axis], value[axis]);
+                bounds[1][axis] = std::max(bounds[1][axis], value[axis]);
+            }
+        }
+        const Json& json = items(document_.json, "accessors")[index];
+        const auto agree = [](const Json& stated, float real) {
+            return stated.is_number() && stated.get<float>() == real;
+        };
+        for (const bool is_max : {false, true}) {
+            const char* key = is_max ? "max" : "min";
+            const std::array<float, 3>& real = bounds[is_max ? 1 : 0];
+            if (member(json, key) == nullptr || std::ranges::equal(items(json, key), real, agree)) continue;
+            findings_.push_back(
+                {"FALSE_BOUNDS", pointer + "/" + key, "must be " + Json(real).dump() + ", as the decoded data has"});
         }
     }
 

@@ -54,7 +54,12 @@ std::optional<PayloadFault> find_payload_fault(std::span<const std::uint8_t> pay
     PayloadHeader header;
     std::vector<DigitTrack> tracks;
     Status status = read_header(reader, header);
-    if (status == Status::ok) status = read_digits(payload, tracks);
+    if (status == Status::ok && has_digits(header.info.mode)) {
+        status = read_digits(payload, tracks);
+    } else if (status == Status::ok) {
+        std::vector<std::uint8_t> decoded(header.info.decoded_size);
+        status = decode_payload(payload, decoded);
+    }
     if (status != Status::ok) return {{label_of(status), describe(status)}};
     return header.info.layout == Layout::packed ? find_packed_fault(payload, reader, header.info) : std::nullopt;
 }

@@ -98,9 +98,10 @@ class Requirements {
         const Bytes payload = check_payload(index, *place);
         if (payload.empty() || !inside || buffers_[buffer].empty()) return;
         std::vector<std::uint8_t> decoded(payloads_[index]->decoded_size);
+        const double tolerance = has_digits(payloads_[index]->mode) ? 2 * float_tolerance : 0;
         const bool same = decode_payload(payload, decoded) == Status::ok &&
                           (payloads_[index]->format == Format::float32
-                               ? nearly_equal<float>(decoded, bytes_of_place(view), 2 * float_tolerance)
+                               ? nearly_equal<float>(decoded, bytes_of_place(view), tolerance)
                                : nearly_equal<std::int16_t>(decoded, bytes_of_place(view), 1));
         require(same, "FALLBACK_DIFFERS", pointer,
                 "its bytes in the fallback buffer are not what its payload decodes to");
@@ -123,7 +124,8 @@ class Requirements {
             const std::string mode(mode_names[static_cast<std::size_t>(info.mode)]);
             require(mode == text(place, "mode"), "MODE_MISMATCH", pointer + "/mode", "the payload holds " + mode);
             const std::size_t size = element_size(info.mode, info.format);
-            require(whole(view, "byteStride", info.mode == Mode::frames ? 0 : size) == size, "VIEW_STRIDE",
+            const bool of_vertices = info.mode == Mode::frames || info.mode == Mode::vertices;
+            require(whole(view, "byteStride", of_vertices ? 0 : size) == size, "VIEW_STRIDE",
                     pointer_to("bufferViews", index), "its byteStride must be " + std::to_string(size));
             if (!require(info.decoded_size == whole(view, "byteLength"), "SIZE_MISMATCH",
                          pointer_to("bufferViews", index) + "/byteLength",
@@ -149,6 +151,11 @@ class Requirements {
         const std::size_t start = whole(accessor, "byteOffset") % element_size(info.mode, info.format);
         const std::size_t width = accessor_width(text(accessor, "type"));
         const bool is_vec4 = text(accessor, "type") == "VEC4";
+        if (!has_digits(info.mode)) {
+            // Its floats are exact, so it may have bounds. check_decoded() holds them to the truth.
+            require(width == 3 && start == 0, "ACCESSOR_SHAPE", pointer, "must be a VEC3 that starts at an element");
+            return;
+        }
         if (info.mode == Mode::frames) {
             require(is_vec4 ? start == (floats ? 12 : 8) : width == 3 && start == 0, "ACCESSOR_SHAPE", pointer,
                     "must be a VEC3 that starts at a normal, or a VEC4 that starts at a tangent");

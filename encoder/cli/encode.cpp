@@ -59,6 +59,11 @@ void add_bounds(CLI::App& command, EncodeOptions& options) {
     bits->type_name("N")->excludes(error);
     pose->type_name("DIST")->transform(distance())->excludes(error)->excludes(bits);
 
+    add_optional(command, "--translation-error", options.translation_error_distance,
+                 "How far a translation track may move its node [exact]")
+        ->type_name("DIST")
+        ->transform(distance());
+
     auto* frame_bits =
         command.add_option("--frame-bits", options.frame_bits, "Bits for each tangent frame: 16, 24 or 32 [16]");
     frame_bits->type_name("N");

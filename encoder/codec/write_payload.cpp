@@ -31,18 +31,24 @@ void write_tangents(std::span<const std::uint8_t> tangents, std::size_t size, st
 
 }  // namespace
 
-std::vector<std::uint8_t> write_payload(const PayloadKind& kind, std::span<const CodedTrack> tracks,
-                                        std::span<const std::uint8_t> tangents) {
+std::vector<std::uint8_t> write_header(const PayloadKind& kind, std::size_t count,
+                                       std::span<const std::uint8_t> tangents) {
     const unsigned flags = (kind.layout == Layout::stream ? payload_is_stream : 0) |
                            (kind.format == Format::snorm16 ? payload_is_snorm16 : 0) |
                            (tangents.empty() ? 0 : payload_has_tangents);
-    std::size_t count = 0;
-    for (const CodedTrack& track : tracks) count += track.digits.size();
-
     std::vector<std::uint8_t> payload{payload_version, static_cast<std::uint8_t>(kind.mode),
                                       static_cast<std::uint8_t>(flags)};
-    write_varint(payload, static_cast<std::uint32_t>(count));
+    // A count that is too large stays so, and no decoder takes it.
+    write_varint(payload, static_cast<std::uint32_t>(std::min<std::size_t>(count, UINT32_MAX)));
     if (!tangents.empty()) write_tangents(tangents, element_size(kind.mode, kind.format), payload);
+    return payload;
+}
+
+std::vector<std::uint8_t> write_payload(const PayloadKind& kind, std::span<const CodedTrack> tracks,
+                                        std::span<const std::uint8_t> tangents) {
+    std::size_t count = 0;
+    for (const CodedTrack& track : tracks) count += track.digits.size();
+    std::vector<std::uint8_t> payload = write_header(kind, count, tangents);
     if (kind.layout == Layout::stream) {
         write_stream(tracks, payload);
     } else {

@@ -15,6 +15,10 @@ struct PayloadKind {
     Format format = Format::float32;
 };
 
+// All that comes before the keys.
+std::vector<std::uint8_t> write_header(const PayloadKind& kind, std::size_t count,
+                                       std::span<const std::uint8_t> tangents = {});
+
 // A frame payload has one track. Cubic tracks come last, and `tangents` holds the in- and out-tangent of each of
 // their keys, already in the payload's format.
 std::vector<std::uint8_t> write_payload(const PayloadKind& kind, std::span<const CodedTrack> tracks,

@@ -25,6 +25,33 @@ std::optional<Report::Measured> measured(const Scene& source, const Spread& spre
     return Report::Measured(source, spread);
 }
 
+Json tally_to_json(const Tally& tally) {
+    if (tally.items == 0) return Json::object();
+    return {{"items", tally.items},
+            {"bytes_before", tally.bytes_before},
+            {"bytes_after", tally.bytes_after},
+            {"bits_per_item", 8.0 * static_cast<double>(tally.bytes_after) / static_cast<double>(tally.items)}};
+}
+
+Json flipbook_to_json(const Report::CodedFlipbook& book) {
+    Json json{
+        {"mesh", book.mesh},
+        {"vertices", book.vertices},
+        {"frames", book.frames},
+        {"diagonal", book.diagonal},
+        {"bound", book.bound},
+        {"largest_distance", book.largest},
+        {"kg_percent", book.kg_percent},
+        {"bits_per_vertex_per_frame", 8.0 * static_cast<double>(book.positions.bytes_after + book.normals.bytes_after) /
+                                          static_cast<double>(book.vertices * book.frames)},
+        {"positions", tally_to_json(book.positions)}};
+    if (book.normals.items > 0) {
+        json["normals"] = tally_to_json(book.normals);
+        json["normals"]["largest_degrees"] = book.normal_degrees;
+    }
+    return json;
+}
+
 }  // namespace
 
 Report::Measured::Measured(const Scene& source, const Spread& spread)
@@ -45,20 +72,28 @@ void Report::add_errors(const Scene& source, const Errors& errors) {
 void Report::add_coding(const Scene& source, const ByKind<Tally>& coded, std::span<const LeftAlone> skipped) {
     tallies = coded;
     for (const LeftAlone& item : skipped) {
-        const auto alike = std::ranges::find_if(
-            left_alone, [&](const Skipped& known) { return known.kind == item.kind && known.reason == item.reason; });
-        if (alike != left_alone.end()) {
-            ++alike->count;
-        } else {
-            left_alone.push_back({item.kind, item.reason, describe(source, item.place), 1});
-        }
+        add_left_alone({kind_keys[item.kind], kind_titles[item.kind], item.reason, describe(source, item.place), 1});
     }
-    for (std::size_t kind = 0; kind < kind_count; ++kind) {
-        if (const std::size_t kept = coded.at(kind).kept_for_other_uses; kept > 0) {
-            notes.push_back("the source data of " + std::to_string(kept) + " of the accessors of " +
-                            std::string(kind_titles.at(kind)) +
-                            " stays beside its coded copy, because something else uses it or an unknown extension may");
-        }
+    const auto note_kept = [&](std::size_t kept, std::string_view title) {
+        if (kept == 0) return;
+        notes.push_back("the source data of " + std::to_string(kept) + " of the accessors of " + std::string(title) +
+                        " stays beside its coded copy, because something else uses it or an unknown extension may");
+    };
+    for (std::size_t kind = 0; kind < kind_count; ++kind)
+        note_kept(coded.at(kind).kept_for_other_uses, kind_titles.at(kind));
+    note_kept(vectors.kept_for_other_uses, vectors_title);
+    for (const CodedFlipbook& book : flipbooks) {
+        note_kept(book.positions.kept_for_other_uses + book.normals.kept_for_other_uses, book.label);
+    }
+}
+
+void Report::add_left_alone(Skipped item) {
+    const auto alike = std::ranges::find_if(
+        left_alone, [&](const Skipped& known) { return known.key == item.key && known.reason == item.reason; });
+    if (alike != left_alone.end()) {
+        alike->count += item.count;
+    } else {
+        left_alone.push_back(std::move(item));
     }
 }
 
@@ -73,25 +108,26 @@ Json Report::to_json() const {
         const auto& errors = degrees.at(kind);
         if (!errors) continue;
         Json entry{{"largest_degrees", errors->largest}, {"mean_degrees", errors->mean}, {"worst", errors->worst}};
-        if (const Tally& tally = tallies.at(kind); tally.items > 0) {
-            entry.update(
-                {{"items", tally.items},
-                 {"bytes_before", tally.bytes_before},
-                 {"bytes_after", tally.bytes_after},
-                 {"bits_per_item", 8.0 * static_cast<double>(tally.bytes_after) / static_cast<double>(tally.items)}});
-        }
+        entry.update(tally_to_json(tallies.at(kind)));
         json[std::string(kind_keys.at(kind))] = std::move(entry);
     }
     if (degrees_anywhere) {
         json["between_keys"] = {{"largest_degrees", degrees_anywhere->largest}, {"worst", degrees_anywhere->worst}};
     }
+    if (vectors.items > 0) json["vectors"] = tally_to_json(vectors);
+    if (translations) {
+        json["vectors"].update({{"largest_distance", translations->largest},
+                                {"mean_distance", translations->mean},
+                                {"worst", translations->worst}});
+    }
+    for (const CodedFlipbook& book : flipbooks) json["flipbooks"].push_back(flipbook_to_json(book));
     if (pose) json["pose"] = {{"largest_distance", pose->largest}, {"worst", pose->worst}};
     json["added_sign_flips"] = added_sign_flips;
     json["handedness_flips"] = handedness_flips;
     json["left_alone"] = Json::array();
     for (const Skipped& item : left_alone) {
         json["left_alone"].push_back(
-            {{"kind", kind_keys[item.kind]}, {"count", item.count}, {"reason", item.reason}, {"first", item.first}});
+            {{"kind", item.key}, {"count", item.count}, {"reason", item.reason}, {"first", item.first}});
     }
     json["warnings"] = warnings;
     json["notes"] = notes;

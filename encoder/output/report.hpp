@@ -17,6 +17,9 @@ constexpr ByKind<std::string_view> kind_keys{{"tracks", "frames", "instances", "
 constexpr ByKind<std::string_view> kind_titles{
     {"rotation tracks", "tangent frames", "instance rotations", "splat rotations"}};
 
+constexpr std::string_view vectors_title = "translations, scales";
+constexpr std::string_view morphs_title = "morph targets";
+
 struct Report {
     struct Sizes {
         std::uint64_t before = 0, after = 0;
@@ -33,9 +36,17 @@ struct Report {
     };
 
     struct Skipped {
-        Kind kind;
+        std::string_view key, title;
         std::string reason, first;
         std::size_t count;
+    };
+
+    struct CodedFlipbook {
+        std::size_t mesh = 0, vertices = 0, frames = 0;
+        std::string label;
+        Tally positions, normals;  // An item is a vertex in a frame.
+        double diagonal = 0, bound = 0;
+        double largest = 0, kg_percent = 0, normal_degrees = 0;
     };
 
     std::string input, output;
@@ -43,12 +54,16 @@ struct Report {
     ByKind<Tally> tallies{};
     ByKind<std::optional<Measured>> degrees;
     std::optional<Measured> degrees_anywhere, pose;
+    Tally vectors;  // Translation and scale tracks.
+    std::optional<Measured> translations;
+    std::vector<CodedFlipbook> flipbooks;
     std::size_t added_sign_flips = 0, handedness_flips = 0;
     std::vector<Skipped> left_alone;
     std::vector<std::string> warnings, notes;
 
     void add_errors(const Scene& source, const Errors& errors);
     void add_coding(const Scene& source, const ByKind<Tally>& coded, std::span<const LeftAlone> skipped);
+    void add_left_alone(Skipped item);
 
     Json to_json() const;
 };

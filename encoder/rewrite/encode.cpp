@@ -13,6 +13,7 @@
 #include "encoder/rewrite/install.hpp"
 #include "encoder/rewrite/pack_meshopt.hpp"
 #include "encoder/rewrite/separate_clips.hpp"
+#include "encoder/vectors/translations.hpp"
 
 namespace cubewarp {
 namespace {
@@ -23,7 +24,10 @@ void verify(const Report& report, const EncodeOptions& options) {
     if (!options.rotation_bits && options.pose_error_distance) limits.pose_distance = *options.pose_error_distance;
     if (!options.rotation_bits && !options.pose_error_distance)
         limits.rotation_degrees = options.rotation_error_degrees;
-    const std::vector<std::string> failures = broken_limits(report, limits);
+    std::vector<std::string> failures = broken_limits(report, limits);
+    if (report.translations && report.translations->largest > options.translation_error_distance) {
+        failures.push_back("translations stray too far (" + report.translations->where + ")");
+    }
     if (!failures.empty()) throw Error("", "the encoder's check of its own output failed: " + failures.front());
 }
 
@@ -43,11 +47,25 @@ void change_layouts(Document& document, Layout layout, const Workers& workers) {
         View& view = document.views[i];
         PayloadInfo info;
         if (view.compression != cubewarp_extension || inspect_payload(view.payload, info) != Status::ok) return;
-        if (info.layout == layout) return;
+        if (info.layout == layout || !has_digits(info.mode)) return;
         auto payload = relayout(view.payload, layout);
         if (!payload) throw Error(pointer_to("bufferViews", i), describe(Status::bad_grid));
         view.payload = Bytes(std::move(*payload));
     });
+}
+
+// Errors of translation and of rotation add up in a pose, so each takes a part of a pose budget. That is taken out of
+// `rotation_options`.
+Translations budget_translations(const Document& document, const Scene& source, EncodeOptions& rotation_options,
+                                 const Workers& workers) {
+    const std::optional<double> distance = rotation_options.translation_error_distance;
+    if (!distance) return {};
+    std::optional<double>& pose = rotation_options.pose_error_distance;
+    if (!pose || rotation_options.rotation_bits)
+        return quantise_translations(document, source, *distance, std::nullopt, workers);
+    Translations translations = quantise_translations(document, source, *distance, translation_share * *pose, workers);
+    if (!translations.exact) *pose *= 1 - translation_share;
+    return translations;
 }
 
 }  // namespace
@@ -58,11 +76,17 @@ void check_options(const EncodeOptions& options) {
     };
     const auto is_angle = [](double degrees) { return degrees > 0 && degrees <= 45; };
     const unsigned bits = options.rotation_bits.value_or(32);
-    const double distance = options.pose_error_distance.value_or(1);
     require(is_angle(options.rotation_error_degrees), "--rotation-error must be above 0 and at most 45 degrees");
     require(is_angle(options.frame_error_degrees.value_or(1)), "--frame-error must be above 0 and at most 45 degrees");
     require(bits >= 16 && bits <= max_code_bits, "--rotation-bits must be from 16 to 48");
-    require(distance > 0 && std::isfinite(distance), "--pose-error must be above 0");
+    const auto is_distance = [](std::optional<double> value) {
+        return !value || (*value > 0 && std::isfinite(*value));
+    };
+    require(is_distance(options.pose_error_distance), "--pose-error must be above 0");
+    require(is_distance(options.translation_error_distance), "--translation-error must be above 0");
+    require(is_distance(options.vertex_error_distance) && is_distance(options.vertex_error_percent),
+            "--vertex-error must be above 0");
+    require(is_angle(options.normal_error_degrees), "--normal-error must be above 0 and at most 45 degrees");
     require(options.frame_bits == 16 || options.frame_bits == 24 || options.frame_bits == 32,
             "--frame-bits must be 16, 24 or 32");
 }
@@ -73,7 +97,9 @@ Report encode_document(Document& document, const EncodeOptions& options, const W
     const Scene source(document);
     const Found found = find_targets(document, source);
     Quantised quantised{{}, found.left_alone, {}};
-    quantised.append(quantise_rotations(source, found.targets, options, workers));
+    EncodeOptions rotation_options = options;
+    const Translations translations = budget_translations(document, source, rotation_options, workers);
+    quantised.append(quantise_rotations(source, found.targets, rotation_options, workers));
     quantised.append(quantise_frames(source, found.targets, options, workers));
 
     Report report;
@@ -82,12 +108,16 @@ Report encode_document(Document& document, const EncodeOptions& options, const W
     Storage storage = scanned.get();
     if (options.layout) change_layouts(document, *options.layout, workers);
     const ByKind<Tally> tallies = install(document, source, std::move(quantised.codings), storage, workers);
+    report.vectors = install_vectors(document, translations.codings, storage, workers);
     if (options.split_clips) separate_clips(document, storage);
     if (options.meshopt) pack_meshopt(document, storage, workers, options.split_clips);
     storage.reclaim();
     report.binary_bytes.after = document.stored_bytes();
 
     report.add_coding(source, tallies, quantised.left_alone);
+    for (const auto& [reason, place] : translations.left_alone) {
+        report.add_left_alone({"vectors", vectors_title, reason, describe(source, place), 1});
+    }
     report.warnings = document.warnings;
     std::ranges::copy(quantised.warnings, std::back_inserter(report.warnings));
     for (const std::string& uri : storage.unknown().relative_uris) {
@@ -97,6 +127,7 @@ Report encode_document(Document& document, const EncodeOptions& options, const W
     const Scene result(document);
     auto side_job = workers.start(meanwhile);
     report.add_errors(source, measure(source, result, workers));
+    if (report.vectors.items > 0) report.translations.emplace(source, measure_translations(source, result));
     verify(report, options);
     side_job.get();
     return report;

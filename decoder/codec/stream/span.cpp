@@ -75,18 +75,7 @@ class HeaderReader {
         span.chart = start.bits(bit_length(span.lattice.charts / 2));
         span.first = {};
         if (start.flag() && !read_point(span.lattice.resolution, span.first)) return false;
-        if (span.coded_count == 1) return true;
-
-        Fields fields = reader_.fields();
-        CurveStyle& style = span.style;
-        style.filter = static_cast<Filter>(fields.unary(2));
-        style.step_bits = static_cast<std::uint8_t>(max_step_bits - fields.unary(max_step_bits));
-        style.shear.order = static_cast<std::uint8_t>(fields.bits(Shear::order_bits));
-        const unsigned has_shear = fields.bits(1);  // Without it the shares have no bits, and read as zeros.
-        for (std::int8_t& share : style.shear.eighths) {
-            share = static_cast<std::int8_t>(unzigzag(fields.bits(has_shear * Shear::share_bits)));
-        }
-        return style.shear.order < Shear::orders.size();
+        return span.coded_count == 1 || read_style(reader_, span.style);
     }
 
     BitReader reader_;  // A copy stays in registers.

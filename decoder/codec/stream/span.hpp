@@ -56,6 +56,19 @@ struct CurveStyle {
     friend bool operator==(const CurveStyle&, const CurveStyle&) = default;
 };
 
+// Returns false if it names no order of the axes.
+[[nodiscard]] inline bool read_style(BitReader& reader, CurveStyle& style) {
+    Fields fields = reader.fields();
+    style.filter = static_cast<Filter>(fields.unary(2));
+    style.step_bits = static_cast<std::uint8_t>(max_step_bits - fields.unary(max_step_bits));
+    style.shear.order = static_cast<std::uint8_t>(fields.bits(Shear::order_bits));
+    const unsigned has_shear = fields.bits(1);  // Without it the shares have no bits, and read as zeros.
+    for (std::int8_t& share : style.shear.eighths) {
+        share = static_cast<std::int8_t>(unzigzag(fields.bits(has_shear * Shear::share_bits)));
+    }
+    return style.shear.order < Shear::orders.size();
+}
+
 struct Span {
     Grid lattice;
     bool starts_track = false;

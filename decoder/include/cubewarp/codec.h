@@ -25,7 +25,12 @@ enum cubewarp_status {
     CUBEWARP_EXCESS_BYTES = 5, /* Bytes follow the end of its data. */
     CUBEWARP_WRONG_SIZE = 6    /* The destination is not the size of the decoded data. */
 };
-enum cubewarp_mode { CUBEWARP_MODE_ROTATIONS = 0, CUBEWARP_MODE_FRAMES = 1 };
+enum cubewarp_mode {
+    CUBEWARP_MODE_ROTATIONS = 0,
+    CUBEWARP_MODE_FRAMES = 1,
+    CUBEWARP_MODE_VERTICES = 2,
+    CUBEWARP_MODE_VECTORS = 3
+};
 enum cubewarp_layout { CUBEWARP_LAYOUT_PACKED = 0, CUBEWARP_LAYOUT_STREAM = 1 };
 enum cubewarp_format { CUBEWARP_FORMAT_FLOAT32 = 0, CUBEWARP_FORMAT_SNORM16 = 1 };
 

@@ -51,6 +51,8 @@ void write_lattice(BitWriter& writer, SpanKind kind, SpanHistory& history, const
     write_point(writer, lattice.reference.resolution, lattice.reference.steps);
 }
 
+}  // namespace
+
 void write_style(BitWriter& writer, const CurveStyle& style) {
     writer.unary(static_cast<unsigned>(style.filter), 2);
     writer.unary(max_step_bits - style.step_bits, max_step_bits);
@@ -59,8 +61,6 @@ void write_style(BitWriter& writer, const CurveStyle& style) {
     if (!style.shear.has_shares()) return;
     for (const std::int8_t share : style.shear.eighths) writer.bits(zigzag(share), Shear::share_bits);
 }
-
-}  // namespace
 
 int rung_for(double resolution) {
     int rung = 0;

@@ -14,4 +14,6 @@ int rung_for(double resolution);
 
 void write_span(BitWriter& writer, bool starts_block, SpanHistory& history, const Span& span);
 
+void write_style(BitWriter& writer, const CurveStyle& style);
+
 }  // namespace cubewarp::stream

@@ -31,6 +31,13 @@ struct EncodeOptions {
     unsigned threads = 0;  // 0 is one for each core. It never changes the output.
 
     bool split_clips = false;  // A .bin for each clip. The output must be a .gltf.
+
+    std::optional<double> translation_error_distance;  // In scene units. Without it translations stay exact.
+
+    // Without one of these two, flipbooks stay exact. If both are given, both hold.
+    std::optional<double> vertex_error_distance;  // In scene units.
+    std::optional<double> vertex_error_percent;   // Of the diagonal of each flipbook's first frame.
+    double normal_error_degrees = 5;              // For the morphed normals of the flipbooks that are coded.
 };
 
 // Writes `output` (.glb, .vrm or .gltf) whole or not at all, and returns the report as JSON text.

@@ -1,0 +1,35 @@
+// What --translation-error does: finds a document's translation and scale tracks, and gives each its bound.
+//
+// The bound is in scene units. A track's keys are in its parent's frame, so their error counts times the most that any
+// clip magnifies that frame. A distance says nothing about a scale, so scales stay exact, which
+// still stores a constant only once.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "encoder/vectors/code_vectors.hpp"
+
+namespace cubewarp {
+
+// With a pose budget, translations have this share of it, and rotations the rest.
+constexpr double translation_share = 0.25;
+
+struct Translations {
+    std::vector<VectorCoding> codings;
+    std::vector<std::pair<std::string, Place>> left_alone;
+    bool exact = true;
+};
+
+// With `chain_distance`, the errors of all the tracks above any node also add up to no more than that.
+Translations quantise_translations(const Document& document, const Scene& scene, double distance,
+                                   std::optional<double> chain_distance, const Workers& workers);
+
+// At keys, which is where the largest is: the result has the source's key times and tangents.
+Spread measure_translations(const Scene& source, const Scene& result);
+
+// By node: no clip, nor any mix of them, makes a length in its frame longer than this many scene units.
+std::vector<double> largest_magnifications(const Scene& scene);
+
+}  // namespace cubewarp
