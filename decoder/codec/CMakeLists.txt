@@ -17,7 +17,9 @@ cubewarp_library(codec
   stream/stream.cpp
   tangents.cpp
   unpack.cpp
-  vectors/vectors.cpp)
+  vectors/vectors.cpp
+  vertices/tile.cpp
+  vertices/vertices.cpp)
 target_include_directories(cubewarp_codec PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/decoder/include>)
 target_link_libraries(cubewarp_codec PRIVATE hwy::hwy)
 if(NOT MSVC)

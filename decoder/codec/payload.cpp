@@ -6,12 +6,14 @@
 #include "decoder/codec/packed.hpp"
 #include "decoder/codec/stream/stream.hpp"
 #include "decoder/codec/vectors/vectors.hpp"
+#include "decoder/codec/vertices/vertices.hpp"
 
 namespace cubewarp {
 namespace {
 
-Status decode_keys(const ByteReader& reader, const PayloadInfo& info, std::uint8_t* destination) {
-    if (info.mode == Mode::vertices) return Status::unsupported;
+Status decode_keys(std::span<const std::uint8_t> payload, const ByteReader& reader, const PayloadInfo& info,
+                   std::uint8_t* destination) {
+    if (info.mode == Mode::vertices) return vertices::decode(payload, destination);
     if (info.mode == Mode::vectors) return vectors::decode(reader, info, destination);
     return info.layout == Layout::packed ? decode_packed(reader, info, destination)
                                          : stream::decode_stream(reader, info, destination);
@@ -75,7 +77,7 @@ Status decode_payload(std::span<const std::uint8_t> payload, std::span<std::uint
     if (const Status status = read_header(reader, header); status != Status::ok) return status;
     if (destination.size() != header.info.decoded_size) return Status::wrong_size;
 
-    const Status status = decode_keys(reader, header.info, destination.data());
+    const Status status = decode_keys(payload, reader, header.info, destination.data());
     if (status == Status::ok) insert_tangents(header.tangents, header.info, destination.data());
     return status;
 }

@@ -6,6 +6,7 @@
 
 #include "encoder/cli/commands.hpp"
 #include "encoder/cli/progress_bar.hpp"
+#include "encoder/flipbook/tolerance.hpp"
 #include "encoder/output/report_text.hpp"
 #include "encoder/rewrite/batch.hpp"
 
@@ -60,9 +61,21 @@ void add_bounds(CLI::App& command, EncodeOptions& options) {
     pose->type_name("DIST")->transform(distance())->excludes(error)->excludes(bits);
 
     add_optional(command, "--translation-error", options.translation_error_distance,
-                 "How far a translation track may move its node [exact]")
+                 "How far each translation or scale track may move anything [exact]")
         ->type_name("DIST")
         ->transform(distance());
+
+    const auto set_vertex_error = [&options](const std::string& text) {
+        const flipbook::Tolerance tolerance = flipbook::parse_tolerance(text);
+        (tolerance.percent ? options.vertex_error_percent : options.vertex_error_distance) = tolerance.value;
+    };
+    auto* vertex = command.add_option_function<std::string>(
+        "--vertex-error", set_vertex_error,
+        "How far a flipbook's vertex may stray, such as 2mm or 1% of its diagonal [exact]");
+    vertex->type_name("DIST");
+    command.add_option("--normal-error", options.normal_error_degrees, "Largest error of its morphed normals [5]")
+        ->type_name("DEG")
+        ->needs(vertex);
 
     auto* frame_bits =
         command.add_option("--frame-bits", options.frame_bits, "Bits for each tangent frame: 16, 24 or 32 [16]");

@@ -14,6 +14,7 @@
 #include "encoder/rewrite/pack_meshopt.hpp"
 #include "encoder/rewrite/separate_clips.hpp"
 #include "encoder/vectors/translations.hpp"
+#include "encoder/wavelet/code_flipbooks.hpp"
 
 namespace cubewarp {
 namespace {
@@ -27,6 +28,12 @@ void verify(const Report& report, const EncodeOptions& options) {
     std::vector<std::string> failures = broken_limits(report, limits);
     if (report.translations && report.translations->largest > options.translation_error_distance) {
         failures.push_back("translations stray too far (" + report.translations->where + ")");
+    }
+    for (const Report::CodedFlipbook& book : report.flipbooks) {
+        if (book.largest > book.bound ||
+            (book.normals.items > 0 && book.normal_degrees > options.normal_error_degrees)) {
+            failures.push_back(book.label + " strays too far");
+        }
     }
     if (!failures.empty()) throw Error("", "the encoder's check of its own output failed: " + failures.front());
 }
@@ -95,7 +102,9 @@ Report encode_document(Document& document, const EncodeOptions& options, const W
                        const std::function<void()>& meanwhile) {
     auto scanned = workers.start([&] { return Storage(document); });
     const Scene source(document);
-    const Found found = find_targets(document, source);
+    Found found = find_targets(document, source);
+    const wavelet::FlipbookCoder flipbooks(document, source, options);
+    flipbooks.keep_frames_exact(found);
     Quantised quantised{{}, found.left_alone, {}};
     EncodeOptions rotation_options = options;
     const Translations translations = budget_translations(document, source, rotation_options, workers);
@@ -109,6 +118,7 @@ Report encode_document(Document& document, const EncodeOptions& options, const W
     if (options.layout) change_layouts(document, *options.layout, workers);
     const ByKind<Tally> tallies = install(document, source, std::move(quantised.codings), storage, workers);
     report.vectors = install_vectors(document, translations.codings, storage, workers);
+    flipbooks.install(document, storage, report, workers);
     if (options.split_clips) separate_clips(document, storage);
     if (options.meshopt) pack_meshopt(document, storage, workers, options.split_clips);
     storage.reclaim();

@@ -40,7 +40,7 @@ struct Candidate {
     std::size_t bits = span_bits(span);
 };
 
-// Steps are powers of two here, and the finest worth trying is far below the bound, so 0 and 1 come back exactly.
+// The step is the coarsest power of two that serves, so 0 and 1 come back exactly.
 std::optional<Candidate> fit_hold(std::span<const Key> keys, double bound) {
     Vec3 low = exact(keys[0]);
     Vec3 high = low;

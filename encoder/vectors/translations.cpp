@@ -4,6 +4,7 @@
 #include <cmath>
 #include <map>
 
+#include "encoder/vectors/reach.hpp"
 #include "encoder/vectors/resettle.hpp"
 
 namespace cubewarp {
@@ -15,32 +16,18 @@ constexpr double still_weight = 1.0 / 32;
 struct VectorTarget {
     VectorCoding coding;
     std::vector<vectors::Key> keys;
-    bool is_scale = false;  // For any of its uses.
+    bool is_translation = false, is_scale = false;  // For any of its uses.
     std::string obstacle;
     double weight = 0;  // Its claim on the budget of a chain.
 };
 
-// A cubic curve can overshoot its keys by 4/27 of each tangent times the segment's duration.
-double largest_factor(const Scene& scene, const Sampler& sampler) {
-    const Curve curve = scene.curve(sampler);
-    const auto magnitude = [&](std::size_t element) -> double {
-        const auto [x, y, z] = scene.accessors[sampler.output].element<3>(element);
-        return std::max({std::abs(x), std::abs(y), std::abs(z)});
-    };
-    const bool cubic = sampler.interpolation == Interpolation::cubic;
-    double largest = 0;
-    double overshoot = 0;
-    for (std::size_t key = 0; key < curve.key_count(); ++key) {
-        largest = std::max(largest, magnitude(cubic ? 3 * key + 1 : key));
-        if (!cubic || key == 0) continue;
-        const double tangents = magnitude(3 * key - 1) + magnitude(3 * key);
-        overshoot = std::max(overshoot, 4.0 / 27 * tangents * std::abs(curve.time(key) - curve.time(key - 1)));
+// A scale also shapes normals and whatever a game attaches, and one of zero hides its node and must stay zero.
+double scale_ceiling(std::span<const vectors::Key> keys) {
+    double smallest = std::numeric_limits<float>::max();
+    for (const vectors::Key& key : keys) {
+        for (const float part : key) smallest = std::min<double>(smallest, std::abs(part));
     }
-    return largest + overshoot;
-}
-
-double parent_magnification(const Scene& scene, std::span<const double> magnifications, std::size_t node) {
-    return scene.nodes[node].parent == none ? 1 : magnifications[scene.nodes[node].parent];
+    return 1e-4 * smallest;
 }
 
 void read_vector_keys(const Accessor& accessor, bool cubic, VectorTarget& target) {
@@ -82,6 +69,7 @@ std::vector<VectorTarget> find_vector_targets(const Document& document, const Sc
                 if (obstacle.empty()) read_vector_keys(accessor, cubic, targets.back());
             }
             targets[slot].coding.uses.push_back({index, channel.sampler, channel.node});
+            targets[slot].is_translation |= channel.path == Path::translation;
             targets[slot].is_scale |= channel.path == Path::scale;
         }
     }
@@ -91,8 +79,13 @@ std::vector<VectorTarget> find_vector_targets(const Document& document, const Sc
 // By node: the greatest sum of weights on any path from a root to a leaf through it.
 std::vector<double> chain_weights(const Scene& scene, std::span<const VectorTarget> targets) {
     std::vector<double> chains(scene.nodes.size());
-    for (const VectorTarget& target : targets) {
-        for (const Use& use : target.coding.uses) chains[use.node] = std::max(chains[use.node], target.weight);
+    for (const auto role : {&VectorTarget::is_translation, &VectorTarget::is_scale}) {
+        std::vector<double> own(chains.size());
+        for (const VectorTarget& target : targets) {
+            if (!(target.*role)) continue;
+            for (const Use& use : target.coding.uses) own[use.node] = std::max(own[use.node], target.weight);
+        }
+        for (std::size_t node = 0; node < chains.size(); ++node) chains[node] += own[node];
     }
     for (const std::size_t node : scene.parents_first) {
         if (scene.nodes[node].parent != none) chains[node] += chains[scene.nodes[node].parent];
@@ -106,41 +99,24 @@ std::vector<double> chain_weights(const Scene& scene, std::span<const VectorTarg
 
 }  // namespace
 
-std::vector<double> largest_magnifications(const Scene& scene) {
-    std::vector<double> factors;
-    factors.reserve(scene.nodes.size());
-    for (const Node& node : scene.nodes) {
-        factors.push_back(std::max({std::abs(node.scale[0]), std::abs(node.scale[1]), std::abs(node.scale[2])}));
-    }
-    for (const Clip& clip : scene.clips) {
-        for (const Channel& channel : clip.channels) {
-            if (channel.path != Path::scale || channel.node == none || !scene.playable(clip, channel)) continue;
-            factors[channel.node] =
-                std::max(factors[channel.node], largest_factor(scene, clip.samplers[channel.sampler]));
-        }
-    }
-    for (const std::size_t node : scene.parents_first) factors[node] *= parent_magnification(scene, factors, node);
-    return factors;
-}
-
 Translations quantise_translations(const Document& document, const Scene& scene, double distance,
                                    std::optional<double> chain_distance, const Workers& workers) {
     std::vector<VectorTarget> targets = find_vector_targets(document, scene);
-    const std::vector<double> magnifications = largest_magnifications(scene);
+    const std::array levers{translation_levers(scene), scale_levers(scene)};
     const auto fit = [&](VectorTarget& target, auto allowance) {
-        double bound = target.is_scale ? 0 : std::numeric_limits<float>::max();
+        double bound = target.is_scale ? scale_ceiling(target.keys) : std::numeric_limits<float>::max();
         for (const Use& use : target.coding.uses) {
-            // A game may scale up a parent that the file hides, so that gives no licence.
-            const double factor = parent_magnification(scene, magnifications, use.node);
-            bound = std::min(bound, allowance(use.node) / (factor > 0 ? factor : 1) * (1 - 1e-9));
+            if (target.is_translation) bound = std::min(bound, allowance(use.node) / levers[0][use.node]);
+            if (target.is_scale) bound = std::min(bound, allowance(use.node) / levers[1][use.node]);
         }
-        if (target.obstacle.empty()) target.coding.track = vectors::fit_track(target.keys, bound);
+        target.coding.track = vectors::fit_track(target.keys, bound * (1 - 1e-9));
     };
-    const double widest = std::min(distance, chain_distance.value_or(distance));
+    // With a chain to share, the first fit only tells which tracks are still.
+    const double first = chain_distance ? std::min(distance, *chain_distance * still_weight / 16) : distance;
     workers.run("coding translations", targets.size(), [&](std::size_t i) {
         VectorTarget& target = targets[i];
-        fit(target, [&](std::size_t /*node*/) { return chain_distance ? widest * still_weight / 4 : widest; });
-        if (target.is_scale || !target.obstacle.empty()) return;
+        if (!target.obstacle.empty()) return;
+        fit(target, [&](std::size_t /*node*/) { return first; });
         const auto& spans = target.coding.track.spans;
         target.weight = spans.size() == 1 && repeats(spans.front().kind) ? still_weight : 1;
     });
@@ -168,7 +144,7 @@ Translations quantise_translations(const Document& document, const Scene& scene,
 }
 
 Spread measure_translations(const Scene& source, const Scene& result) {
-    const std::vector<double> magnifications = largest_magnifications(source);
+    const std::vector<double> levers = translation_levers(source);
     Spread spread;
     for (std::size_t index = 0; index < source.clips.size(); ++index) {
         const Clip& clip = source.clips[index];
@@ -180,8 +156,7 @@ Spread measure_translations(const Scene& source, const Scene& result) {
                 const Vec3 value = before.key_vector(key);
                 if (!std::isfinite(dot(value, value))) continue;
                 const double miss = length(minus(after.key_vector(key), value));
-                if (!spread.add(miss == 0 ? 0 : miss * parent_magnification(source, magnifications, channel.node)))
-                    continue;
+                if (!spread.add(miss == 0 ? 0 : miss * levers[channel.node])) continue;
                 spread.worst = {.clip = index, .node = channel.node, .seconds = before.time(key)};
             }
         }

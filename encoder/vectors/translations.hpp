@@ -1,8 +1,6 @@
 // What --translation-error does: finds a document's translation and scale tracks, and gives each its bound.
 //
-// The bound is in scene units. A track's keys are in its parent's frame, so their error counts times the most that any
-// clip magnifies that frame. A distance says nothing about a scale, so scales stay exact, which
-// still stores a constant only once.
+// The bound is in scene units, and is for each track by itself: its error moves no node or vertex further than that.
 #pragma once
 
 #include <optional>
@@ -28,8 +26,5 @@ Translations quantise_translations(const Document& document, const Scene& scene,
 
 // At keys, which is where the largest is: the result has the source's key times and tangents.
 Spread measure_translations(const Scene& source, const Scene& result);
-
-// By node: no clip, nor any mix of them, makes a length in its frame longer than this many scene units.
-std::vector<double> largest_magnifications(const Scene& scene);
 
 }  // namespace cubewarp

@@ -4,20 +4,22 @@
 import { checkGrid, codeCount, frame, rotation } from "./grids.mjs";
 import { BitReader, ByteReader, check } from "./readers.mjs";
 import { readStream } from "./stream.mjs";
+import { readVectors } from "./vectors.mjs";
+import { readVertices } from "./vertices.mjs";
 
 /** @typedef {import("./grids.mjs").Grid} Grid */
 /** @typedef {import("./grids.mjs").Key} Key */
 /** @typedef {import("./grids.mjs").Track} Track */
 /**
  * @typedef {object} Header
- * @property {"ROTATIONS" | "FRAMES"} mode
+ * @property {"ROTATIONS" | "FRAMES" | "VERTICES" | "VECTORS"} mode
  * @property {"packed" | "stream"} layout
  * @property {"float32" | "snorm16"} format
  * @property {number} count The number of keys. A cubic key is one key, but three elements.
  */
 /** @typedef {{ inTangent: Uint8Array, outTangent: Uint8Array }} Tangents */
 
-const MODES = /** @type {const} */ (["ROTATIONS", "FRAMES"]);
+const MODES = /** @type {const} */ (["ROTATIONS", "FRAMES", "VERTICES", "VECTORS"]);
 const ELEMENT_SIZES = { ROTATIONS: { float32: 16, snorm16: 8 }, FRAMES: { float32: 28, snorm16: 16 } };
 
 /**
@@ -30,33 +32,50 @@ const ELEMENT_SIZES = { ROTATIONS: { float32: 16, snorm16: 8 }, FRAMES: { float3
 export function decodePayload(payload, { byteLength } = {}) {
     const reader = new ByteReader(payload);
     const { header, cubicCount } = readHeader(reader);
-    const { mode, layout, format, count } = header;
-    const elementSize = ELEMENT_SIZES[mode][format];
+    const { mode, format, count } = header;
+    const elementSize = mode === "VERTICES" || mode === "VECTORS" ? 12 : ELEMENT_SIZES[mode][format];
     const decodedSize = (count + 2 * cubicCount) * elementSize;
     check(decodedSize < 2 ** 32, "PAYLOAD_DATA", "the decoded size is 4 GiB or more");
     check(decodedSize === (byteLength ?? decodedSize), "SIZE_MISMATCH", "the decoded size is not the view's length");
 
     const tangents = readTangents(reader, cubicCount, elementSize);
-    const tracks = (layout === "stream" ? readStream : readPacked)(reader, count, mode === "FRAMES");
+    const keys = readKeys(reader, header);
     check(reader.position === payload.length, "PAYLOAD_EXCESS", "the payload goes on after its data");
 
     const bytes = new Uint8Array(decodedSize);
     const view = new DataView(bytes.buffer);
     let offset = 0;
     let j = cubicCount - count; // The index among the cubic keys, which come last.
-    for (const { grid, keys } of tracks) {
-        for (const key of keys) {
-            const isCubic = j >= 0;
-            if (isCubic) {
-                bytes.set(tangents[j].inTangent, offset);
-                bytes.set(tangents[j].outTangent, offset + 2 * elementSize);
-            }
-            writeElement(view, isCubic ? offset + elementSize : offset, header, grid, key);
-            offset += isCubic ? 3 * elementSize : elementSize;
-            j++;
+    for (const components of keys) {
+        const isCubic = j >= 0;
+        if (isCubic) {
+            bytes.set(tangents[j].inTangent, offset);
+            bytes.set(tangents[j].outTangent, offset + 2 * elementSize);
         }
+        writeElement(view, isCubic ? offset + elementSize : offset, format, components);
+        offset += isCubic ? 3 * elementSize : elementSize;
+        j++;
     }
     return { ...header, bytes };
+}
+
+/**
+ * @param {ByteReader} reader
+ * @param {Header} header
+ * @returns {number[][]} Each key's components, as its element lays them out.
+ */
+function readKeys(reader, { mode, layout, format, count }) {
+    if (mode === "VERTICES") return readVertices(reader, count);
+    if (mode === "VECTORS") return readVectors(reader, count);
+    const tracks = (layout === "stream" ? readStream : readPacked)(reader, count, mode === "FRAMES");
+    const padding = format === "snorm16" ? [0] : []; // glTF aligns the tangent to four bytes.
+    return tracks.flatMap(({ grid, keys }) =>
+        keys.map((key) => {
+            if (mode === "ROTATIONS") return rotation(grid, key);
+            const { normal, tangent, handedness } = frame(grid, key);
+            return [...normal, ...padding, ...tangent, handedness];
+        }),
+    );
 }
 
 /**
@@ -67,11 +86,12 @@ export function decodePayload(payload, { byteLength } = {}) {
 function readHeader(reader) {
     const [version, mode, flags] = reader.bytes(3);
     check(version === 1 && mode < MODES.length && flags < 8, "PAYLOAD_UNSUPPORTED", "unknown version, mode or flags");
+    check(mode < 2 || flags % 4 === 1, "PAYLOAD_UNSUPPORTED", "this mode is always a stream of float32");
     const count = reader.varint();
     check(count >= 1, "PAYLOAD_DATA", "the payload has no keys");
     let cubicCount = 0;
     if (flags & 4) {
-        check(MODES[mode] === "ROTATIONS", "PAYLOAD_DATA", "only rotations have cubic keys");
+        check(["ROTATIONS", "VECTORS"].includes(MODES[mode]), "PAYLOAD_DATA", "only tracks have cubic keys");
         cubicCount = reader.varint();
         check(cubicCount >= 1 && cubicCount <= count, "PAYLOAD_DATA", "the number of cubic keys is out of range");
     }
@@ -152,20 +172,11 @@ function splitCode(code, { levels, charts }) {
  * A.6. Doubles leave nearly all of the tolerance unused.
  * @param {DataView} view
  * @param {number} offset
- * @param {Header} header
- * @param {Grid} grid
- * @param {Key} key
+ * @param {Header["format"]} format
+ * @param {number[]} components
  * @returns {void}
  */
-function writeElement(view, offset, { mode, format }, grid, key) {
-    let components;
-    if (mode === "ROTATIONS") {
-        components = rotation(grid, key);
-    } else {
-        const { normal, tangent, handedness } = frame(grid, key);
-        const padding = format === "snorm16" ? [0] : []; // glTF aligns the tangent to four bytes.
-        components = [...normal, ...padding, ...tangent, handedness];
-    }
+function writeElement(view, offset, format, components) {
     components.forEach((value, i) => {
         if (format === "float32") view.setFloat32(offset + 4 * i, value, true);
         else view.setInt16(offset + 2 * i, Math.round(32767 * value), true);

@@ -1,4 +1,5 @@
 // Any bytes as a payload. One that is accepted decodes to unit vectors, and to the same ones in the other layout.
+// Vertices and vectors have only one layout, and decode to finite floats.
 #include <cmath>
 #include <cstdlib>
 #include <cstring>
@@ -15,6 +16,15 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     const PayloadInfo& info = header.info;
     std::vector<std::uint8_t> decoded(info.decoded_size);
     if (decode_payload({data, size}, decoded) != Status::ok) return 0;
+
+    if (!has_digits(info.mode)) {
+        for (std::size_t i = 0; i < 3 * std::size_t{info.count - header.tangents.cubic_count}; ++i) {
+            float value = 0;
+            std::memcpy(&value, &decoded[i * sizeof value], sizeof value);
+            if (!std::isfinite(value)) std::abort();
+        }
+        return 0;
+    }
 
     const std::size_t components = info.mode == Mode::frames ? 3 : 4;
     for (std::size_t i = 0; info.format == Format::float32 && i < info.count - header.tangents.cubic_count; ++i) {

@@ -1,4 +1,5 @@
 // Any bytes as a track's motion. In both layouts it comes back within its bound, and with no segment reversed.
+// The same bytes also serve as translations, and as a flipbook.
 #include <cstdlib>
 #include <vector>
 
@@ -7,6 +8,8 @@
 #include "encoder/codec/half_turns.hpp"
 #include "encoder/codec/stream/fit_stream.hpp"
 #include "encoder/codec/write_payload.hpp"
+#include "encoder/vectors/fit_vectors.hpp"
+#include "encoder/wavelet/write_vertices.hpp"
 
 namespace cubewarp {
 namespace {
@@ -42,12 +45,47 @@ void check(const std::vector<Quat>& keys, const TrackGoal& goal, const std::opti
     }
 }
 
+// Each four bytes move the last point: three give the way, and the fourth how far.
+std::vector<vectors::Key> path_from(std::span<const std::uint8_t> bytes) {
+    std::vector<vectors::Key> points;
+    for (vectors::Key point{}; bytes.size() >= 4; bytes = bytes.subspan(4)) {
+        for (std::size_t k = 0; k < 3; ++k)
+            point[k] += std::ldexp(static_cast<float>(bytes[k] - 128), bytes[3] / 8 - 20);
+        points.push_back(point);
+    }
+    return points;
+}
+
+void check_points(const std::vector<vectors::Key>& points, std::span<const std::uint8_t> payload, double bound) {
+    std::vector<vectors::Key> decoded(points.size());
+    if (decode_payload(payload, {reinterpret_cast<std::uint8_t*>(decoded.data()), points.size() * sizeof points[0]}) !=
+        Status::ok)
+        std::abort();
+    for (std::size_t i = 0; i < points.size(); ++i) {
+        const auto miss = [&](std::size_t k) { return double{points[i][k]} - decoded[i][k]; };
+        if (!(std::hypot(miss(0), miss(1), miss(2)) <= bound * (1 + 1e-12))) std::abort();
+    }
+}
+
+void check_lengths(std::vector<vectors::Key> points, float bound, std::size_t frames) {
+    const vectors::FittedTrack track = vectors::fit_track(points, bound);
+    check_points(points, vectors::write_tracks(std::array{&track}), bound);
+    frames = std::min(frames, points.size());
+    points.resize(points.size() / frames * frames);
+    const auto payload = wavelet::write_vertices({points.size() / frames, frames, points, bound}, Workers(1));
+    if (payload) check_points(points, *payload, bound);
+}
+
 }  // namespace
 }  // namespace cubewarp
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
     using namespace cubewarp;
     if (size < 6) return 0;
+    if (data[1] >= 192) {
+        check_lengths(path_from({data + 2, size - 2}), std::ldexp(1.3F, data[0] / 8 - 16), data[1] - 191U);
+        return 0;
+    }
     const TrackGoal goal{0.003 * std::exp2(data[0] / 19.0), static_cast<Signs>(data[1] % 3)};
     const std::vector<Quat> keys = motion_from({data + 2, size - 2});
     const auto fixed = fit_to_error(keys, goal);

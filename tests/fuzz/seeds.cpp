@@ -1,9 +1,11 @@
 // Writes starting points for the fuzzers: the test cases, their encodings in both layouts, and those payloads.
+// The test vectors add the modes that those cases lack.
 #include <filesystem>
 #include <iostream>
 #include <string>
 
 #include "decoder/gltf/read.hpp"
+#include "decoder/gltf/resources.hpp"
 #include "decoder/gltf/uri.hpp"
 #include "encoder/output/save.hpp"
 #include "encoder/rewrite/encode.hpp"
@@ -17,6 +19,7 @@ void add_seeds(const std::filesystem::path& model, const std::filesystem::path& 
         EncodeOptions options;
         options.layout = variant == 1 ? Layout::packed : Layout::stream;
         options.meshopt = variant == 1;
+        if (variant == 2) options.translation_error_distance = options.vertex_error_percent = 0.1;
         if (variant > 0) encode_document(document, options, Workers(1));
         embed_images(document);
         const Assembly assembly = assemble(document);
@@ -34,6 +37,15 @@ void add_seeds(const std::filesystem::path& model, const std::filesystem::path& 
     }
 }
 
+void add_vectors(const std::filesystem::path& vectors, const std::filesystem::path& folder, Output& output) {
+    for (const auto& entry : std::filesystem::directory_iterator(vectors)) {
+        const std::string name = entry.path().filename().string();
+        if (!name.ends_with(".payload") || !(name.starts_with("vectors-") || name.starts_with("vertices-"))) continue;
+        const Bytes payload = read_file(entry.path());
+        output.files.push_back({folder / "payload" / name, {{payload}, payload.size()}});
+    }
+}
+
 }  // namespace
 }  // namespace cubewarp
 
@@ -43,6 +55,7 @@ int main(int argc, char** argv) try {
     for (const auto& entry : std::filesystem::directory_iterator(std::filesystem::path(argv[2]) / "ordinary")) {
         if (cubewarp::is_model_name(entry.path())) cubewarp::add_seeds(entry.path(), argv[1], output);
     }
+    cubewarp::add_vectors(std::filesystem::path(argv[2]) / "../../extension-spec/vectors", argv[1], output);
     cubewarp::write_files(output);
     return 0;
 } catch (const std::exception& error) {

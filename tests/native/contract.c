@@ -28,6 +28,8 @@ static void check_layout(void) {
 static void check_names(void) {
     CHECK(!strcmp(cubewarp_mode_name(0), "ROTATIONS"));
     CHECK(!strcmp(cubewarp_mode_name(1), "FRAMES"));
+    CHECK(!strcmp(cubewarp_mode_name(2), "VERTICES"));
+    CHECK(!strcmp(cubewarp_mode_name(3), "VECTORS"));
     CHECK(!strcmp(cubewarp_mode_name(256), ""));
     CHECK(!strcmp(cubewarp_describe(1), "the payload is cut short"));
     CHECK(!strcmp(cubewarp_describe(256), "unknown status"));

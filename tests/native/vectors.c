@@ -69,6 +69,8 @@ static void require_close(const void* decoded, const void* expected, size_t size
 static void check_valid(const char* name, const struct cubewarp_payload_info* info, struct bytes decoded) {
     require(strstr(name, "rotations-") != name || info->mode == CUBEWARP_MODE_ROTATIONS, "it is not seen as rotations");
     require(strstr(name, "frames-") != name || info->mode == CUBEWARP_MODE_FRAMES, "it is not seen as frames");
+    require(strstr(name, "vertices-") != name || info->mode == CUBEWARP_MODE_VERTICES, "it is not seen as vertices");
+    require(strstr(name, "vectors-") != name || info->mode == CUBEWARP_MODE_VECTORS, "it is not seen as vectors");
     require(!strstr(name, "-stream") || info->layout == CUBEWARP_LAYOUT_STREAM, "it is not seen as a stream");
     require(!strstr(name, "-packed") || info->layout == CUBEWARP_LAYOUT_PACKED, "it is not seen as packed");
 
@@ -78,6 +80,8 @@ static void check_valid(const char* name, const struct cubewarp_payload_info* in
     const struct bytes expected = read_file(path);
     require(decoded.size == expected.size, "the decoded size is wrong");
     require_close(decoded.data, expected.data, decoded.size, info->format);
+    const int is_exact = info->mode == CUBEWARP_MODE_VERTICES || info->mode == CUBEWARP_MODE_VECTORS;
+    require(!is_exact || memcmp(decoded.data, expected.data, decoded.size) == 0, "a float is not exact");
     require(fwrite(decoded.data, 1, decoded.size, stdout) == decoded.size, "the output cannot be written");
     free(expected.data);
 }

@@ -34,8 +34,9 @@ TEST_CASE("every test vector decodes to its expected bytes") {
         const auto expected = std::filesystem::path(entry.path()).replace_extension(".decoded");
         PayloadInfo info;
         REQUIRE(inspect_payload(payload, info) == Status::ok);
+        const double tolerance = has_digits(info.mode) ? float_tolerance : 0;
         on_every_target([&] {
-            CHECK((info.format == Format::float32 ? decodes_to<float>(payload, expected, float_tolerance)
+            CHECK((info.format == Format::float32 ? decodes_to<float>(payload, expected, tolerance)
                                                   : decodes_to<std::int16_t>(payload, expected, 1)));
         });
         ++count;

@@ -1,0 +1,67 @@
+// Decoding a flipbook to floats, per vertex per frame. The peer holds the same targets as meshoptimizer's vertex codec
+// would for gltfpack, as shorts, here on a lattice that meets the same bound.
+#include <cmath>
+#include <memory>
+#include <stdexcept>
+
+#include <meshoptimizer.h>
+
+#include "decoder/gltf/read.hpp"
+#include "encoder/wavelet/write_vertices.hpp"
+#include "samples/generator/cloth.hpp"
+#include "tests/bench/rows.hpp"
+
+namespace cubewarp::bench {
+namespace {
+
+struct FlipbookJob {
+    static constexpr float bound = 0.018F;  // 1% of the cloth's diagonal.
+    static constexpr float peer_step = 1.15F * bound;
+
+    std::vector<std::uint8_t> ours, peer;
+    std::vector<std::array<std::int16_t, 4>> shorts;
+    std::vector<wavelet::Offset> offsets;
+
+    explicit FlipbookJob(const Document& document) {
+        wavelet::Motion motion{0, 0, {}, bound};
+        for (const Json& target : document.json["meshes"][0]["primitives"][0]["targets"]) {
+            const auto frame = Accessor(document, whole(target, "POSITION")).read<wavelet::Offset>();
+            motion.offsets.insert(motion.offsets.end(), frame.begin(), frame.end());
+            motion.vertex_count = frame.size();
+            ++motion.frame_count;
+        }
+        ours = wavelet::write_vertices(motion, Workers()).value_or(ours);
+
+        const auto steps = [](float value) { return static_cast<std::int16_t>(std::lround(value / peer_step)); };
+        for (const auto& [x, y, z] : motion.offsets) shorts.push_back({steps(x), steps(y), steps(z), 0});
+        peer.resize(meshopt_encodeVertexBufferBound(shorts.size(), 8));
+        peer.resize(meshopt_encodeVertexBuffer(peer.data(), peer.size(), shorts.data(), shorts.size(), 8));
+        offsets = std::move(motion.offsets);
+    }
+
+    void decode_ours() {
+        const std::span bytes(reinterpret_cast<std::uint8_t*>(offsets.data()), offsets.size() * sizeof offsets[0]);
+        if (decode_payload(ours, bytes) != Status::ok) throw std::runtime_error("the flipbook did not decode");
+    }
+
+    void decode_peer() {
+        if (meshopt_decodeVertexBuffer(shorts.data(), shorts.size(), 8, peer.data(), peer.size()) != 0) {
+            throw std::runtime_error("meshoptimizer refused its own stream");
+        }
+        for (std::size_t i = 0; i < shorts.size(); ++i) {
+            for (std::size_t k = 0; k < 3; ++k) offsets[i][k] = peer_step * static_cast<float>(shorts[i][k]);
+        }
+    }
+};
+
+// For 10,000 vertices, 100 times the speed of playback at 30 frames a second is 33 ns.
+const Registration vertex_rows([]() -> std::vector<Row> {
+    const auto job =
+        std::make_shared<FlipbookJob>(read_document(Bytes(samples::waving_cloth(99, 99, 64, false).glb())));
+    return {{"vertices_decode", job->offsets.size(), {{"ours", [job] { job->decode_ours(); }}, {"peer", [job] {
+                                                                                                    job->decode_peer();
+                                                                                                }}}}};
+});
+
+}  // namespace
+}  // namespace cubewarp::bench
