@@ -72,6 +72,7 @@ class Player {
 struct Sums {
     Strays strays;
     double error = 0, spread = 0;  // Squared.
+    double degrees = 0, normals = 0;
 
     void add_between(const Placed& source, const Placed& result) {
         strays.between_frames = std::max(strays.between_frames, compare(source, result).first);
@@ -82,8 +83,10 @@ struct Sums {
         strays.at_frames = std::max(strays.at_frames, largest);
         for (std::size_t v = 0; v < source.normals.size(); ++v) {
             if (dot(source.normals[v], source.normals[v]) == 0) continue;
-            strays.normal_degrees =
-                std::max(strays.normal_degrees, vector_degrees(source.normals[v], result.normals[v]));
+            const double angle = vector_degrees(source.normals[v], result.normals[v]);
+            strays.normal_degrees = std::max(strays.normal_degrees, angle);
+            degrees += angle;
+            ++normals;
         }
         if (!counts_for_kg) return;
         Vec3 mean{};
@@ -159,17 +162,17 @@ Strays measure_strays(const Scene& source, const Flipbook& book, const Document&
         }
     });
 
-    Strays strays;
-    double error = 0;
-    double spread = 0;
+    Sums all;
+    Strays& strays = all.strays;
     for (const Sums& part : sums) {
         strays.at_frames = std::max(strays.at_frames, part.strays.at_frames);
         strays.between_frames = std::max(strays.between_frames, part.strays.between_frames);
         strays.normal_degrees = std::max(strays.normal_degrees, part.strays.normal_degrees);
-        error += part.error;
-        spread += part.spread;
+        all.error += part.error, all.spread += part.spread;
+        all.degrees += part.degrees, all.normals += part.normals;
     }
-    strays.kg_percent = spread > 0 ? 100 * std::sqrt(error / spread) : 0;
+    if (all.spread > 0) strays.kg_percent = 100 * std::sqrt(all.error / all.spread);
+    if (all.normals > 0) strays.mean_normal_degrees = all.degrees / all.normals;
     return strays;
 }
 

@@ -12,6 +12,7 @@ struct Strays {
     double between_frames = 0;
     double kg_percent = 0;      // Karni and Gotsman's: the errors' norm over that of the vertices about their mean.
     double normal_degrees = 0;  // At the same moments as `at_frames`.
+    double mean_normal_degrees = 0;
 
     double largest() const { return std::max(at_frames, between_frames); }
 };

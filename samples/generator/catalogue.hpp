@@ -17,6 +17,7 @@ struct Sample {
     std::string_view flags = {};  // Of `cubewarp encode`, for its README. `options` says the same.
     EncodeOptions options = {};
     std::vector<unsigned> frame_bits = {};  // For each mesh, if they differ.
+    std::string_view skin_tolerance = {};   // For a flipbook: the --vertex-error of a third variant, from fit-skin.
 };
 
 std::vector<Sample> catalogue();

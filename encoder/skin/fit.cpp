@@ -1,0 +1,150 @@
+#include "encoder/skin/fit.hpp"
+
+#include <map>
+#include <numeric>
+
+#include "encoder/skin/grow.hpp"
+#include "encoder/skin/transforms.hpp"
+#include "encoder/skin/weights.hpp"
+
+namespace cubewarp::skin {
+namespace {
+
+// The rest is for the keys. A smaller share takes more joints, and a larger one more bits for each.
+constexpr double fit_share = 0.75;
+
+constexpr int balancing_passes = 3;
+constexpr int passes_in_a_round = 3;
+
+// Rounds without progress, in the error or in the number of joints, before the fit settles for its best.
+constexpr int patience = 5;
+
+class Fitter {
+  public:
+    Fitter(const Motion& motion, double tolerance, std::size_t most_joints, const Workers& workers)
+        : motion_(motion),
+          tolerance_(tolerance),
+          goal_(fit_share * tolerance),
+          most_joints_(most_joints),
+          workers_(workers),
+          emphasis_(motion.paths.size(), all(1)),
+          rig_(grow_clusters(motion, tolerance, (most_joints + 1) / 2)) {
+        for (int pass = 0; pass < balancing_passes; ++pass) alternate(1);
+        errors_ = survey(motion_, rig_, workers_);
+    }
+
+    Fit run(Progress* progress) {
+        Fit best{rig_, errors_};
+        const double start = errors_.worst;
+        std::size_t most_seen = 0;
+        for (int idle = 0; errors_.worst > goal_ && idle < patience; ++idle) {
+            const double before = errors_.worst;
+            const double record = best.errors.worst;
+            for (int pass = 0; pass < passes_in_a_round && errors_.worst > goal_; ++pass) {
+                alternate(most_weights);
+                errors_ = survey(motion_, rig_, workers_, &emphasis_, std::max(0.8 * goal_, errors_.worst / 2));
+                if (errors_.worst < best.errors.worst) best = {rig_, errors_};
+            }
+            // Another round like this one may be enough, and is cheaper than a joint.
+            const bool nearly_there = errors_.worst * errors_.worst <= goal_ * before;
+            if (!nearly_there) add_freedom();
+            if (best.errors.worst < 0.98 * record || rig_.joints.size() > most_seen) idle = -1;
+            most_seen = std::max(most_seen, rig_.joints.size());
+            if (progress != nullptr) {
+                const double way = std::log(start / best.errors.worst) / std::log(start / goal_);
+                progress->done = way > 0 ? static_cast<std::size_t>(std::min(way, 1.0) * progress->total) : 0;
+            }
+        }
+        return best;
+    }
+
+  private:
+    void alternate(std::size_t most) {
+        fit_transforms(motion_, tolerance_, emphasis_, rig_, workers_);
+        fit_weights(motion_, tolerance_, emphasis_, most, rig_, workers_);
+        rig_.drop_idle_joints();
+    }
+
+    // Lets the joints that lead the worst points scale, or splits them. The nearer the goal, the fewer at a time.
+    void add_freedom() {
+        const auto members = rig_.members(motion_);
+        const double pace = std::min(0.5, 0.2 * std::log(errors_.worst / goal_));
+        auto changes = 1 + static_cast<std::size_t>(pace * static_cast<double>(members.size()));
+
+        std::vector<std::size_t> points(motion_.point_count());
+        std::iota(points.begin(), points.end(), 0);
+        std::ranges::stable_sort(points, {}, [&](std::size_t point) { return -errors_.strays[point].distance; });
+        std::vector<bool> touched(members.size());
+        for (const std::size_t point : points) {
+            if (changes == 0 || errors_.strays[point].distance <= std::max(goal_, errors_.worst / 2)) break;
+            const std::size_t joint = errors_.strays[point].culprit;
+            if (touched[joint] || rig_.joints[joint].reserved) continue;
+            touched[joint] = true;
+            if (is_stubborn(point)) {
+                reserve_joint(joint, point);
+            } else if (!try_scale(motion_, emphasis_, members[joint], joint, rig_)) {
+                split(joint, members[joint], point);
+            }
+            --changes;
+        }
+    }
+
+    // Whether helping this point has failed twice.
+    bool is_stubborn(std::size_t point) {
+        Plea& plea = pleas_[point];
+        const double distance = errors_.strays[point].distance;
+        if (distance > 0.9 * plea.distance) ++plea.failures;
+        plea.distance = distance;
+        return plea.failures >= 2;
+    }
+
+    // A joint of its own follows a point exactly, so with enough joints every fit succeeds.
+    void reserve_joint(std::size_t like, std::size_t point) {
+        if (rig_.joints.size() >= most_joints_) return;
+        rig_.bindings[point] = Binding::rigid(rig_.joints.size());
+        rig_.joints.push_back(Joint(rig_.joints[like]));
+        rig_.joints.back().reserved = true;
+    }
+
+    // A copy of the joint takes over the members that are nearer to the point than to the joint, in the frame where
+    // the point is worst. So nothing moves until the next fit.
+    void split(std::size_t joint, std::span<const Member> members, std::size_t point) {
+        if (rig_.joints.size() >= most_joints_) return;
+        const auto copy = static_cast<std::uint16_t>(rig_.joints.size());
+        rig_.joints.push_back(Joint(rig_.joints[joint]));
+        const std::size_t frame = errors_.strays[point].frame;
+        const Vec3 centre = rig_.joints[joint].key(frame).translation;
+        for (const Member& member : members) {
+            const Vec3 at = motion_.at(member.point, frame);
+            const bool nearer = length(minus(at, motion_.at(point, frame))) < length(minus(at, centre));
+            if (!nearer && member.point != point) continue;
+            for (Influence& on : rig_.bindings[member.point].used()) {
+                if (on.joint == joint) on.joint = copy;
+            }
+        }
+    }
+
+    struct Plea {
+        double distance = HUGE_VAL;
+        int failures = 0;
+    };
+
+    const Motion& motion_;
+    double tolerance_, goal_;
+    std::size_t most_joints_;
+    const Workers& workers_;
+    Emphasis emphasis_;
+    Rig rig_;
+    Survey errors_;
+    std::map<std::size_t, Plea> pleas_;  // By point.
+};
+
+}  // namespace
+
+Fit fit_rig(const Motion& motion, double tolerance, std::size_t most_joints, const Workers& workers,
+            Progress* progress) {
+    Workers(1, progress).announce("fitting a skin", 100);
+    return Fitter(motion, tolerance, most_joints, workers).run(progress);
+}
+
+}  // namespace cubewarp::skin

@@ -1,0 +1,28 @@
+// Turns a document's flipbooks into ordinary skins: find, gather, fit, code, rewrite, verify.
+#pragma once
+
+#include <filesystem>
+
+#include <cubewarp/read_options.hpp>
+
+#include "encoder/flipbook/tolerance.hpp"
+#include "encoder/skin/report.hpp"
+
+namespace cubewarp::skin {
+
+struct SkinOptions {
+    flipbook::Tolerance tolerance;
+    std::size_t max_joints = 256;  // For each flipbook.
+    bool meshopt = false;
+    unsigned threads = 0;
+    ReadOptions read = {};
+};
+
+// Throws an Error that names a tolerance which can be met, if this one cannot. The document is then unchanged.
+SkinReport fit_skins(Document& document, const SkinOptions& options, Progress* progress = nullptr);
+
+// With no `report` path, none is written.
+SkinReport fit_skin_file(const std::filesystem::path& input, const std::filesystem::path& output,
+                         const std::filesystem::path& report, const SkinOptions& options, Progress* progress = nullptr);
+
+}  // namespace cubewarp::skin

@@ -1,0 +1,209 @@
+#include "encoder/skin/gather.hpp"
+
+#include <numeric>
+
+namespace cubewarp::skin {
+namespace {
+
+using flipbook::Blend;
+
+// Exporters compute the two sides of a seam apart, so they may differ by this share of the mesh's size.
+constexpr double seam_width = 1e-5;
+
+// The fit squares and sums distances in floats.
+constexpr double largest_coordinate = 1e12;
+
+// At 16 bytes each.
+constexpr std::size_t most_samples = std::size_t{1} << 28;
+
+std::vector<std::uint32_t> sorted_by(const auto& keys) {
+    std::vector<std::uint32_t> order(keys.size());
+    std::iota(order.begin(), order.end(), 0);
+    std::ranges::stable_sort(order, {}, [&](std::uint32_t i) { return keys[i]; });
+    return order;
+}
+
+std::size_t add_take(Motion& motion, std::vector<Blend>& frames, Take::Kind kind, std::span<const Blend> keys) {
+    for (std::size_t t = 0; t < motion.takes.size(); ++t) {
+        const Take& take = motion.takes[t];
+        if (take.kind == kind && std::ranges::equal(std::span(frames).subspan(take.first, take.count), keys)) return t;
+    }
+    motion.takes.push_back({kind, frames.size(), keys.size()});
+    frames.insert(frames.end(), keys.begin(), keys.end());
+    return motion.takes.size() - 1;
+}
+
+struct Box {
+    Vec3 low{HUGE_VAL, HUGE_VAL, HUGE_VAL}, high{-HUGE_VAL, -HUGE_VAL, -HUGE_VAL};
+
+    explicit Box(std::span<const Vec3> points) {
+        for (const Vec3& p : points) {
+            for (std::size_t k = 0; k < 3; ++k) low[k] = std::min(low[k], p[k]), high[k] = std::max(high[k], p[k]);
+        }
+    }
+
+    double size() const { return length(minus(high, low)); }
+};
+
+// The furthest that two paths come apart, or something above `limit`.
+double gap_between(const Motion& motion, std::size_t a, std::size_t b, double limit) {
+    double gap = length(minus(motion.rest[a], motion.rest[b]));
+    for (std::size_t block = 0; block < motion.block_count && gap <= limit; ++block) {
+        const Triple apart = motion.path(a)[block] - motion.path(b)[block];
+        gap = std::max<double>(gap, std::sqrt(std::ranges::max(inner(apart, apart))));
+    }
+    return gap;
+}
+
+// Merges the points that always coincide, and returns the widest gap that it closed.
+double weld(Motion& motion, std::vector<std::uint32_t>& point_of_vertex) {
+    // Paths that are near have mean positions that are near along any direction.
+    constexpr Vec3 direction{0.4451, 0.5893, 0.6742};
+    const double limit = seam_width * Box(motion.rest).size();
+    std::vector<double> heights(motion.point_count());
+    for (std::size_t v = 0; v < heights.size(); ++v) {
+        for (const Triple& block : motion.path(v))
+            heights[v] += dot(direction, Vec3{total(block[0]), total(block[1]), total(block[2])});
+        heights[v] /= static_cast<double>(motion.frame_count());
+    }
+
+    double widest = 0;
+    std::vector<std::uint32_t> leaders;
+    std::vector<std::uint32_t> leader_of(heights.size());
+    for (const std::uint32_t v : sorted_by(heights)) {
+        leader_of[v] = v;
+        for (std::size_t i = leaders.size(); i-- > 0 && heights[v] - heights[leaders[i]] <= limit;) {
+            const double gap = gap_between(motion, v, leaders[i], limit);
+            if (gap > limit) continue;
+            leader_of[v] = leaders[i];
+            widest = std::max(widest, gap);
+            break;
+        }
+        if (leader_of[v] == v) leaders.push_back(v);
+    }
+
+    std::ranges::sort(leaders);
+    point_of_vertex.resize(heights.size());
+    for (std::uint32_t point = 0; point < leaders.size(); ++point) {
+        point_of_vertex[leaders[point]] = point;
+        motion.rest[point] = motion.rest[leaders[point]];
+        for (std::size_t block = 0; block < motion.block_count; ++block)
+            motion.paths[point * motion.block_count + block] = motion.path(leaders[point])[block];
+    }
+    for (std::size_t v = 0; v < heights.size(); ++v) point_of_vertex[v] = point_of_vertex[leader_of[v]];
+    motion.rest.resize(leaders.size());
+    motion.paths.resize(leaders.size() * motion.block_count);
+    return widest;
+}
+
+void link(Motion& motion, std::uint32_t a, std::uint32_t b) {
+    if (a == b) return;
+    motion.neighbours[a].push_back(b);
+    motion.neighbours[b].push_back(a);
+}
+
+void link_edges(const Scene& scene, const Json& primitive, std::span<const std::uint32_t> points, Motion& motion) {
+    enum Topology : std::uint8_t { dots, lines, line_loop, line_strip, triangles, triangle_strip, triangle_fan };
+    const Json* stated = member(primitive, "mode");
+    const int mode = stated != nullptr && stated->is_number_integer() ? stated->get<int>() : int{triangles};
+    std::vector<std::uint32_t> corners(points.begin(), points.end());
+    if (const std::size_t indices = whole(primitive, "indices", none); indices != none) {
+        corners.clear();
+        if (!scene.has(indices, 1)) return;
+        for (const float index : scene.accessors[indices].read<float>()) {
+            if (index >= 0 && index < static_cast<float>(points.size()))
+                corners.push_back(points[static_cast<std::size_t>(index)]);
+        }
+    }
+    const std::size_t group = mode == dots ? 1 : mode == lines ? 2 : mode == triangles ? 3 : corners.size();
+    for (std::size_t i = 1; i < corners.size(); ++i) {
+        if (i % group >= 1) link(motion, corners[i], corners[i - 1]);
+        if (i % group >= 2 && mode >= triangles) link(motion, corners[i], corners[mode == triangle_fan ? 0 : i - 2]);
+    }
+}
+
+// Links separate pieces where they follow each other on a Morton curve, so that one joint can move many of them.
+void link_pieces(Motion& motion) {
+    std::vector<std::size_t> piece(motion.point_count(), none);
+    for (std::uint32_t first = 0; first < piece.size(); ++first) {
+        for (std::vector<std::uint32_t> pending{first}; !pending.empty();) {
+            const std::uint32_t point = pending.back();
+            pending.pop_back();
+            if (piece[point] != none) continue;
+            piece[point] = first;
+            std::ranges::copy(motion.neighbours[point], std::back_inserter(pending));
+        }
+    }
+    constexpr unsigned bits = 10;
+    const Box box(motion.rest);
+    std::vector<std::uint32_t> codes(piece.size());
+    for (std::size_t point = 0; point < codes.size() && box.size() > 0; ++point) {
+        const Vec3 cell = scaled(minus(motion.rest[point], box.low), ((1 << bits) - 1) / box.size());
+        for (unsigned bit = 0; bit < 3 * bits; ++bit)
+            codes[point] |= (static_cast<std::uint32_t>(cell[bit % 3]) >> (bit / 3) & 1) << bit;
+    }
+    const std::vector<std::uint32_t> order = sorted_by(codes);
+    for (std::size_t i = 1; i < order.size(); ++i) {
+        if (piece[order[i]] != piece[order[i - 1]]) link(motion, order[i], order[i - 1]);
+    }
+}
+
+}  // namespace
+
+Gathered gather(const Document& document, const Scene& scene, const flipbook::Flipbook& book, const Workers& workers) {
+    Gathered gathered;
+    Motion& motion = gathered.motion;
+    std::vector<Blend> frames;
+    for (const std::size_t node : book.nodes) {
+        const Blend blend = flipbook::blend_of(scene.nodes[node].weights);
+        gathered.take_of_node.push_back(add_take(motion, frames, Take::still, {&blend, 1}));
+    }
+    for (const flipbook::Playback& playback : book.playbacks) {
+        gathered.take_of_playback.push_back(
+            add_take(motion, frames, playback.step ? Take::step : Take::linear, playback.keys));
+    }
+
+    const std::size_t vertices = book.shape.vertex_count();
+    const std::string place = pointer_to("meshes", book.mesh);
+    if (vertices > most_samples / frames.size())
+        throw Error(place, "has too many vertices and keys to fit a skin to; use encode --vertex-error");
+    motion.has_normals =
+        std::ranges::any_of(book.shape.normals, [](const flipbook::Morphed& normals) { return normals.base != none; });
+    motion.block_count = (frames.size() + lane_count - 1) / lane_count;
+    motion.paths.resize(vertices * motion.block_count);
+    for (const flipbook::Point& point : book.shape.read_positions(scene, {}))
+        motion.rest.push_back(flipbook::to_vec3(point));
+    const Box box(motion.rest);
+    std::vector<double> reach(motion.block_count, std::max(length(box.low), length(box.high)));
+    workers.run("reading frames", motion.block_count, [&](std::size_t block) {
+        for (std::size_t i = 0; i < lane_count; ++i) {
+            const Blend& blend = frames[std::min(block * lane_count + i, frames.size() - 1)];
+            const std::vector<flipbook::Point> points = book.shape.read_positions(scene, blend);
+            for (std::size_t v = 0; v < vertices; ++v) {
+                motion.paths[v * motion.block_count + block].set_lane(i, points[v]);
+                reach[block] = std::max(reach[block], length(flipbook::to_vec3(points[v])));
+            }
+        }
+    });
+    const double farthest = std::ranges::max(reach);
+    if (farthest > largest_coordinate) throw Error(place, "has a vertex more than 10¹² from its origin");
+
+    // A merged vertex is off by the gap twice: in its path, and in the position that its joints move.
+    gathered.slack = 3 * weld(motion, gathered.point_of_vertex) + 5e-7 * farthest + 1e-12;
+
+    motion.neighbours.resize(motion.point_count());
+    const auto primitives = items(items(document.json, "meshes")[book.mesh], "primitives");
+    const std::vector<std::size_t>& first = book.shape.first_vertex;
+    for (std::size_t i = 0; i < primitives.size(); ++i) {
+        link_edges(scene, primitives[i], std::span(gathered.point_of_vertex).subspan(first[i], first[i + 1] - first[i]),
+                   motion);
+    }
+    for (std::vector<std::uint32_t>& ring : motion.neighbours) {
+        std::ranges::sort(ring);
+        ring.erase(std::unique(ring.begin(), ring.end()), ring.end());
+    }
+    link_pieces(motion);
+    return gathered;
+}
+
+}  // namespace cubewarp::skin

@@ -1,0 +1,39 @@
+// What a skin is fitted to: the paths of a mesh's distinct points, in the mesh's own space.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "decoder/scene/affine.hpp"
+#include "encoder/skin/lanes.hpp"
+
+namespace cubewarp::skin {
+
+// A run of frames: the keys of a clip, or the one pose that a node has when no clip plays.
+struct Take {
+    enum Kind : std::uint8_t { linear, step, still };
+
+    Kind kind;
+    std::size_t first, count;
+};
+
+struct Motion {
+    std::vector<Take> takes;
+    std::vector<Vec3> rest;  // By point: the bind pose.
+    std::vector<std::vector<std::uint32_t>> neighbours;
+    bool has_normals = false;
+
+    // A block is a lane's worth of frames. The last one is filled up with the last frame.
+    std::size_t block_count = 0;
+    std::vector<Triple> paths;  // By point, then by block.
+
+    std::size_t point_count() const { return rest.size(); }
+    std::size_t frame_count() const { return block_count * lane_count; }
+    std::span<const Triple> path(std::size_t point) const { return {&paths[point * block_count], block_count}; }
+    Vec3 at(std::size_t point, std::size_t frame) const {
+        return path(point)[frame / lane_count].lane(frame % lane_count);
+    }
+};
+
+}  // namespace cubewarp::skin

@@ -1,0 +1,54 @@
+#include "encoder/skin/rig.hpp"
+
+namespace cubewarp::skin {
+
+Joint::Joint(const Vec3& at, std::size_t block_count)
+    : pivot(at), keys_(block_count * lane_count), blocks_(block_count) {
+    for (std::size_t frame = 0; frame < keys_.size(); ++frame) set_key(frame, {at});
+}
+
+void Joint::set_key(std::size_t frame, const Key& key) {
+    keys_[frame] = key;
+    const Affine matrix = key.matrix();
+    Block& block = blocks_[frame / lane_count];
+    for (std::size_t k = 0; k < 3; ++k) block.linear[k].set_lane(frame % lane_count, matrix.column(k));
+    block.origin.set_lane(frame % lane_count, key.translation);
+}
+
+void Joint::move_pivot(const Vec3& to) {
+    if (to == pivot) return;
+    const Vec3 shift = direction(minus(to, pivot));
+    pivot = to;
+    for (std::size_t frame = 0; frame < keys_.size(); ++frame) {
+        const Key& key = keys_[frame];
+        set_key(frame, {key.matrix() * shift, key.rotation, key.scale});
+    }
+}
+
+std::vector<std::vector<Member>> Rig::members(const Motion& motion) const {
+    std::vector<std::vector<Member>> lists(joints.size());
+    for (std::uint32_t point = 0; point < bindings.size(); ++point) {
+        for (const Influence& on : bindings[point].used())
+            lists[on.joint].push_back({point, on.weight(), joints[on.joint].local(motion.rest[point])});
+    }
+    return lists;
+}
+
+void Rig::drop_idle_joints() {
+    std::vector<bool> busy(joints.size());
+    for (const Binding& binding : bindings) {
+        for (const Influence& on : binding.used()) busy[on.joint] = true;
+    }
+    std::vector<Joint> kept;
+    std::vector<std::uint16_t> new_index(joints.size());
+    for (std::size_t j = 0; j < joints.size(); ++j) {
+        new_index[j] = static_cast<std::uint16_t>(kept.size());
+        if (busy[j]) kept.push_back(std::move(joints[j]));
+    }
+    joints = std::move(kept);
+    for (Binding& binding : bindings) {
+        for (Influence& on : binding.used()) on.joint = new_index[on.joint];
+    }
+}
+
+}  // namespace cubewarp::skin

@@ -1,0 +1,113 @@
+// A skin while it is being fitted: joints without a hierarchy, and each point's weights.
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "encoder/skin/motion.hpp"
+#include "encoder/workers.hpp"
+
+namespace cubewarp::skin {
+
+using Local = std::array<float, 3>;  // A point in a joint's own space.
+using Matrix = std::array<Vec3, 3>;
+
+struct Key {
+    Vec3 translation{0, 0, 0};
+    Vec4 rotation{0, 0, 0, 1};
+    Vec3 scale{1, 1, 1};
+
+    Affine matrix() const { return Affine::from(translation, rotation, scale); }
+};
+
+class Joint {
+  public:
+    Joint(const Vec3& at, std::size_t block_count);
+
+    // The inverse bind matrix is these two. The axes matter only to a joint that scales.
+    Vec3 pivot;
+    Matrix axes{{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};
+    bool scales = false;
+    bool reserved = false;  // For one point, which has no other joint.
+
+    Vec3 direction(const Vec3& v) const { return {dot(axes[0], v), dot(axes[1], v), dot(axes[2], v)}; }
+    Local local(const Vec3& rest) const {
+        const Vec3 v = direction(minus(rest, pivot));
+        return {static_cast<float>(v[0]), static_cast<float>(v[1]), static_cast<float>(v[2])};
+    }
+
+    const Key& key(std::size_t frame) const { return keys_[frame]; }
+    void set_key(std::size_t frame, const Key& key);
+
+    const Columns& linear(std::size_t block) const { return blocks_[block].linear; }
+    const Triple& origin(std::size_t block) const { return blocks_[block].origin; }
+    [[gnu::always_inline]] Triple move(std::size_t block, const Local& v) const {
+        return linear(block).times(v) + origin(block);
+    }
+
+    // Changes the keys too, so that every point stays where it is in every frame.
+    void move_pivot(const Vec3& to);
+
+  private:
+    struct Block {
+        Columns linear;
+        Triple origin;
+    };
+
+    std::vector<Key> keys_;
+    std::vector<Block> blocks_;  // The keys again, as matrices.
+};
+
+// Weights are stored as normalised bytes, and are fitted as such.
+constexpr unsigned whole_weight = 255;
+constexpr std::size_t most_weights = 4;
+
+struct Influence {
+    std::uint16_t joint = 0;
+    std::uint8_t parts = 0;
+
+    float weight() const { return static_cast<float>(parts) / whole_weight; }
+};
+
+struct Binding {
+    std::array<Influence, most_weights> slots{};
+    std::size_t count = 0;
+
+    static Binding rigid(std::size_t joint) { return {{{{static_cast<std::uint16_t>(joint), whole_weight}}}, 1}; }
+
+    std::span<Influence> used() { return {slots.data(), count}; }
+    std::span<const Influence> used() const { return {slots.data(), count}; }
+    std::size_t strongest() const { return std::ranges::max(used(), {}, &Influence::parts).joint; }
+};
+
+struct Member {
+    std::uint32_t point;
+    float weight;
+    Local local;
+};
+
+struct Rig {
+    std::vector<Joint> joints;
+    std::vector<Binding> bindings;  // By point.
+
+    // By joint.
+    std::vector<std::vector<Member>> members(const Motion& motion) const;
+
+    void drop_idle_joints();
+};
+
+// How much each point counts in each frame, laid out like Motion::paths. Raising it where the error is large bends
+// least squares towards the least maximum.
+using Emphasis = std::vector<Lanes>;
+
+// Calls job(point) for every point.
+template <class Job>
+void for_each_point(const Motion& motion, const Workers& workers, Job job) {
+    constexpr std::size_t batch = 64;
+    workers.run("fitting a skin", (motion.point_count() + batch - 1) / batch, [&](std::size_t i) {
+        for (std::size_t point = i * batch; point < std::min(motion.point_count(), (i + 1) * batch); ++point)
+            job(point);
+    });
+}
+
+}  // namespace cubewarp::skin
