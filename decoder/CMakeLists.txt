@@ -25,6 +25,7 @@ cubewarp_library(decoder
   gltf/uri.cpp
   gltf/views.cpp
   runtime/animation.cpp
+  runtime/digit_run.cpp
   runtime/library.cpp
   runtime/mirror.cpp
   runtime/pack_clip.cpp

@@ -39,7 +39,6 @@ target_link_libraries(cubewarp_encoder
   PUBLIC cubewarp::decoder
   PRIVATE cubewarp::encoder_codec hwy::hwy meshoptimizer::meshoptimizer nlohmann_json::nlohmann_json Threads::Threads)
 
-cubewarp_compile_by_folder(cubewarp_encoder)
 # Highway includes a kernel's file again for each instruction set.
 set_source_files_properties(quantise/probes.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
@@ -50,6 +49,8 @@ foreach(addition IN LISTS additions)
   cmake_path(GET addition PARENT_PATH folder)
   add_subdirectory(${folder})
 endforeach()
+
+cubewarp_compile_by_folder(cubewarp_encoder)
 
 file(GLOB commands CONFIGURE_DEPENDS cli/*.cpp)
 cubewarp_program(cubewarp ${commands})

@@ -30,9 +30,28 @@ find_program(CUBEWARP_PYTHON python3 HINTS /usr/bin REQUIRED)
 add_test(NAME numpy COMMAND ${CUBEWARP_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/encoder/motion/numpy_test.py
   $<TARGET_FILE:cubewarp> ${PROJECT_SOURCE_DIR}/samples/Models/SkinnedWalk/glTF-Binary/SkinnedWalk.glb)
 
+if(CUBEWARP_BUILD_BROADCAST)
+  cubewarp_suite(broadcast broadcast)
+  target_link_libraries(test-broadcast PRIVATE cubewarp::broadcast_server cubewarp::sample_models)
+  add_dependencies(test-broadcast cubewarp)
+  cubewarp_compile_quickly(test-broadcast)
+  add_test(NAME multicast COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/broadcast/multicast.sh $<TARGET_FILE:test-broadcast>
+    --no-skip --test-suite=multicast)
+  set_tests_properties(multicast PROPERTIES SKIP_RETURN_CODE 77)
+  if(CUBEWARP_BUILD_FUZZERS)
+    cubewarp_program(fuzz-broadcast fuzz/broadcast.cpp)
+    target_link_libraries(fuzz-broadcast PRIVATE cubewarp::broadcast_server cubewarp::sample_models)
+    target_compile_options(fuzz-broadcast PRIVATE -fsanitize=fuzzer)
+    target_link_options(fuzz-broadcast PRIVATE -fsanitize=fuzzer)
+  endif()
+endif()
+
 if(CUBEWARP_BUILD_VIEWER)
   cubewarp_suite(viewer viewer)
   target_link_libraries(test-viewer PRIVATE cubewarp::sample_models cubewarp::viewer)
+  if(CUBEWARP_BUILD_BROADCAST)
+    target_link_libraries(test-viewer PRIVATE cubewarp::broadcast_server)
+  endif()
   add_dependencies(test-viewer cubewarp-view)
   cubewarp_compile_quickly(test-viewer)
   add_test(NAME window COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/viewer/window.sh $<TARGET_FILE:cubewarp-view>

@@ -25,6 +25,11 @@ cubewarp_library(viewer
   window.cpp
   ${CMAKE_CURRENT_BINARY_DIR}/viewer/shader_text.cpp)
 target_link_libraries(cubewarp_viewer PUBLIC cubewarp::tinygltf glfw glm::glm nlohmann_json::nlohmann_json PkgConfig::viewer_needs)
+if(CUBEWARP_BUILD_BROADCAST)
+  target_sources(cubewarp_viewer PRIVATE live.cpp)
+  target_link_libraries(cubewarp_viewer PUBLIC cubewarp::broadcast_client)
+  target_compile_definitions(cubewarp_viewer PUBLIC CUBEWARP_HAS_BROADCAST)
+endif()
 cubewarp_compile_by_folder(cubewarp_viewer)
 
 cubewarp_program(cubewarp-view main.cpp)

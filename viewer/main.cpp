@@ -6,6 +6,9 @@
 #include "decoder/gltf/read.hpp"
 #include "viewer/offscreen.hpp"
 #include "viewer/window.hpp"
+#ifdef CUBEWARP_HAS_BROADCAST
+#include "viewer/live.hpp"
+#endif
 
 namespace cubewarp::viewer {
 namespace {
@@ -13,7 +16,7 @@ namespace {
 struct Arguments {
     std::filesystem::path file, source, screenshot;
     ReadOptions read;
-    std::string clip, look = "shaded", heat;
+    std::string server, clip, look = "shaded", heat;
     double seconds = -1;
     std::array<int, 2> size{1200, 750};
     std::array<float, 2> orbit{Camera().yaw_degrees, Camera().pitch_degrees};
@@ -25,9 +28,7 @@ struct Arguments {
 void declare(CLI::App& app, Arguments& arguments) {
     app.set_version_flag("--version", "cubewarp-view " CUBEWARP_VERSION);
     auto* file = app.add_option("file", arguments.file, "A plain or encoded .glb, .gltf or .vrm")->type_name("");
-    app.add_option("--clip", arguments.clip, "The clip to play, by name or index [the first]")
-        ->type_name("NAME")
-        ->needs(file);
+    app.add_option("--clip", arguments.clip, "The clip to play, by name or index [the first]")->type_name("NAME");
     app.add_option("--time", arguments.seconds, "Start paused at this time")
         ->type_name("SECONDS")
         ->check(CLI::Range(0.0, 1e9).description(""));
@@ -42,13 +43,18 @@ void declare(CLI::App& app, Arguments& arguments) {
         ->type_name("N")
         ->check(CLI::Range(1, 10000).description(""))
         ->excludes(compare);
+#ifdef CUBEWARP_HAS_BROADCAST
+    app.add_option("--connect", arguments.server, "Play a clip of `cubewarp serve`")
+        ->type_name("HOST:PORT")
+        ->excludes(file)
+        ->excludes("--crowd");
+#endif
     app.add_flag("--mirror", arguments.mirror, "Play the clip mirrored");
     app.add_option("--look", arguments.look, "A debug view")
         ->type_name("")
         ->check(CLI::IsMember(std::vector<std::string>(look_names.begin(), look_names.end())));
     app.add_option("--screenshot", arguments.screenshot, "Write a picture and exit; needs no display")
         ->type_name("OUT.png")
-        ->needs(file)
         ->check([](const std::string& path) {
             return CLI::detail::to_lower(path).ends_with(".png") ? "" : "must end in .png";
         });
@@ -78,7 +84,7 @@ void set_up(Viewer& viewer, const Arguments& arguments) {
     viewer.crowd = arguments.crowd;
     viewer.mirrored = arguments.mirror;
     if (!arguments.file.empty()) viewer.open(arguments.file);
-    if (!arguments.clip.empty()) {
+    if (!arguments.file.empty() && !arguments.clip.empty()) {
         viewer.choose_clip(
             naming_file(arguments.file, [&] { return viewer.subject->model.scene.find_clip(arguments.clip); }));
     }
@@ -99,6 +105,8 @@ int run(int argc, char** argv) {
     declare(app, arguments);
     try {
         app.parse(argc, argv);
+        if (!arguments.screenshot.empty() && arguments.file.empty() && arguments.server.empty())
+            throw CLI::RequiredError("file");
     } catch (const CLI::ParseError& error) {
         return app.exit(error) == 0 ? 0 : 2;
     }
@@ -109,6 +117,11 @@ int run(int argc, char** argv) {
     arguments.screenshot.empty() ? void(window.emplace(size)) : void(headless.emplace());
     Viewer viewer;
     set_up(viewer, arguments);
+#ifdef CUBEWARP_HAS_BROADCAST
+    std::optional<Live> live;
+    if (!arguments.server.empty()) live.emplace(viewer, arguments.server, arguments.clip);
+    if (live && !window) live->wait_for_picture();
+#endif
     viewer.has_overlay = window || arguments.overlay;
     window ? window->run(viewer) : write_png(take_picture(viewer, size), arguments.screenshot);
     return 0;
@@ -117,7 +130,12 @@ int run(int argc, char** argv) {
 }  // namespace
 }  // namespace cubewarp::viewer
 
-int main(int argc, char** argv) try { return cubewarp::viewer::run(argc, argv); } catch (const std::exception& error) {
+int main(int argc, char** argv) try {
+    return cubewarp::viewer::run(argc, argv);
+} catch (const std::invalid_argument& error) {
+    std::cerr << error.what() << "\n";
+    return 2;
+} catch (const std::exception& error) {
     std::cerr << cubewarp::printable(error.what()) << "\n";
     return 1;
 }

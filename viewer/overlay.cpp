@@ -95,7 +95,11 @@ void show_controls(Viewer& viewer) {
     ImGui::Begin("controls", nullptr, panel_flags);
     choose("##look", viewer.look, look_names);
     if (viewer.source) choose("##heat", viewer.heat, std::array{"frames", "positions"});
-    if (!viewer.subject->model.scene.clips.empty()) {
+    if (viewer.feed) {
+        show_text(viewer.clip == none
+                      ? "waiting for the first block"
+                      : "live: " + clip_title(viewer.subject->model, 0) + ", " + significant(viewer.seconds, 2) + " s");
+    } else if (!viewer.subject->model.scene.clips.empty()) {
         choose_clip(viewer);
         ImGui::SameLine();
         if (ImGui::Button(viewer.playing ? "pause" : "play", {56, 0})) viewer.playing = !viewer.playing;

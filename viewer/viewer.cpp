@@ -23,6 +23,7 @@ void Viewer::open(const std::filesystem::path& path) {
 void Viewer::show(std::unique_ptr<Subject> opened) {
     subject = std::move(opened);
     source.reset();
+    feed = nullptr;
     failure.clear();
     choose_clip(subject->model.scene.clips.empty() ? none : 0);
 }
@@ -46,6 +47,7 @@ void Viewer::choose_clip(std::size_t index) {
 }
 
 void Viewer::advance(double elapsed_seconds) {
+    if (feed) return feed();
     if (playing && duration() > 0) seconds = std::fmod(seconds + elapsed_seconds, duration());
 }
 

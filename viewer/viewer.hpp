@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -51,7 +52,8 @@ class Viewer {
     bool has_overlay = true;
     Camera camera;
     Look look = Look::shaded;
-    std::string failure;  // Of the last file that was dropped.
+    std::string failure;         // Of the last file that was dropped, or of the broadcast.
+    std::function<void()> feed;  // While a broadcast is on show, this sets the clip and the time.
 
     // With a source.
     Heat heat = Heat::frames;

@@ -29,7 +29,7 @@ void on_key(GLFWwindow* window, int key, int /*code*/, int action, int /*modifie
     if (key == GLFW_KEY_M) viewer.mirrored = !viewer.mirrored;
     if (key == GLFW_KEY_TAB) viewer.has_overlay = !viewer.has_overlay;
     if (key >= GLFW_KEY_1 && key <= GLFW_KEY_4) viewer.look = static_cast<Look>(key - GLFW_KEY_1);
-    const std::size_t clips = viewer.subject ? viewer.subject->model.scene.clips.size() : 0;
+    const std::size_t clips = viewer.subject && !viewer.feed ? viewer.subject->model.scene.clips.size() : 0;
     if (clips > 0 && key == GLFW_KEY_RIGHT) viewer.choose_clip((viewer.clip + 1) % clips);
     if (clips > 0 && key == GLFW_KEY_LEFT) viewer.choose_clip(viewer.clip - 1 < clips ? viewer.clip - 1 : clips - 1);
 }
@@ -92,15 +92,15 @@ void Window::run(Viewer& viewer) {
 
     for (double before = glfwGetTime(); glfwWindowShouldClose(window_) == GLFW_FALSE;) {
         // A still picture is redrawn only now and then, which is enough for the controls to settle.
-        glfwWaitEventsTimeout(viewer.playing && viewer.duration() > 0 ? 0.001 : 0.1);
+        glfwWaitEventsTimeout(viewer.feed || (viewer.playing && viewer.duration() > 0) ? 0.001 : 0.1);
         glm::ivec2 pixels;
         glm::ivec2 points;
         glfwGetFramebufferSize(window_, &pixels.x, &pixels.y);
         glfwGetWindowSize(window_, &points.x, &points.y);
-        if (pixels.x == 0 || pixels.y == 0 || points.x == 0) continue;
-
         const double now = glfwGetTime();
         viewer.advance(now - std::exchange(before, now));
+        if (pixels.x == 0 || pixels.y == 0 || points.x == 0) continue;
+
         follow_mouse(window_, static_cast<float>(pixels.x) / static_cast<float>(points.x), viewer);
         viewer.draw(pixels);
         glfwSwapBuffers(window_);

@@ -53,6 +53,15 @@ class Accessor {
     // False if one of its views could not be decoded. An accessor without a view reads as zeros.
     bool readable() const { return readable_; }
 
+    // Some of the elements of an accessor that has a view and is not sparse.
+    Accessor slice(std::size_t first, std::size_t elements) const {
+        Accessor part = *this;
+        part.count = part.dense.count = elements;
+        part.dense.offset += first * dense.stride;
+        part.dense_ += first * dense.stride;
+        return part;
+    }
+
     std::size_t sparse_index(std::size_t k) const;
 
     // Elements from `first` on, tightly packed, until `out` is full.

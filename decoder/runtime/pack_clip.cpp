@@ -12,12 +12,10 @@ namespace {
 // Fewer tracks than this on one timeline are better gathered into a full chunk.
 constexpr std::size_t least_sharing = 4;
 
-struct RotationTrack {
+struct RotationTrack : DigitRun {
     const Accessor* values;
     std::uint32_t place, timeline;
     bool cubic;
-    const Grid* grid = nullptr;
-    std::span<const Digits> digits = {};
 
     bool fits(const std::array<int, 3>& widths) const {
         for (std::size_t axis = 0; axis < 3; ++axis) {
@@ -33,34 +31,6 @@ struct RotationTrack {
         return fits({11, 11, 10}) ? KeyKind::narrow : fits({16, 16, 16}) ? KeyKind::wide : KeyKind::charted;
     }
 };
-
-// Leaves the track as floats unless its accessor reads a run of one coded track's keys, as our encoder's always do.
-void find_digits(const Document& document, DigitCache& cache, RotationTrack& track) {
-    const Run& run = track.values->dense;
-    if (!track.values->has_view() || track.values->is_sparse() ||
-        document.views[run.view].compression != cubewarp_extension)
-        return;
-    const Bytes& payload = document.views[run.view].payload;
-    ByteReader reader(payload);
-    PayloadHeader header;
-    if (read_header(reader, header) != Status::ok || header.info.mode != Mode::rotations) return;
-    const std::size_t size = element_size(Mode::rotations, header.info.format);
-    if (run.stride != size || run.element_size != size || run.offset % size != 0) return;
-
-    const std::size_t plain = header.info.count - header.tangents.cubic_count;
-    const std::size_t element = run.offset / size;
-    if (track.cubic ? element < plain || (element - plain) % 3 != 0 : element + run.count > plain) return;
-    std::size_t first = track.cubic ? plain + (element - plain) / 3 : element;
-    const std::size_t count = run.count / (track.cubic ? 3 : 1);
-    const auto [entry, is_new] = cache.try_emplace(run.view);
-    if (is_new && read_digits(payload, entry->second) != Status::ok) entry->second.clear();
-    for (const DigitTrack& coded : entry->second) {
-        if (first + count <= coded.digits.size())
-            track.grid = &coded.grid, track.digits = std::span(coded.digits).subspan(first, count);
-        if (first < coded.digits.size()) return;
-        first -= coded.digits.size();
-    }
-}
 
 void set_lane(Chunk& chunk, std::size_t lane, const RotationTrack& track) {
     chunk.places[lane] = track.place;
@@ -224,9 +194,9 @@ PackedClip pack_clip(const Document& document, const Scene& scene, const Clip& c
         const bool cubic = sampler.interpolation == Interpolation::cubic;
         const Accessor& values = scene.accessors[sampler.output];
         if (channel.path == Path::rotation) {
-            rotations.push_back(
-                {&values, static_cast<std::uint32_t>(PoseLayout::rotation(joint)), entry->second, cubic});
-            find_digits(document, cache, rotations.back());
+            rotations.push_back({find_digits(document, values, cubic, cache), &values,
+                                 static_cast<std::uint32_t>(PoseLayout::rotation(joint)), entry->second, cubic});
+
         } else {
             const std::size_t place = channel.path == Path::weights ? layout.weight_starts[joint]
                                       : channel.path == Path::scale ? layout.scale(joint)

@@ -1,15 +1,10 @@
 // Lays one clip out for the sampler. Coded tracks keep their digits, so nothing more is lost.
 #pragma once
 
-#include <map>
-
-#include "decoder/gltf/digits.hpp"
+#include "decoder/runtime/digit_run.hpp"
 #include "decoder/runtime/library.hpp"
 
 namespace cubewarp::runtime {
-
-// By view, since clips share some.
-using DigitCache = std::map<std::size_t, std::vector<DigitTrack>>;
 
 // The library needs only its joints, its layout and its rest pose.
 PackedClip pack_clip(const Document& document, const Scene& scene, const Clip& clip, const Library& library,

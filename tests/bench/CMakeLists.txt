@@ -8,6 +8,10 @@ set(CUBEWARP_PEER_PREFIX "" CACHE PATH "A meshoptimizer to measure against, in p
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 cubewarp_program(cubewarp-bench ${sources})
+if(CUBEWARP_BUILD_BROADCAST)
+  target_sources(cubewarp-bench PRIVATE broadcast/tables.cpp)
+  target_link_libraries(cubewarp-bench PRIVATE cubewarp::broadcast_server)
+endif()
 cubewarp_compile_by_folder(cubewarp-bench)
 set_source_files_properties(peer.cpp smallest_three.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS -O3)
 if(CUBEWARP_PEER_PREFIX)

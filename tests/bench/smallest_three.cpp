@@ -59,12 +59,11 @@ namespace cubewarp {
 
 HWY_EXPORT(smallest_three_kernel);
 
-void bench::sample_smallest_three(const runtime::PackedClip& clip, double seconds, runtime::Moment* moments,
-                                  float* pose) {
+void sample_smallest_three(const runtime::PackedClip& clip, double seconds, runtime::Moment* moments, float* pose) {
     HWY_DYNAMIC_DISPATCH(smallest_three_kernel)(clip, seconds, moments, pose);
 }
 
-runtime::PackedClip bench::to_smallest_three(runtime::PackedClip clip) {
+runtime::PackedClip to_smallest_three(runtime::PackedClip clip) {
     std::vector<std::uint8_t> rows;
     for (runtime::Chunk& chunk : clip.chunks) {
         const std::size_t keys = clip.timelines[chunk.timelines[0]].times.size();

@@ -6,11 +6,11 @@
 
 #include "decoder/runtime/packed_clip.hpp"
 
-namespace cubewarp::bench {
+namespace cubewarp {
 
 // The clip's rotations must be floats, on shared rows, with no cubic keys.
 runtime::PackedClip to_smallest_three(runtime::PackedClip clip);
 
 void sample_smallest_three(const runtime::PackedClip& clip, double seconds, runtime::Moment* moments, float* pose);
 
-}  // namespace cubewarp::bench
+}  // namespace cubewarp

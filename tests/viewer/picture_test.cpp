@@ -2,6 +2,10 @@
 #include "tests/support/program.hpp"
 #include "viewer/offscreen.hpp"
 #include "viewer/window.hpp"
+#ifdef CUBEWARP_HAS_BROADCAST
+#include "tests/support/broadcast.hpp"
+#include "viewer/live.hpp"
+#endif
 
 namespace cubewarp::test {
 namespace {
@@ -153,6 +157,39 @@ TEST_CASE("a comparison measures what the encoder reports, and a bad drop loses 
     CHECK(contains(viewer.failure, "truncated.glb"));
     CHECK(viewer.subject->model.name == "coded.glb");
 }
+
+#ifdef CUBEWARP_HAS_BROADCAST
+TEST_CASE("a broadcast shows as the file does, and holds its pose when the server goes") {
+    const HeadlessContext context;
+    const Document document = read_document(sample("SkinnedWalk", true));
+    auto station = std::make_unique<Station>(broadcast::make_programmes(document, "", 1, 0.2));
+    Picture picture;
+    Camera camera;
+    double seconds = 0;
+    {
+        Viewer viewer;
+        viewer.has_overlay = false;
+        Live live(viewer, station->address, "Wave");
+        live.wait_for_picture();
+        picture = take_picture(viewer, {200, 150});
+        camera = viewer.camera;
+        seconds = viewer.seconds;
+        station.reset();
+        for (const double end = broadcast::steady_seconds() + 30;
+             viewer.failure.empty() && broadcast::steady_seconds() < end;)
+            viewer.advance(0);
+        CHECK(contains(viewer.failure, "the server closed the connection"));
+        CHECK(coverage(take_picture(viewer, {200, 150})) > 0.02);
+    }
+    Viewer viewer;
+    viewer.has_overlay = false;
+    viewer.show(std::make_unique<Subject>("", document));
+    viewer.choose_clip(1);
+    viewer.seconds = seconds;
+    viewer.camera = camera;
+    CHECK(psnr(picture, take_picture(viewer, {200, 150})) > 50);
+}
+#endif
 
 TEST_CASE("the program says what is missing, and still shows a model whose texture is damaged") {
     const Scratch scratch;

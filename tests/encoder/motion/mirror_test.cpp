@@ -64,7 +64,8 @@ TEST_CASE("the usual names pair, and other joints are their own opposites or hav
                                                           {"arm_joint_L__4_", "arm_joint_R"},
                                                           {"左腕", "右腕"},
                                                           {"LEFTLEG", "RIGHTLEG"}}) {
-        INFO(left);
+        const std::string name = left;
+        INFO(name);
         CHECK(opposites_of(
                   {{"root", none}, {left, 0}, {"lowerback", 0}, {right, 0}, {"tip", 1}, {"tip", 3}, {"ear.L", 2}}) ==
               std::vector<std::size_t>{0, 3, 2, 1, 5, 4, none});

@@ -1,0 +1,193 @@
+#include "broadcast/client/recording.hpp"
+
+#include "broadcast/protocol/datagram.hpp"
+#include "broadcast/protocol/residue.hpp"
+#include "decoder/gltf/check.hpp"
+#include "decoder/gltf/read.hpp"
+#include "decoder/gltf/references.hpp"
+#include "decoder/gltf/uri.hpp"
+#include "decoder/runtime/library.hpp"
+
+namespace cubewarp::broadcast {
+namespace {
+
+void require_sound(bool holds, const char* member_name) {
+    if (!holds) throw Error("/" + std::string(member_name), "the stream's header is not sound");
+}
+
+std::uint32_t whole_in(const Json* value, const char* member_name) {
+    require_sound(value != nullptr && value->is_number_integer() && value->get<std::uint64_t>() <= 0xFFFFFFFF,
+                  member_name);
+    return value->get<std::uint32_t>();
+}
+
+std::vector<Slot> read_slots(const Json& manifest) {
+    std::vector<Slot> slots;
+    for (const Json& entry : items(manifest, "blocks")) {
+        require_sound(entry.is_array() && entry.size() == 3 && std::ranges::all_of(entry, &Json::is_number), "blocks");
+        const Slot slot{slots.empty() ? 0 : slots.back().end_seconds, entry[0], entry[1],
+                        whole_in(&entry[2], "blocks")};
+        require_sound(slot.start_seconds < slot.end_seconds && std::isfinite(slot.end_seconds) && slot.size > 0 &&
+                          slot.size <= max_block_size,
+                      "blocks");
+        slots.push_back(slot);
+    }
+    require_sound(!slots.empty(), "blocks");
+    return slots;
+}
+
+}  // namespace
+
+Recording::Recording(const Json& manifest, const Bytes& model, const ReadOptions& options)
+    : stream_(whole_in(member(manifest, "stream"), "stream")),
+      slots_(read_slots(manifest)),
+      document_(read_document(model, {{}, options.max_decoded_bytes})),
+      room_(options.max_decoded_bytes),
+      keys_(slots_.size()),
+      missing_(slots_.size()) {
+    Json& root = document_.json;
+    require_sound(member(manifest, "animation") != nullptr, "animation");
+    for (const Json& accessor : items(manifest, "accessors")) root["accessors"].push_back(accessor);
+    root["animations"] = Json::array({*member(manifest, "animation")});
+    check_structure(root);
+    check_graph(root);
+    check_decoded_size(root, room_);
+    check_accessors(document_);
+    add_columns(manifest);
+    for (const Json& entry : items(manifest, "tiles")) add_tile_set(entry);
+    scene_ = std::make_unique<const Scene>(document_);
+
+    std::uint64_t bookkeeping = 0;
+    for (const Slot& slot : slots_) bookkeeping += slot.size + columns_.size() * sizeof(KeyRange);
+    require_sound(bookkeeping <= room_, "blocks");
+}
+
+std::span<std::uint8_t> Recording::add_view(std::size_t size, Json members) {
+    if (size > room_) throw Error("", "the stream would decode to more than the limit");
+    room_ -= size;
+    const auto bytes = std::make_shared<std::vector<std::uint8_t>>(size);
+    document_.add_view({Bytes(*bytes, bytes), {}, {}}, std::move(members));
+    return *bytes;
+}
+
+// The manifest's accessors are the columns, and each one's entry in "columns" names its times and its source.
+void Recording::add_columns(const Json& manifest) {
+    const auto entries = items(manifest, "columns");
+    require_sound(!entries.empty() && entries.size() == items(manifest, "accessors").size(), "columns");
+    const std::size_t first = items(document_.json, "accessors").size() - entries.size();
+    for (const Json& entry : entries) {
+        require_sound(entry.is_array() && entry.size() == 2, "columns");
+        const std::size_t index = first + columns_.size();
+        const std::size_t times = whole_in(&entry[0], "columns");
+        const std::size_t source = whole_in(&entry[1], "columns");
+        const Accessor accessor(document_, index);
+        require_sound(
+            times <= columns_.size() && source < source_count && !accessor.has_view() && !accessor.is_sparse(),
+            "columns");
+        const std::size_t keys = Accessor(document_, first + times).count;
+        require_sound(accessor.count % keys == 0 && (times == columns_.size() || columns_[times].times == times),
+                      "columns");
+
+        const std::size_t size = accessor.count * accessor.dense.element_size;
+        columns_.push_back({index, times, size / keys, add_view(size), static_cast<Source>(source)});
+        Json& json = items(document_.json, "accessors")[index];
+        json.erase("byteOffset");
+        set(json, "bufferView", document_.views.size() - 1);
+    }
+}
+
+void Recording::add_tile_set(const Json& entry) {
+    const auto bytes_in = [](const Json* uri) {
+        auto bytes = uri != nullptr && uri->is_string() && uri_scheme(uri->get<std::string>()) == "data"
+                         ? read_data_uri(uri->get<std::string>())
+                         : std::nullopt;
+        require_sound(bytes.has_value(), "tiles");
+        return Bytes(std::move(*bytes));
+    };
+    Tiles& tiles = tiles_.emplace_back(Tiles{bytes_in(member(entry, "header")), {}, {}});
+    require_sound(vertices::parse_header(tiles.header_bytes, tiles.header) == Status::ok, "tiles");
+    tiles.frames = add_view(tiles.header.frame_count * tiles.header.frame_size(),
+                            {{"byteStride", 3 * sizeof(float)}, {"target", vertex_buffer_target}});
+    const auto accessors = items(document_.json, "accessors");
+    for (const Json& user : items(entry, "accessors")) {
+        require_sound(
+            user.is_array() && user.size() == 2 && whole_in(&user[0], "tiles") < accessors.size() - columns_.size(),
+            "tiles");
+        set(accessors[user[0]], "bufferView", document_.views.size() - 1);
+        set_offset(accessors[user[0]], whole_in(&user[1], "tiles"));
+    }
+    for (const Json& unshown : items(entry, "unshown")) {
+        require_sound(unshown.is_array() && unshown.size() == 2, "tiles");
+        const Bytes bytes = bytes_in(&unshown[1]);
+        ByteReader reader(bytes);
+        require_sound(read_tiles(reader, tiles_.size() - 1, whole_in(&unshown[0], "tiles")), "tiles");
+    }
+}
+
+bool Recording::read_tiles(ByteReader& reader, std::size_t set, std::uint32_t first_frame) {
+    vertices::Block block;
+    if (set >= tiles_.size() || first_frame >= tiles_[set].header.frame_count) return false;
+    const Tiles& tiles = tiles_[set];
+    if (vertices::parse_block(tiles.header, reader.rest(), first_frame, block) != Status::ok) return false;
+    reader.bytes(block.bytes.size());
+    const std::size_t size = tiles.header.frame_size();
+    return block.frame_count <= tiles.header.frame_count - first_frame &&
+           vertices::decode_block(tiles.header, block,
+                                  tiles.frames.subspan(first_frame * size, block.frame_count * size)) == Status::ok;
+}
+
+bool Recording::add(std::size_t block, std::span<const std::uint8_t> bytes) {
+    if (has(block)) return true;
+    ByteReader reader(bytes);
+    std::vector<KeyRange> ranges(columns_.size());
+    std::array<std::size_t, source_count> sizes{};
+    for (std::size_t i = 0; i < columns_.size(); ++i) {
+        const Column& column = columns_[i];
+        KeyRange& range = ranges[i] =
+            column.times == i ? KeyRange{reader.varint(), reader.varint()} : ranges[column.times];
+        if (range.count == 0 || range.first + range.count > column.bytes.size() / column.key_size) return false;
+        sizes[column.source] += range.count * column.key_size;
+    }
+
+    std::array<std::vector<std::uint8_t>, source_count> sources;
+    for (std::size_t source = 0; source < sources.size(); ++source) sources[source].resize(sizes[source]);
+    std::span<std::uint8_t> rest = sources[residues];
+    for (std::size_t i = 0; i < columns_.size(); ++i) {
+        const std::size_t size = columns_[i].source == residues ? ranges[i].count * columns_[i].key_size : 0;
+        if (!read_residue(reader, columns_[i].key_size, rest.first(size))) return false;
+        rest = rest.subspan(size);
+    }
+    for (const Source source : {float_rotations, short_rotations, coded_vectors}) {
+        if (sizes[source] > 0 && decode_payload(reader.bytes(reader.varint()), sources[source]) != Status::ok)
+            return false;
+    }
+    for (std::uint32_t count = tiles_.empty() ? 0 : reader.varint(); count > 0; --count) {
+        const std::size_t set = reader.varint();
+        if (!read_tiles(reader, set, reader.varint())) return false;
+    }
+    if (reader.status() != Status::ok || !reader.rest().empty()) return false;
+
+    std::array<std::size_t, source_count> used{};
+    for (std::size_t i = 0; i < columns_.size(); ++i) {
+        const Column& column = columns_[i];
+        const std::size_t size = ranges[i].count * column.key_size;
+        std::copy_n(&sources[column.source][used[column.source]], size,
+                    &column.bytes[ranges[i].first * column.key_size]);
+        used[column.source] += size;
+    }
+    keys_[block] = std::move(ranges);
+    --missing_;
+    return true;
+}
+
+Animation Recording::animation_of(std::size_t block) const {
+    Scene scene = *scene_;
+    for (std::size_t i = 0; i < columns_.size(); ++i) {
+        Accessor& accessor = scene.accessors[columns_[i].accessor];
+        const std::size_t per_key = columns_[i].key_size / accessor.dense.element_size;
+        accessor = accessor.slice(keys_[block][i].first * per_key, keys_[block][i].count * per_key);
+    }
+    return Animation(std::make_shared<const runtime::Library>(document_, scene));
+}
+
+}  // namespace cubewarp::broadcast

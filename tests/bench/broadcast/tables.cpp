@@ -1,0 +1,51 @@
+// What a broadcast costs: its bit rate against the length of a block, and against the number of subscribers.
+#include <cstdio>
+
+#include "decoder/gltf/read.hpp"
+#include "encoder/rewrite/encode.hpp"
+#include "samples/generator/cloth.hpp"
+#include "samples/generator/walker.hpp"
+#include "tests/bench/corpus.hpp"
+#include "tests/bench/rows.hpp"
+#include "tests/support/broadcast.hpp"
+
+namespace cubewarp::bench {
+namespace {
+
+Document for_broadcast(Document document) {
+    EncodeOptions options;
+    options.translation_error_distance = 1e-3;
+    options.vertex_error_percent = 1;
+    encode_document(document, options, Workers());
+    return document;
+}
+
+void print_rates(const std::string& name, const Document& document) {
+    std::printf("| %s |", name.c_str());
+    for (const double seconds : {0.1, 0.25, 0.5, 1.0, 2.0}) {
+        const broadcast::Programme programme = broadcast::make_programmes(document, name, 0, seconds)[0];
+        std::printf(" %.0f |",
+                    0.008 * static_cast<double>(programme.loop_bytes()) / programme.slots.back().end_seconds);
+    }
+    std::puts("");
+}
+
+const TableRegistration rates_table("rates", [] {
+    for (const auto& path : corpus_files()) print_rates(path.stem().string(), for_broadcast(read_document(path)));
+    print_rates("Cloth", for_broadcast(read_document(Bytes(samples::waving_cloth(49, 39, 192, false).glb()))));
+});
+
+const TableRegistration subscribers_table("subscribers", [] {
+    const char* group = std::getenv("CUBEWARP_TEST_GROUP");
+    if (group == nullptr) throw std::runtime_error("run this through tests/broadcast/multicast.sh");
+    const auto programmes =
+        broadcast::make_programmes(for_broadcast(read_document(Bytes(samples::skinned_walk().glb()))), "", 0);
+    for (const int subscribers : {1, 100}) {
+        std::printf("| %d | %zu | %zu |\n", subscribers,
+                    static_cast<std::size_t>(test::bytes_per_loop(programmes, subscribers, group)),
+                    static_cast<std::size_t>(test::bytes_per_loop(programmes, subscribers, "")));
+    }
+});
+
+}  // namespace
+}  // namespace cubewarp::bench

@@ -1,0 +1,127 @@
+// Streams through a simulated network, on a simulated clock.
+#include "broadcast/client/playout.hpp"
+#include "broadcast/server/programme.hpp"
+#include "decoder/runtime/library.hpp"
+#include "tests/broadcast/served.hpp"
+
+namespace cubewarp::test {
+namespace {
+
+using namespace broadcast;
+
+Receiver receiver_of(const Programme& programme) {
+    return Receiver(Recording(Json::parse(programme.manifest.dump()), programme.model));
+}
+
+// Whether a block alone gives the pose that the whole clip does.
+bool plays_right(const Animation& whole, const Recording& recording, const Showing& showing) {
+    const Animation part = recording.animation_of(showing.block);
+    std::array cursors{Cursor(whole), Cursor(part)};
+    std::array poses{LocalPose(whole), LocalPose(part)};
+    whole.sample(0, showing.seconds, Ends::hold, cursors[0], poses[0]);
+    part.sample(0, showing.seconds, Ends::hold, cursors[1], poses[1]);
+    bool same = std::ranges::equal(poses[0].translations(), poses[1].translations()) &&
+                std::ranges::equal(poses[0].scales(), poses[1].scales());
+    for (std::size_t joint = 0; joint < whole.joints().size(); ++joint) {
+        same = same &&
+               rotation_degrees(widen(poses[0].rotations()[joint]), widen(poses[1].rotations()[joint])) < 0.001 &&
+               std::ranges::equal(poses[0].weights(joint), poses[1].weights(joint));
+    }
+    return same;
+}
+
+}  // namespace
+
+TEST_CASE("lost, repeated, reordered and damaged datagrams cost only their own block") {
+    for (const Document& served : {served_skeleton(), served_flipbook(), open(samples::skinned_walk())}) {
+        const Programme programme = make_programmes(served, "", 7, 0.2)[0];
+        const Animation whole(std::make_shared<const runtime::Library>(served, Scene(served)));
+        const double duration = programme.slots.back().end_seconds;
+        std::size_t holds = 0;
+        std::size_t resumptions = 0;
+        for (std::uint64_t seed = 0; seed < 12; ++seed) {
+            Random random(seed);
+            std::multimap<double, std::vector<std::uint8_t>> arrivals;
+            for (Position at; at.loop < 8; at = programme.after(at)) {
+                std::vector<std::uint8_t> bytes = programme.datagram(at);
+                REQUIRE(bytes.size() <= 512);
+                const std::uint64_t fate = random.below(100);
+                if (fate >= 5 && fate < 8) bytes[random.below(bytes.size())] ^= 1 << random.below(8);
+                for (int copies = fate < 5 ? 0 : fate < 90 ? 1 : 2; copies > 0; --copies)
+                    arrivals.emplace(programme.due_seconds(at) + random.between(0, 0.09), bytes);
+            }
+            Receiver receiver = receiver_of(programme);
+            const Recording& recording = receiver.recording();
+            bool held = false;
+            auto next = arrivals.lower_bound(random.between(0, duration));
+            for (double now = next->first; now < 8 * duration; now += now < 3 * duration ? 0.11 : duration) {
+                for (; next != arrivals.end() && next->first <= now; ++next)
+                    receiver.accept(next->second, 1000 + next->first);
+                const std::optional<Showing> showing = showing_at(receiver, 1000 + now);
+                const double due = receiver.stream_clock(1000 + now).value_or(0) -
+                                   longest_slot_seconds(programme.slots) - jitter_seconds;
+                if (due >= 0)
+                    CHECK(showing.has_value() == recording.has(slot_at(programme.slots, std::fmod(due, duration))));
+                if (showing && seed < 3) CHECK(plays_right(whole, recording, *showing));
+                resumptions += held && showing ? 1 : 0;
+                held = due >= 0 && !showing;
+                holds += held ? 1 : 0;
+            }
+            REQUIRE(recording.missing() == 0);
+            if (seed == 0) check_recording(served, 0, read_document(Bytes(plain_glb(recording.document()))));
+        }
+        CHECK(holds > 0);
+        CHECK(resumptions > 0);
+    }
+}
+
+TEST_CASE("a header has no animation, a flipbook's tiles travel once, and a block needs no other") {
+    const Document served = served_flipbook();
+    const Programme programme = make_programmes(served, "", 7, 0.1)[0];
+    const Document still = read_document(programme.model);
+    CHECK_FALSE(still.json.contains("animations"));
+    std::size_t tile_bytes = 0;
+    for (const View& view : served.views)
+        tile_bytes += contains(view.compression, "CUBEWARP") && view.data.size() > 20000 ? view.payload.size() : 0;
+    CHECK(still.stored_bytes() + tile_bytes < served.stored_bytes());
+    CHECK(programme.loop_bytes() < tile_bytes * 3 / 2 + 1000);
+
+    REQUIRE(programme.slots.size() > 1);
+    const Scene scene(served);
+    for (std::size_t block = 0; block < programme.slots.size(); ++block) {
+        Recording recording(programme.manifest, programme.model);
+        CHECK_FALSE(
+            recording.add(block, std::span(programme.blocks[block].bytes).first(programme.slots[block].size - 1)));
+        REQUIRE(recording.add(block, programme.blocks[block].bytes));
+        Curve curve = scene.curve(scene.clips[0].samplers[0]);
+        std::vector<double> weights(curve.weight_count());
+        for (const double seconds : {programme.slots[block].start_seconds, programme.slots[block].alone_seconds}) {
+            curve.weights(seconds, weights);
+            for (std::size_t target = 0; target < weights.size(); ++target) {
+                const std::string pointer = "/meshes/0/primitives/0/targets/" + std::to_string(target) + "/POSITION";
+                if (weights[target] != 0)
+                    CHECK(values_at<float>(served, pointer) == values_at<float>(recording.document(), pointer));
+            }
+        }
+    }
+}
+
+TEST_CASE("a header that is not sound is refused") {
+    const Programme programme = make_programmes(served_skeleton(), "", 7)[0];
+    for (const auto& [pointer, value] :
+         std::vector<std::pair<std::string, Json>>{{"/stream", -1},
+                                                   {"/blocks/0/0", 0},
+                                                   {"/blocks/0/2", 1 << 30},
+                                                   {"/columns/3/0", 9},
+                                                   {"/columns/0/1", 7},
+                                                   {"/accessors/2/count", 2'000'000'000},
+                                                   {"/animation/samplers/0/output", 9999},
+                                                   {"/tiles", Json::array({1})}}) {
+        Json manifest = Json::parse(programme.manifest.dump());
+        manifest[Json::json_pointer(pointer)] = Json::parse(value.dump());
+        CHECK(refusal_of([&] { Recording(manifest, programme.model).missing(); }) != "accepted");
+    }
+    CHECK(contains(refusal_of([] { make_programmes(open(Builder()), "", 0); }), "no clip"));
+}
+
+}  // namespace cubewarp::test

@@ -1,0 +1,65 @@
+#include "viewer/live.hpp"
+
+#include <iostream>
+
+#include "broadcast/client/playout.hpp"
+#include "decoder/gltf/printable.hpp"
+
+namespace cubewarp::viewer {
+namespace {
+
+glm::vec3 mean_of_joints(const Model& model, const Pose& pose) {
+    glm::vec3 sum(0);
+    for (const Animation::Joint& joint : model.animation.joints()) sum += glm::vec3(pose.world[joint.node][3]);
+    return sum / static_cast<float>(std::max<std::size_t>(1, model.animation.joints().size()));
+}
+
+}  // namespace
+
+Live::Live(Viewer& viewer, const std::string& server, const std::string& clip)
+    : viewer_(viewer), client_(server), receiver_(client_.subscribe(clip)) {
+    viewer.show(std::make_unique<Subject>(server, receiver_.recording().document()));
+    viewer.choose_clip(none);
+    Bounds& bounds = viewer.camera.bounds;
+    bounds.reach = glm::vec2(1.2F * bounds.radius);
+    lead_ = bounds.centre -
+            mean_of_joints(viewer.subject->model, Player(viewer.subject->model).pose_at(none, 0, Ends::hold, nullptr));
+    viewer.feed = [this] {
+        try {
+            if (viewer_.failure.empty()) update(0);
+        } catch (const Error& error) {
+            viewer_.failure = error.what();
+            std::cerr << printable(viewer_.failure) << "\n";
+        }
+    };
+}
+
+void Live::wait_for_picture() {
+    while (block_ == none) update(0.01);
+}
+
+void Live::update(double wait_seconds) {
+    client_.poll(wait_seconds);
+    const auto showing = broadcast::showing_at(receiver_, broadcast::steady_seconds());
+    if (!showing) return;
+    if (std::exchange(block_, showing->block) != showing->block) {
+        viewer_.subject->players.clear();
+        viewer_.subject->model.animation = receiver_.recording().animation_of(block_);
+    }
+    viewer_.clip = 0;
+    viewer_.seconds = showing->seconds;
+    follow();
+}
+
+// Where the clip will go is not known, so the camera goes with it.
+void Live::follow() {
+    const Model& model = viewer_.subject->model;
+    const glm::vec3 wanted =
+        lead_ + mean_of_joints(model, Player(model).pose_at(0, viewer_.seconds, Ends::hold, nullptr));
+    Bounds& bounds = viewer_.camera.bounds;
+    const float distance = glm::distance(wanted, bounds.centre);
+    const float slack = 0.25F * bounds.radius;
+    if (distance > slack && std::isfinite(distance)) bounds.centre = glm::mix(wanted, bounds.centre, slack / distance);
+}
+
+}  // namespace cubewarp::viewer
