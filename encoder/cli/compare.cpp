@@ -4,6 +4,7 @@
 
 #include "encoder/cli/commands.hpp"
 #include "encoder/cli/progress_bar.hpp"
+#include "encoder/flipbook/tolerance.hpp"
 #include "encoder/output/comparison.hpp"
 #include "encoder/output/report_text.hpp"
 
@@ -44,6 +45,15 @@ void add_compare(CLI::App& app) {
     command.add_option("--pose-error", limits.pose_distance, "Limit for joints and vertices, such as 0.001 or 1mm")
         ->type_name("DIST")
         ->transform(distance());
+    const auto set_vertex_limit = [&limits](const std::string& text) {
+        const flipbook::Tolerance tolerance = flipbook::parse_tolerance(text);
+        (tolerance.percent ? limits.vertex_percent : limits.vertex_distance) = tolerance.value;
+    };
+    command
+        .add_option_function<std::string>("--vertex-error", set_vertex_limit,
+                                          "Limit for a flipbook's vertices, such as 2mm or 1%")
+        ->type_name("DIST");
+    command.add_option("--normal-error", limits.normal_degrees, "Limit for its morphed normals")->type_name("DEG");
     add_read_options(command, arguments->options);
     command.add_option("--report", arguments->paths.report, "Write the report as JSON")->type_name("FILE");
     command.footer("Example:\n  cubewarp compare fox.glb small.glb --rotation-error 0.05 --pose-error 2mm");

@@ -7,6 +7,7 @@
 #include "encoder/output/save.hpp"
 #include "encoder/output/table.hpp"
 #include "encoder/quantise/fit_target.hpp"
+#include "encoder/wavelet/compare_flipbooks.hpp"
 
 namespace cubewarp {
 namespace {
@@ -21,13 +22,17 @@ bool limits_cover(const Limits& limits, Kind kind) {
 
 std::vector<std::string> broken_limits(const Report& report, const Limits& limits) {
     std::vector<std::string> failures;
+    const auto check_value = [&](std::string_view what, double largest, const std::string& where, double limit,
+                                 const char* unit) {
+        if (largest <= limit) return;
+        std::ostringstream text;
+        text << what << " stray " << significant(largest, 4) << unit << " (" << where << "), over the limit of "
+             << limit << unit;
+        failures.push_back(text.str());
+    };
     const auto check = [&](std::string_view what, const std::optional<Report::Measured>& measured, double limit,
                            const char* unit) {
-        if (!measured || measured->largest <= limit) return;
-        std::ostringstream text;
-        text << what << " stray " << significant(measured->largest, 4) << unit << " (" << measured->where
-             << "), over the limit of " << limit << unit;
-        failures.push_back(text.str());
+        if (measured) check_value(what, measured->largest, measured->where, limit, unit);
     };
     for (const Kind kind : {Kind::tracks, Kind::frames, Kind::instances, Kind::splats}) {
         check(kind_titles[kind], report.degrees[kind],
@@ -35,6 +40,10 @@ std::vector<std::string> broken_limits(const Report& report, const Limits& limit
     }
     check("rotations between keys", report.degrees_anywhere, between_keys_factor * limits.rotation_degrees, "°");
     check("poses", report.pose, limits.pose_distance, "");
+    for (const Report::CodedFlipbook& book : report.flipbooks) {
+        check_value("vertices", book.largest, book.label, limits.vertex_bound(book.diagonal), "");
+        check_value("morphed normals", book.normal_degrees.value_or(0), book.label, limits.normal_degrees, "°");
+    }
     if (report.added_sign_flips > 0 && limits.rotation_degrees < Limits::unlimited) {
         failures.push_back(with_commas(report.added_sign_flips) + " sign flips were added between LINEAR keys");
     }
@@ -46,7 +55,8 @@ std::vector<std::string> broken_limits(const Report& report, const Limits& limit
 
 Comparison compare_files(const ComparePaths& paths, const ReadOptions& options, const Limits& limits,
                          const Workers& workers) {
-    if (!(limits.rotation_degrees >= 0 && limits.frame_degrees >= 0 && limits.pose_distance >= 0)) {
+    if (!(limits.rotation_degrees >= 0 && limits.frame_degrees >= 0 && limits.pose_distance >= 0 &&
+          limits.normal_degrees >= 0)) {
         throw std::invalid_argument("a limit must be 0 or more");
     }
     workers.announce("reading");
@@ -63,7 +73,14 @@ Comparison compare_files(const ComparePaths& paths, const ReadOptions& options, 
     report.file_bytes = {before.file_bytes, after.file_bytes};
     report.binary_bytes = {before.stored_bytes(), after.stored_bytes()};
     report.add_errors(source, errors);
+    const std::vector<std::string> lost_flipbooks = wavelet::compare_flipbooks(before, after, report, workers);
     comparison.failures = broken_limits(report, limits);
+    for (const std::string& mesh : lost_flipbooks) {
+        const bool covered =
+            std::min({limits.vertex_distance, limits.vertex_percent, limits.normal_degrees}) < Limits::unlimited;
+        (covered ? comparison.failures : report.warnings)
+            .push_back("nothing can be matched with the flipbook of " + mesh);
+    }
     for (const Kind kind : {Kind::tracks, Kind::frames, Kind::instances, Kind::splats}) {
         const std::vector<Place>& places = errors.unmatched[kind];
         if (places.empty()) continue;

@@ -34,21 +34,12 @@ Json tally_to_json(const Tally& tally) {
 }
 
 Json flipbook_to_json(const Report::CodedFlipbook& book) {
-    Json json{
-        {"mesh", book.mesh},
-        {"vertices", book.vertices},
-        {"frames", book.frames},
-        {"diagonal", book.diagonal},
-        {"bound", book.bound},
-        {"largest_distance", book.largest},
-        {"kg_percent", book.kg_percent},
-        {"bits_per_vertex_per_frame", 8.0 * static_cast<double>(book.positions.bytes_after + book.normals.bytes_after) /
-                                          static_cast<double>(book.vertices * book.frames)},
-        {"positions", tally_to_json(book.positions)}};
-    if (book.normals.items > 0) {
-        json["normals"] = tally_to_json(book.normals);
-        json["normals"]["largest_degrees"] = book.normal_degrees;
-    }
+    Json json{{"mesh", book.mesh},         {"vertices", book.vertices},        {"frames", book.frames},
+              {"diagonal", book.diagonal}, {"largest_distance", book.largest}, {"kg_percent", book.kg_percent}};
+    if (book.normal_degrees) json["largest_normal_degrees"] = *book.normal_degrees;
+    if (book.bits_per_vertex_per_frame() > 0) json["bits_per_vertex_per_frame"] = book.bits_per_vertex_per_frame();
+    if (book.positions.items > 0) json["positions"] = tally_to_json(book.positions);
+    if (book.normals.items > 0) json["normals"] = tally_to_json(book.normals);
     return json;
 }
 

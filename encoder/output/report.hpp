@@ -45,8 +45,14 @@ struct Report {
         std::size_t mesh = 0, vertices = 0, frames = 0;
         std::string label;
         Tally positions, normals;  // An item is a vertex in a frame.
-        double diagonal = 0, bound = 0;
-        double largest = 0, kg_percent = 0, normal_degrees = 0;
+        double diagonal = 0, largest = 0, kg_percent = 0;
+        std::optional<double> normal_degrees;  // If its normals are morphed.
+
+        // Zero in a comparison, which does not know what the sizes are made of.
+        double bits_per_vertex_per_frame() const {
+            return 8.0 * static_cast<double>(positions.bytes_after + normals.bytes_after) /
+                   static_cast<double>(vertices * frames);
+        }
     };
 
     std::string input, output;

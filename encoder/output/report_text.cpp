@@ -38,17 +38,17 @@ void add_distance_rows(const Report& report, std::vector<Row>& rows, Report::Siz
     for (const Report::CodedFlipbook& book : report.flipbooks) {
         rows.push_back(
             tally_row("flipbook positions", book.positions, {significant(book.largest), "", book.label}, other));
-        if (book.normals.items == 0) continue;
+        if (!book.normal_degrees) continue;
         rows.push_back(
-            tally_row("flipbook normals", book.normals, {degrees(book.normal_degrees), "", book.label}, other));
+            tally_row("flipbook normals", book.normals, {degrees(*book.normal_degrees), "", book.label}, other));
     }
 }
 
 std::string flipbook_line(const Report::CodedFlipbook& book) {
-    const auto bits = 8.0 * static_cast<double>(book.positions.bytes_after + book.normals.bytes_after);
-    std::string line = book.label + ": " + with_commas(book.vertices) + " vertices by " + with_commas(book.frames) +
-                       " frames, " + significant(bits / static_cast<double>(book.vertices * book.frames)) +
-                       " bits per vertex per frame, ";
+    std::string line =
+        book.label + ": " + with_commas(book.vertices) + " vertices by " + with_commas(book.frames) + " frames, ";
+    if (const double bits = book.bits_per_vertex_per_frame(); bits > 0)
+        line += significant(bits) + " bits per vertex per frame, ";
     if (book.diagonal > 0)
         line += "largest error " + significant(100 * book.largest / book.diagonal) + "% of the diagonal, ";
     return line + "KG error " + significant(book.kg_percent) + "%\n";

@@ -116,7 +116,7 @@ void share_by_reach(const Scene& scene, std::span<const Body> bodies, std::span<
 
 class Budget {
   public:
-    Budget(const Scene& scene, std::span<Track> tracks, double distance, const Workers& workers)
+    Budget(const Scene& scene, std::span<Track> tracks, double distance, double reserved_share, const Workers& workers)
         : scene_(scene),
           tracks_(tracks),
           workers_(workers),
@@ -126,7 +126,7 @@ class Budget {
         set_ceilings(scene, tracks);
         const bool instanced =
             std::ranges::any_of(tracks, [](const Track& track) { return track.merged.kind == Kind::instances; });
-        pose_share_ = 1 - sampling_margin - (instanced ? instance_share : 0);
+        pose_share_ = 1 - sampling_margin - reserved_share - (instanced ? instance_share : 0);
         share_by_reach(scene, bodies_, jobs_, limit(), workers);
         const std::vector<double> scales = instanced ? largest_scales(scene) : std::vector<double>();
         for (Track& track : tracks) {
@@ -212,8 +212,9 @@ class Budget {
 
 }  // namespace
 
-void fit_to_pose_error(const Scene& scene, std::span<Track> tracks, double distance, const Workers& workers) {
-    Budget budget(scene, tracks, distance, workers);
+void fit_to_pose_error(const Scene& scene, std::span<Track> tracks, double distance, double reserved_share,
+                       const Workers& workers) {
+    Budget budget(scene, tracks, distance, reserved_share, workers);
     if (budget.attempt(1)) return;
     // Either the tracks that were held still take up too much, or nothing is fine enough.
     budget.refuse_if_unreachable();

@@ -11,7 +11,9 @@ namespace cubewarp {
 constexpr double pose_ceiling_degrees = 2;
 
 // Each track comes with the demand that it would have without a pose budget. That stays the ceiling for instances,
-// splats, and tracks that turn a camera or a light. Throws if the finest grids cannot meet the distance.
-void fit_to_pose_error(const Scene& scene, std::span<Track> tracks, double distance, const Workers& workers);
+// splats, and tracks that turn a camera or a light. Throws if the finest grids cannot meet the distance, less its
+// reserved share.
+void fit_to_pose_error(const Scene& scene, std::span<Track> tracks, double distance, double reserved_share,
+                       const Workers& workers);
 
 }  // namespace cubewarp

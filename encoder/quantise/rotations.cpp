@@ -78,11 +78,11 @@ std::vector<Coding> make_codings(const Scene& scene, std::span<Track> tracks) {
 }  // namespace
 
 Quantised quantise_rotations(const Scene& scene, std::span<const Target> targets, const EncodeOptions& options,
-                             const Workers& workers) {
+                             const Workers& workers, double reserved_share) {
     std::vector<Track> tracks = gather_tracks(scene, targets, workers);
     set_demands(scene, tracks, options);
     if (options.pose_error_distance && !options.rotation_bits) {
-        fit_to_pose_error(scene, tracks, *options.pose_error_distance, workers);
+        fit_to_pose_error(scene, tracks, *options.pose_error_distance, reserved_share, workers);
     } else {
         workers.run("coding rotations", tracks.size(), [&](std::size_t i) { fit_track(scene, tracks[i]); });
         if (!options.rotation_bits) refuse_if_unreachable(scene, tracks, options.rotation_error_degrees);

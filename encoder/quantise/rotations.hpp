@@ -11,7 +11,8 @@
 namespace cubewarp {
 
 // Throws if the bound is finer than the format can meet.
+// `reserved_share` is the part of a pose error that other data has taken.
 Quantised quantise_rotations(const Scene& scene, std::span<const Target> targets, const EncodeOptions& options,
-                             const Workers& workers);
+                             const Workers& workers, double reserved_share = 0);
 
 }  // namespace cubewarp

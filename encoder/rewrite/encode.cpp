@@ -25,15 +25,12 @@ void verify(const Report& report, const EncodeOptions& options) {
     if (!options.rotation_bits && options.pose_error_distance) limits.pose_distance = *options.pose_error_distance;
     if (!options.rotation_bits && !options.pose_error_distance)
         limits.rotation_degrees = options.rotation_error_degrees;
+    limits.vertex_distance = options.vertex_error_distance.value_or(Limits::unlimited);
+    limits.vertex_percent = options.vertex_error_percent.value_or(Limits::unlimited);
+    limits.normal_degrees = options.normal_error_degrees;
     std::vector<std::string> failures = broken_limits(report, limits);
     if (report.translations && report.translations->largest > options.translation_error_distance) {
         failures.push_back("translations stray too far (" + report.translations->where + ")");
-    }
-    for (const Report::CodedFlipbook& book : report.flipbooks) {
-        if (book.largest > book.bound ||
-            (book.normals.items > 0 && book.normal_degrees > options.normal_error_degrees)) {
-            failures.push_back(book.label + " strays too far");
-        }
     }
     if (!failures.empty()) throw Error("", "the encoder's check of its own output failed: " + failures.front());
 }
@@ -61,18 +58,13 @@ void change_layouts(Document& document, Layout layout, const Workers& workers) {
     });
 }
 
-// Errors of translation and of rotation add up in a pose, so each takes a part of a pose budget. That is taken out of
-// `rotation_options`.
-Translations budget_translations(const Document& document, const Scene& source, EncodeOptions& rotation_options,
-                                 const Workers& workers) {
-    const std::optional<double> distance = rotation_options.translation_error_distance;
-    if (!distance) return {};
-    std::optional<double>& pose = rotation_options.pose_error_distance;
-    if (!pose || rotation_options.rotation_bits)
-        return quantise_translations(document, source, *distance, std::nullopt, workers);
-    Translations translations = quantise_translations(document, source, *distance, translation_share * *pose, workers);
-    if (!translations.exact) *pose *= 1 - translation_share;
-    return translations;
+Translations translations_for(const Document& document, const Scene& source, const EncodeOptions& options,
+                              const Workers& workers) {
+    if (!options.translation_error_distance) return {};
+    std::optional<double> chain_distance;
+    if (options.pose_error_distance && !options.rotation_bits)
+        chain_distance = translation_share * *options.pose_error_distance;
+    return quantise_translations(document, source, *options.translation_error_distance, chain_distance, workers);
 }
 
 }  // namespace
@@ -106,9 +98,9 @@ Report encode_document(Document& document, const EncodeOptions& options, const W
     const wavelet::FlipbookCoder flipbooks(document, source, options);
     flipbooks.keep_frames_exact(found);
     Quantised quantised{{}, found.left_alone, {}};
-    EncodeOptions rotation_options = options;
-    const Translations translations = budget_translations(document, source, rotation_options, workers);
-    quantised.append(quantise_rotations(source, found.targets, rotation_options, workers));
+    const Translations translations = translations_for(document, source, options, workers);
+    quantised.append(
+        quantise_rotations(source, found.targets, options, workers, translations.exact ? 0 : translation_share));
     quantised.append(quantise_frames(source, found.targets, options, workers));
 
     Report report;

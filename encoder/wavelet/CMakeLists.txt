@@ -1,4 +1,4 @@
-set(sources code_flipbooks.cpp limits.cpp write_vertices.cpp)
+set(sources code_flipbooks.cpp compare_flipbooks.cpp limits.cpp write_vertices.cpp)
 set(kernels basis.cpp fit_tile.cpp trajectories.cpp)
 target_sources(cubewarp_encoder PRIVATE ${sources} ${kernels})
 set_source_files_properties(${sources} TARGET_DIRECTORY cubewarp_encoder PROPERTIES UNITY_GROUP wavelet)

@@ -5,8 +5,10 @@
 
 #include "decoder/codec/vertices/vertices.hpp"
 #include "encoder/flipbook/measure.hpp"
+#include "encoder/output/comparison.hpp"
 #include "encoder/output/table.hpp"
 #include "encoder/vectors/resettle.hpp"
+#include "encoder/wavelet/compare_flipbooks.hpp"
 #include "encoder/wavelet/limits.hpp"
 #include "encoder/wavelet/write_vertices.hpp"
 
@@ -39,11 +41,10 @@ class Attribute {
         }
     }
 
-    bool is_morphed() const { return vertex_count_ > 0; }
-
     // `limit(bases, motion)` sets the motion's limits. Returns why the attribute was left alone, or nothing.
     template <class Limit>
     std::string code(Document& document, Storage& storage, Tally& tally, const Workers& workers, Limit limit) const {
+        if (vertex_count_ == 0) return "";
         if (std::string reason = obstacle(document); !reason.empty()) return reason;
         std::vector<Offset> bases(vertex_count_);
         Motion motion{vertex_count_, book_.target_count, std::vector<Offset>(vertex_count_ * book_.target_count)};
@@ -53,7 +54,7 @@ class Attribute {
                 read(target(i, frame), &motion.offsets[frame * vertex_count_ + starts_[i]]);
         });
         auto payload = limit(bases, motion) ? write_vertices(motion, workers) : std::nullopt;
-        if (!payload) return "the bound is too fine for the format, so they stay exact";
+        if (!payload) return "the bound on " + std::string(name_) + " is too fine for the format, so it stays exact";
 
         tally.items = motion.offsets.size();
         tally.bytes_after = payload->size();
@@ -168,37 +169,34 @@ void FlipbookCoder::install(Document& document, Storage& storage, Report& report
     };
     for (const flipbook::Passed& passed : books_.passed) leave(passed.mesh, passed.reason);
 
+    Limits limits;
+    limits.vertex_distance = options_.vertex_error_distance.value_or(Limits::unlimited);
+    limits.vertex_percent = options_.vertex_error_percent.value_or(Limits::unlimited);
     for (const Flipbook& book : books_.found) {
-        Report::CodedFlipbook coded{
-            book.mesh,    book.shape.vertex_count(), book.target_count, source_.meshes[book.mesh].label, {}, {},
-            book.diagonal};
-        coded.bound = options_.vertex_error_distance.value_or(HUGE_VAL);
-        if (const auto percent = options_.vertex_error_percent)
-            coded.bound = std::min(coded.bound, *percent * book.diagonal / 100);
+        Report::CodedFlipbook coded = describe_flipbook(source_, book);
         const flipbook::Strays used =
             is_carried_by_tracks(source_, book) ? measure_strays(source_, book, document, workers) : flipbook::Strays();
 
-        if (const Attribute positions(source_, book, book.shape.positions, "POSITION"); positions.is_morphed()) {
-            const double room = room_after_tracks(coded.bound, used.largest(), "--vertex-error", book);
-            leave(book.mesh, positions.code(document, storage, coded.positions, workers,
-                                            [&](std::span<const Offset> bases, Motion& motion) {
-                                                return limit_positions(book, bases, room, motion);
-                                            }));
-        }
-        if (const Attribute normals(source_, book, book.shape.normals, "NORMAL"); normals.is_morphed()) {
-            const double room =
-                room_after_tracks(options_.normal_error_degrees, used.normal_degrees, "--normal-error", book);
-            leave(book.mesh, normals.code(document, storage, coded.normals, workers,
-                                          [&](std::span<const Offset> bases, Motion& motion) {
-                                              return limit_normals(source_, book, bases, room, motion);
-                                          }));
-        }
-        if (coded.positions.items + coded.normals.items == 0) continue;
+        const double distance =
+            room_after_tracks(limits.vertex_bound(book.diagonal), used.largest(), "--vertex-error", book);
+        const auto by_distance = [&](std::span<const Offset> bases, Motion& motion) {
+            return limit_positions(book, bases, distance, motion);
+        };
+        const Attribute positions(source_, book, book.shape.positions, "POSITION");
+        const std::string reason = positions.code(document, storage, coded.positions, workers, by_distance);
+        leave(book.mesh, reason);
 
-        const flipbook::Strays strays = measure_strays(source_, book, document, workers);
-        coded.largest = strays.largest();
-        coded.kg_percent = strays.kg_percent;
-        coded.normal_degrees = strays.normal_degrees;
+        const auto by_angle = [&](std::span<const Offset> bases, Motion& motion) {
+            const double degrees =
+                room_after_tracks(options_.normal_error_degrees, used.normal_degrees, "--normal-error", book);
+            return limit_normals(source_, book, bases, degrees, motion);
+        };
+        const Attribute normals(source_, book, book.shape.normals, "NORMAL");
+        const std::string other_reason = normals.code(document, storage, coded.normals, workers, by_angle);
+        if (other_reason != reason) leave(book.mesh, other_reason);
+
+        if (coded.positions.items + coded.normals.items == 0) continue;
+        measure_flipbook(source_, book, document, coded, workers);
         report.flipbooks.push_back(std::move(coded));
     }
 }

@@ -19,11 +19,10 @@ using Line = std::array<float, tile_side>;
 
 // A sample's load is the square of its error over its limit.
 constexpr float safe_load = 0.985F;  // The floats here do not see the decoder's rounding.
-constexpr float repairable_load = 1.9F;
-constexpr float heavy_load = 0.7F;
-constexpr int most_repairs = 20;
+constexpr float heavy_load = 0.8F;
+constexpr int most_repairs = 40;
 
-constexpr float rounding = 0.42F;  // Under a half, which widens the interval that becomes zero.
+constexpr float rounding = 0.47F;  // Under a half, which widens the interval that becomes zero.
 constexpr float largest_coefficient = (1 << 19) - 2 * most_repairs;  // Times the largest weights, it fits 32 bits.
 
 // One axis of one coefficient, moved by a unit.
@@ -34,11 +33,12 @@ struct Nudge {
 
 class TileFitter {
   public:
-    explicit TileFitter(const Tile& tile)
+    TileFitter(const Tile& tile, Effort effort)
         : tile_(tile),
           extent_(tile.extent),
           in_time_(Basis::of(extent_.frames)),
-          across_(Basis::of(extent_.trajectories)) {
+          across_(Basis::of(extent_.trajectories)),
+          repairable_load_(effort == Effort::thorough ? 3.2F : 2.0F) {
         analyse(tile, ideal_);
         for (std::size_t t = 0; t < extent_.frames; ++t) {
             for (std::size_t v = 0; v < extent_.trajectories; ++v) unit_ = std::min(unit_, tile.limits[t][v]);
@@ -56,12 +56,14 @@ class TileFitter {
         int rung = finest;
         for (int leap = 4 * step_rungs_per_octave; leap >= 4; leap /= 2) {
             // Too fine a step for the tile's range is no sign that a coarser one fails.
-            if (!quantise(rung + leap) || evaluate() <= repairable_load) rung += leap;
+            if (!quantise(rung + leap) || evaluate() <= repairable_load_) rung += leap;
         }
         for (int attempt = 0; rung >= finest && quantise(rung); rung -= 2 + attempt++ / 4) {
             evaluate();
             if (!repair()) continue;
             const vertices::Rows<float> repaired = levels_;
+            // One zero can make room for another.
+            thin_out();
             thin_out();
             if (evaluate() < 1) return result();
             levels_ = repaired;
@@ -200,7 +202,7 @@ class TileFitter {
         for (int repairs = 0;; ++repairs) {
             const float load = largest_load();
             if (load <= safe_load) return true;
-            if (!(load < 1.3F * repairable_load) || repairs == most_repairs) return false;
+            if (!(load < 1.3F * repairable_load_) || repairs == most_repairs) return false;
             std::size_t worst = 0;
             while (loads_[worst / tile_side][worst % tile_side] != load) ++worst;
             const std::optional<Nudge> nudge = remedy(worst / tile_side, worst % tile_side);
@@ -219,8 +221,8 @@ class TileFitter {
             }
             return true;
         });
-        for (auto nudge = nudges.rbegin(); nudge != nudges.rend(); ++nudge) {
-            if (is_harmless(*nudge)) apply(*nudge);
+        for (; !nudges.empty(); nudges.pop_back()) {
+            if (is_harmless(nudges.back())) apply(nudges.back());
         }
     }
 
@@ -255,14 +257,15 @@ class TileFitter {
     const Tile& tile_;
     vertices::Extent extent_;
     const Basis &in_time_, &across_;
+    float repairable_load_;                           // The search starts at a step that leaves about this much.
     float unit_ = std::numeric_limits<float>::max();  // The smallest limit.
     int rung_ = unit_step_rung;
 };
 
 }  // namespace
 
-std::optional<FittedTile> fit_tile(const Tile& tile) {
-    return std::make_unique<TileFitter>(tile)->fit();
+std::optional<FittedTile> fit_tile(const Tile& tile, Effort effort) {
+    return std::make_unique<TileFitter>(tile, effort)->fit();
 }
 
 }  // namespace cubewarp::wavelet

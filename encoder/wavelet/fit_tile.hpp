@@ -24,7 +24,10 @@ struct FittedTile {
     std::vector<stream::Triple> triples;  // In the order of coding, without the zeros at the end.
 };
 
+// A thorough fit takes about twice as long, and saves about 6%.
+enum class Effort : std::uint8_t { quick, thorough };
+
 // Nothing if the limits are too fine for the tile's range. The result is checked with the decoder's own arithmetic.
-std::optional<FittedTile> fit_tile(const Tile& tile);
+std::optional<FittedTile> fit_tile(const Tile& tile, Effort effort);
 
 }  // namespace cubewarp::wavelet

@@ -54,7 +54,8 @@ double shortest_between(const Vec3& from, const Vec3& to) {
     const Vec3 way = minus(to, from);
     Vec3 nearest = from;
     if (dot(way, way) > 0) add_scaled(nearest, way, std::clamp(-dot(from, way) / dot(way, way), 0.0, 1.0));
-    return std::max(length(nearest), least_share_of_length * std::min(length(from), length(to)));
+    const auto [shorter, longer] = std::minmax({length(from), length(to)});
+    return std::max(length(nearest), least_share_of_length * (shorter > 0 ? shorter : longer));
 }
 
 void limit_segment(std::span<const Offset> bases, const Blend& from, const Blend& to, Motion& motion) {

@@ -14,6 +14,9 @@
 namespace cubewarp::wavelet {
 namespace {
 
+// About a second's work for one core.
+constexpr std::size_t most_thorough_samples = 1 << 20;
+
 using JumpOrders = std::array<unsigned, 2>;
 
 template <class Sink>
@@ -65,7 +68,7 @@ std::optional<FittedTile> fit_part(const Motion& motion, std::span<const Traject
                 limit = std::min(limit, motion.limit(first_frame + t, vertex));
         }
     }
-    return fit_tile(*tile);
+    return fit_tile(*tile, motion.offsets.size() <= most_thorough_samples ? Effort::thorough : Effort::quick);
 }
 
 stream::BitWriter write_tiles(std::span<const FittedTile> tiles) {

@@ -3,6 +3,7 @@
 
 #include "decoder/codec/vertices/vertices.hpp"
 #include "decoder/validate/validate.hpp"
+#include "encoder/output/comparison.hpp"
 #include "encoder/wavelet/write_vertices.hpp"
 #include "samples/generator/cloth.hpp"
 #include "tests/support/files.hpp"
@@ -156,6 +157,22 @@ TEST_CASE("a flipbook holds its bounds between frames and through its node's sca
     const RoundTrip again(trip.coded, vertices_within(0.5));
     CHECK(again.keeps(target_pointer(5)));
     CHECK(again.report.flipbooks.empty());
+}
+
+TEST_CASE("compare holds a flipbook to limits, and fails one that it cannot match") {
+    const Scratch scratch;
+    const Builder builder = samples::waving_cloth(5, 4, 8, true);
+    const fs::path source = scratch.write("source.glb", builder.glb());
+    const fs::path coded = scratch.write("coded.glb", RoundTrip(builder, vertices_within(0.01)).file);
+    const auto failures = [&](const fs::path& result, double distance, double degrees) {
+        return compare_files({source, result}, {}, {.vertex_distance = distance, .normal_degrees = degrees}, Workers(1))
+            .failures;
+    };
+    CHECK(failures(coded, 0.01, 5).empty());
+    CHECK(any_contains(failures(coded, 0.002, 5), "vertices stray"));
+    CHECK(any_contains(failures(coded, 0.01, 1), "morphed normals stray"));
+    const fs::path other = scratch.write("other.glb", samples::waving_cloth(4, 4, 8, true).glb());
+    CHECK(any_contains(failures(other, 1, 45), "nothing can be matched with the flipbook"));
 }
 
 TEST_CASE("a seam between primitives stays closed, also through sparse targets") {
