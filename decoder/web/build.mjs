@@ -11,7 +11,7 @@ const dist = join(web, "dist");
 
 const flags = [
   ...["--target=wasm32-wasi", "-msimd128", "-mbulk-memory", "-mnontrapping-fptoint", "-msign-ext"],
-  ...["-std=c++20", "-O2", "-DNDEBUG", "-DHWY_COMPILE_ONLY_STATIC", "-ffp-contract=off", "-fno-math-errno"],
+  ...["-std=c++20", "-Os", "-DNDEBUG", "-DHWY_COMPILE_ONLY_STATIC", "-ffp-contract=off", "-fno-math-errno"],
   ...["-fno-exceptions", "-fno-rtti", "-fno-threadsafe-statics", "-nostdlib"],
   // Highway's headers lie among the host's, which must not hide those of wasi-libc.
   ...["-I.", "-Idecoder/include", "-idirafter", "/usr/include"],
