@@ -83,7 +83,9 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     using namespace cubewarp;
     if (size < 6) return 0;
     if (data[1] >= 192) {
-        check_lengths(path_from({data + 2, size - 2}), std::ldexp(1.3F, data[0] / 8 - 16), data[1] - 191U);
+        // A little over one span of keys. Tiles are slow to fit, and more would add nothing new.
+        const std::span bytes(data + 2, std::min<std::size_t>(size - 2, 1100));
+        check_lengths(path_from(bytes), std::ldexp(1.3F, data[0] / 8 - 16), data[1] - 191U);
         return 0;
     }
     const TrackGoal goal{0.003 * std::exp2(data[0] / 19.0), static_cast<Signs>(data[1] % 3)};

@@ -46,7 +46,9 @@ Shear estimate_shear(std::span<const Target> targets, double step_x, Schedules& 
     shear.eighths[1] = to_eighths((moments[a][c] - shear.eighths[2] / 8.0 * moments[a][b]) / moments[a][a]);
 
     float saved_bits = -static_cast<float>(shear_bits);
-    const auto bits = [](double steps) { return rough_bits(static_cast<std::int32_t>(std::abs(steps) + 0.4)); };
+    const auto bits = [](double steps) {
+        return rough_bits(static_cast<std::int32_t>(std::min(1e9, std::abs(steps) + 0.4)));
+    };
     for (const Vec3& r : std::span(residuals).first(count)) {
         saved_bits += bits(r[b]) - bits(r[b] - shear.eighths[0] * r[a] / 8);
         saved_bits += bits(r[c]) - bits(r[c] - (shear.eighths[1] * r[a] + shear.eighths[2] * r[b]) / 8);
