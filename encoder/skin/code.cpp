@@ -35,9 +35,6 @@ bool code_joint(const Motion& motion, const Joint& exact, double lever, double a
     const double relative = allowance / lever;
     const double degrees = std::clamp(relative * degrees_per_radian, finest_degrees,
                                       motion.has_normals ? coarsest_degrees_with_normals : coarsest_degrees);
-    const auto floats = [](const Vec3& v) {
-        return vectors::Key{static_cast<float>(v[0]), static_cast<float>(v[1]), static_cast<float>(v[2])};
-    };
     const auto doubles = [](const vectors::Key& v) { return Vec3{v[0], v[1], v[2]}; };
 
     tracks.assign(motion.takes.size(), {});
@@ -49,8 +46,8 @@ bool code_joint(const Motion& motion, const Joint& exact, double lever, double a
         std::vector<vectors::Key> scales;
         for (std::size_t frame = take.first; frame < take.first + take.count; ++frame) {
             rotations.push_back(narrow(exact.key(frame).rotation));
-            translations.push_back(floats(exact.key(frame).translation));
-            scales.push_back(floats(exact.key(frame).scale));
+            translations.push_back(to_floats(exact.key(frame).translation));
+            scales.push_back(to_floats(exact.key(frame).scale));
         }
         auto rotation = code_rotations(std::move(rotations), take.kind == Take::linear, degrees);
         if (!rotation) return false;

@@ -52,7 +52,7 @@ class Fitter {
             most_seen = std::max(most_seen, rig_.joints.size());
             if (progress != nullptr) {
                 const double way = std::log(start / best.errors.worst) / std::log(start / goal_);
-                progress->done = way > 0 ? static_cast<std::size_t>(std::min(way, 1.0) * progress->total) : 0;
+                progress->done = way > 0 ? static_cast<std::size_t>(std::min(way, 1.0) * 100) : 0;
             }
         }
         return best;
@@ -102,7 +102,7 @@ class Fitter {
     void reserve_joint(std::size_t like, std::size_t point) {
         if (rig_.joints.size() >= most_joints_) return;
         rig_.bindings[point] = Binding::rigid(rig_.joints.size());
-        rig_.joints.push_back(Joint(rig_.joints[like]));
+        rig_.joints.push_back(rig_.joints[like]);
         rig_.joints.back().reserved = true;
     }
 
@@ -111,7 +111,7 @@ class Fitter {
     void split(std::size_t joint, std::span<const Member> members, std::size_t point) {
         if (rig_.joints.size() >= most_joints_) return;
         const auto copy = static_cast<std::uint16_t>(rig_.joints.size());
-        rig_.joints.push_back(Joint(rig_.joints[joint]));
+        rig_.joints.push_back(rig_.joints[joint]);
         const std::size_t frame = errors_.strays[point].frame;
         const Vec3 centre = rig_.joints[joint].key(frame).translation;
         for (const Member& member : members) {
@@ -144,7 +144,18 @@ class Fitter {
 Fit fit_rig(const Motion& motion, double tolerance, std::size_t most_joints, const Workers& workers,
             Progress* progress) {
     Workers(1, progress).announce("fitting a skin", 100);
-    return Fitter(motion, tolerance, most_joints, workers).run(progress);
+    Fit fit = Fitter(motion, tolerance, most_joints, workers).run(progress);
+    if (fit.errors.worst <= fit_share * tolerance || motion.point_count() > most_joints) return fit;
+
+    // The points share no motion, but there is a joint for each.
+    fit.rig = {};
+    for (std::size_t point = 0; point < motion.point_count(); ++point) {
+        fit.rig.joints.emplace_back(motion.rest[point], motion.block_count);
+        fit.rig.bindings.push_back(Binding::rigid(point));
+    }
+    fit_transforms(motion, tolerance, Emphasis(motion.paths.size(), all(1)), fit.rig, workers);
+    fit.errors = survey(motion, fit.rig, workers);
+    return fit;
 }
 
 }  // namespace cubewarp::skin

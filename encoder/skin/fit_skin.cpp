@@ -23,12 +23,17 @@ struct Job {
     CodedRig coded = {};
 };
 
+// Below this, rounding would take too much of the tolerance, however many joints there were.
+double finest_tolerance(const Job& job) {
+    return 4 * job.gathered.slack * job.book.largest_scale;
+}
+
 // On failure, returns a larger tolerance that is worth trying. Both are in world space.
 std::optional<double> attempt(Job& job, double tolerance, const SkinOptions& options, Progress* progress) {
+    if (tolerance < finest_tolerance(job)) return 1.05 * finest_tolerance(job);
     const double scale = job.book.largest_scale;
     const double slack = job.gathered.slack;
     const double local = usable_share * std::min(tolerance / scale, 1e12) - slack;
-    if (local < 10 * slack) return 12 * slack * scale;
 
     const Workers workers(options.threads);
     const Fit fit = fit_rig(job.gathered.motion, local, options.max_joints, workers, progress);
@@ -51,10 +56,12 @@ std::optional<double> attempt(Job& job, double tolerance, const SkinOptions& opt
         next = attempt(job, flipbook::parse_tolerance(digits).distance(job.book.diagonal), options, progress);
         if (!next) advice = "; they can meet --vertex-error " + digits;
     }
+    const bool too_fine = options.tolerance.distance(job.book.diagonal) < finest_tolerance(job);
+    const std::string means = too_fine ? "a skin's floats" : with_commas(options.max_joints) + " joints";
+    const std::string asked = significant(options.tolerance.value) + (options.tolerance.percent ? "%" : "");
+    if (!too_fine) advice += ". Or raise --max-joints, or use encode --vertex-error";
     throw Error(pointer_to("meshes", job.book.mesh),
-                with_commas(options.max_joints) + " joints cannot keep " + scene.meshes[job.book.mesh].label +
-                    " within " + significant(options.tolerance.value) + (options.tolerance.percent ? "%" : "") +
-                    advice + ". Or raise --max-joints, or use encode --vertex-error");
+                means + " cannot keep " + scene.meshes[job.book.mesh].label + " within " + asked + advice);
 }
 
 Skinned describe_job(const Job& job, const Scene& scene, const SkinOptions& options) {
@@ -97,7 +104,8 @@ SkinReport fit_skins(Document& document, const SkinOptions& options, Progress* p
         jobs.push_back({book, gather(document, source, book, workers)});
         if (const auto guess = attempt(jobs.back(), options.tolerance.distance(book.diagonal), options, progress))
             refuse(jobs.back(), source, *guess, options, progress);
-        jobs.back().gathered.motion.paths = std::vector<Triple>();
+        Motion& motion = jobs.back().gathered.motion;
+        motion.paths = std::vector<Triple>(), motion.normals = std::vector<Triple>();
         if (const std::size_t unseen = book.target_count - book.shown.size(); unseen > 0) {
             report.warnings.push_back("no clip shows " + with_commas(unseen) + " of the targets of " + label +
                                       ", so the skin does not hold them");

@@ -2,6 +2,8 @@
 
 #include <numeric>
 
+#include "encoder/skin/rig.hpp"
+
 namespace cubewarp::skin {
 namespace {
 
@@ -13,7 +15,7 @@ constexpr double seam_width = 1e-5;
 // The fit squares and sums distances in floats.
 constexpr double largest_coordinate = 1e12;
 
-// At 16 bytes each.
+// At 16 bytes each, or 28 with normals.
 constexpr std::size_t most_samples = std::size_t{1} << 28;
 
 std::vector<std::uint32_t> sorted_by(const auto& keys) {
@@ -148,6 +150,51 @@ void link_pieces(Motion& motion) {
     }
 }
 
+// Whether the point's normal keeps its angles to the edges around it. One that does not would only mislead the fit.
+bool follows_surface(const Motion& motion, std::size_t point) {
+    constexpr double most_drift = 0.2;
+    double drift = 0;
+    for (const std::uint32_t other : motion.neighbours[point]) {
+        const double lean =
+            dot(motion.rest_normals[point], unit_or_zero(minus(motion.rest[other], motion.rest[point])));
+        for (std::size_t frame = 0; frame < motion.frame_count(); ++frame) {
+            const Vec3 normal =
+                motion.normals[point * motion.block_count + frame / lane_count].lane(frame % lane_count);
+            drift +=
+                std::abs(dot(normal, unit_or_zero(minus(motion.at(other, frame), motion.at(point, frame)))) - lean);
+        }
+    }
+    return drift < most_drift * static_cast<double>(motion.neighbours[point].size() * motion.frame_count());
+}
+
+// A point's normal is the mean of its vertices', unless those cancel, as on the two sides of a sheet.
+void gather_normals(const Scene& scene, const flipbook::Shape& shape, std::span<const Blend> frames, Gathered& gathered,
+                    const Workers& workers) {
+    Motion& motion = gathered.motion;
+    const auto read = [&](const Blend& blend) {
+        const std::vector<flipbook::Point> normals = shape.read_normals(scene, blend);
+        std::vector<Vec3> sums(motion.point_count());
+        for (std::size_t v = 0; v < normals.size(); ++v)
+            add_scaled(sums[gathered.point_of_vertex[v]], unit_or_zero(flipbook::to_vec3(normals[v])), 1);
+        for (Vec3& sum : sums) sum = length(sum) > 0.5 ? unit_or_zero(sum) : Vec3{};
+        return sums;
+    };
+    motion.rest_normals = read({});
+    motion.normals.resize(motion.paths.size());
+    workers.run("reading normals", motion.block_count, [&](std::size_t block) {
+        for (std::size_t i = 0; i < lane_count; ++i) {
+            const std::vector<Vec3> normals = read(frames[std::min(block * lane_count + i, frames.size() - 1)]);
+            for (std::size_t point = 0; point < normals.size(); ++point)
+                motion.normals[point * motion.block_count + block].set_lane(i, normals[point]);
+        }
+    });
+    for_each_point(motion, workers, [&](std::size_t point) {
+        if (follows_surface(motion, point)) return;
+        motion.rest_normals[point] = {};
+        std::fill_n(&motion.normals[point * motion.block_count], motion.block_count, Triple{});
+    });
+}
+
 }  // namespace
 
 Gathered gather(const Document& document, const Scene& scene, const flipbook::Flipbook& book, const Workers& workers) {
@@ -202,6 +249,7 @@ Gathered gather(const Document& document, const Scene& scene, const flipbook::Fl
         std::ranges::sort(ring);
         ring.erase(std::unique(ring.begin(), ring.end()), ring.end());
     }
+    if (book.shape.morphs_normals()) gather_normals(scene, book.shape, frames, gathered, workers);
     link_pieces(motion);
     return gathered;
 }

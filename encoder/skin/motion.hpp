@@ -18,6 +18,9 @@ struct Take {
     std::size_t first, count;
 };
 
+// The fit treats a normal as a pin of this many tolerances, so 14 degrees weigh about as much as the tolerance.
+constexpr double normal_lever = 4;
+
 struct Motion {
     std::vector<Take> takes;
     std::vector<Vec3> rest;  // By point: the bind pose.
@@ -27,6 +30,11 @@ struct Motion {
     // A block is a lane's worth of frames. The last one is filled up with the last frame.
     std::size_t block_count = 0;
     std::vector<Triple> paths;  // By point, then by block.
+
+    // Unit normals for the joints to follow, laid out like `rest` and `paths`. They are zero for a point whose normals
+    // are no guide, and empty unless the flipbook morphs them.
+    std::vector<Vec3> rest_normals;
+    std::vector<Triple> normals;
 
     std::size_t point_count() const { return rest.size(); }
     std::size_t frame_count() const { return block_count * lane_count; }

@@ -28,8 +28,11 @@ void Joint::move_pivot(const Vec3& to) {
 std::vector<std::vector<Member>> Rig::members(const Motion& motion) const {
     std::vector<std::vector<Member>> lists(joints.size());
     for (std::uint32_t point = 0; point < bindings.size(); ++point) {
-        for (const Influence& on : bindings[point].used())
-            lists[on.joint].push_back({point, on.weight(), joints[on.joint].local(motion.rest[point])});
+        for (const Influence& on : bindings[point].used()) {
+            const Joint& joint = joints[on.joint];
+            lists[on.joint].push_back(
+                {point, on.weight(), joint.local(motion.rest[point]), joint.local_normal(motion, point)});
+        }
     }
     return lists;
 }

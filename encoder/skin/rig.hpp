@@ -12,6 +12,14 @@ namespace cubewarp::skin {
 using Local = std::array<float, 3>;  // A point in a joint's own space.
 using Matrix = std::array<Vec3, 3>;
 
+constexpr Local to_floats(const Vec3& v) {
+    return {static_cast<float>(v[0]), static_cast<float>(v[1]), static_cast<float>(v[2])};
+}
+
+inline Vec3 unit_or_zero(const Vec3& v) {
+    return dot(v, v) > 0 ? scaled(v, 1 / length(v)) : v;
+}
+
 struct Key {
     Vec3 translation{0, 0, 0};
     Vec4 rotation{0, 0, 0, 1};
@@ -31,9 +39,9 @@ class Joint {
     bool reserved = false;  // For one point, which has no other joint.
 
     Vec3 direction(const Vec3& v) const { return {dot(axes[0], v), dot(axes[1], v), dot(axes[2], v)}; }
-    Local local(const Vec3& rest) const {
-        const Vec3 v = direction(minus(rest, pivot));
-        return {static_cast<float>(v[0]), static_cast<float>(v[1]), static_cast<float>(v[2])};
+    Local local(const Vec3& rest) const { return to_floats(direction(minus(rest, pivot))); }
+    Local local_normal(const Motion& motion, std::size_t point) const {
+        return motion.normals.empty() ? Local{} : to_floats(direction(motion.rest_normals[point]));
     }
 
     const Key& key(std::size_t frame) const { return keys_[frame]; }
@@ -83,7 +91,7 @@ struct Binding {
 struct Member {
     std::uint32_t point;
     float weight;
-    Local local;
+    Local local, normal = {};
 };
 
 struct Rig {

@@ -11,10 +11,6 @@ constexpr double scale_stiffness = 0.002;
 // A joint that scales costs about half as much again, so it must do about half of what a second joint would.
 constexpr double least_scale_gain = 0.55;
 
-Vec3 unit_or_zero(const Vec3& v) {
-    return dot(v, v) > 0 ? scaled(v, 1 / length(v)) : v;
-}
-
 Triple residual_of(const Motion& motion, const Rig& rig, std::size_t point, std::size_t block) {
     Triple residual = motion.path(point)[block];
     for (const Influence& on : rig.bindings[point].used()) {
@@ -37,6 +33,47 @@ void centre_pivot(const Motion& motion, double tolerance, std::span<const Member
     for (double& part : sum) part = static_cast<float>(std::round(part / mass / step) * step);
     joint.move_pivot(sum);
 }
+
+// What the joints have not accounted for in one block of frames. It is small enough to stay in the cache.
+class Leftovers {
+  public:
+    Leftovers(const Motion& motion, const Emphasis& emphasis, std::size_t block) {
+        for (std::size_t i = block; i < motion.paths.size(); i += motion.block_count) {
+            positions_.push_back(motion.paths[i]);
+            emphasis_.push_back(emphasis[i]);
+            if (!motion.normals.empty()) normals_.push_back(motion.normals[i]);
+        }
+    }
+
+    void take(std::span<const Member> members, const Columns& linear, const Triple& shift) {
+        for (const Member& member : members) {
+            positions_[member.point] = positions_[member.point] - (linear.times(member.local) + shift) * member.weight;
+            if (normals_.empty()) continue;
+            normals_[member.point] = normals_[member.point] - linear.times(member.normal) * member.weight;
+        }
+    }
+
+    // Undoes take(), all but the shift, and sums up what the joint is then asked for.
+    Moments give_back(std::span<const Member> members, const Columns& linear) {
+        Moments moments;
+        for (const Member& member : members) {
+            Triple& position = positions_[member.point];
+            position = position + linear.times(member.local) * member.weight;
+            moments.add(member, emphasis_[member.point], position);
+            if (normals_.empty()) continue;
+            Triple& normal = normals_[member.point];
+            normal = normal + linear.times(member.normal) * member.weight;
+            for (std::size_t k = 0; k < 3; ++k)
+                moments.normal_covariance[k] =
+                    moments.normal_covariance[k] + normal * (member.weight * member.normal[k]);
+        }
+        return moments;
+    }
+
+  private:
+    std::vector<Triple> positions_, normals_;
+    std::vector<Lanes> emphasis_;
+};
 
 }  // namespace
 
@@ -70,6 +107,7 @@ void solve_keys(const Motion& motion, double tolerance, std::size_t anchor, cons
         Matrix steered;
         for (std::size_t k = 0; k < 3; ++k) {
             steered[k] = scaled(covariance[k], key.scale[k]);
+            add_scaled(steered[k], moments.normal_covariance[k].lane(i), std::pow(normal_lever * tolerance, 2));
             steered[k][k] += 0.01 * pull;
         }
         for (std::size_t n = 0; n < ring.size(); ++n) {
@@ -100,39 +138,23 @@ void fit_transforms(const Motion& motion, double tolerance, const Emphasis& emph
     for (std::size_t j = 0; j < members.size(); ++j) centre_pivot(motion, tolerance, members[j], rig.joints[j]);
     members = rig.members(motion);
     std::vector<std::size_t> anchors;
+    anchors.reserve(members.size());
     for (const auto& list : members) anchors.push_back(std::ranges::max(list, {}, &Member::weight).point);
 
-    // Frames do not depend on each other, so each block is a job, with a copy of its data that stays in the cache.
+    // Frames do not depend on each other, so each block is a job.
     workers.run("fitting a skin", motion.block_count, [&](std::size_t block) {
-        std::vector<Triple> residuals(motion.point_count());
-        std::vector<Lanes> stress(motion.point_count());
-        for (std::size_t point = 0; point < residuals.size(); ++point) {
-            residuals[point] = motion.path(point)[block];
-            stress[point] = emphasis[point * motion.block_count + block];
-        }
-        for (std::size_t j = 0; j < members.size(); ++j) {
-            for (const Member& member : members[j])
-                residuals[member.point] =
-                    residuals[member.point] - rig.joints[j].move(block, member.local) * member.weight;
-        }
+        Leftovers leftovers(motion, emphasis, block);
+        for (std::size_t j = 0; j < members.size(); ++j)
+            leftovers.take(members[j], rig.joints[j].linear(block), rig.joints[j].origin(block));
         // Neighbouring joints share points, so one sweep does not settle them.
         constexpr std::size_t sweeps = 2;
         for (std::size_t turn = 0; turn < sweeps * members.size(); ++turn) {
             const std::size_t j = turn % members.size();
             Joint& joint = rig.joints[j];
-            Moments moments;
-            for (const Member& member : members[j]) {
-                Triple& wanted = residuals[member.point];
-                wanted = wanted + joint.linear(block).times(member.local) * member.weight;
-                moments.add(member, stress[member.point], wanted);
-            }
             const Triple before = joint.origin(block);
-            solve_keys(motion, tolerance, anchors[j], moments, block, joint);
-            const Triple shift = joint.origin(block) - before;
-            for (const Member& member : members[j]) {
-                Triple& wanted = residuals[member.point];
-                wanted = wanted - (joint.linear(block).times(member.local) + shift) * member.weight;
-            }
+            solve_keys(motion, tolerance, anchors[j], leftovers.give_back(members[j], joint.linear(block)), block,
+                       joint);
+            leftovers.take(members[j], joint.linear(block), joint.origin(block) - before);
         }
     });
 }

@@ -9,7 +9,7 @@ namespace cubewarp::skin {
 struct Moments {
     Lanes mass{};
     Triple source{}, squares{}, goal{};
-    Columns covariance{};
+    Columns covariance{}, normal_covariance{};
 
     // The joint should add `wanted` to the point, beyond the weight times its present translation.
     [[gnu::always_inline]] void add(const Member& member, const Lanes& emphasis, const Triple& wanted) {

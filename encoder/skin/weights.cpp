@@ -56,6 +56,16 @@ Vec4 round_weights(const Square4& gram, const Vec4& exact, std::size_t size, uns
     return best.second;
 }
 
+// What counts as a large error here. On a fine mesh, steps well within the tolerance would still crumple the surface.
+double grain_of(const Motion& motion, std::size_t point, double tolerance) {
+    double edge = 0;
+    for (const std::uint32_t other : motion.neighbours[point]) {
+        edge += length(minus(motion.rest[other], motion.rest[point])) /
+                static_cast<double>(motion.neighbours[point].size());
+    }
+    return std::clamp(edge / 5, tolerance / 16, tolerance);
+}
+
 // The choice of weights for one point. A set of candidates is a bit mask.
 class Choice {
   public:
@@ -74,22 +84,21 @@ class Choice {
     }
 
     // Since weights add up to 1, a blend's error is the blend of its joints' errors, and their products say it all.
-    void measure(const Motion& motion, const Rig& rig, std::size_t point, const Lanes* emphasis, double grain) {
+    void measure(const Motion& motion, const Rig& rig, std::size_t point, const Emphasis& emphasis, double tolerance) {
+        const auto per_grain = static_cast<float>(1 / grain_of(motion, point, tolerance));
+        const std::size_t first = point * motion.block_count;
         std::array<Local, most_candidates> locals;
         for (std::size_t a = 0; a < count_; ++a) locals[a] = rig.joints[joints_[a]].local(motion.rest[point]);
-        std::array<std::array<Lanes, most_candidates>, most_candidates> sums{};
-        std::array<Triple, most_candidates> misses;
-        for (std::size_t block = 0; block < motion.block_count; ++block) {
-            const Lanes stress = root(emphasis[block]) * static_cast<float>(1 / grain);
-            for (std::size_t a = 0; a < count_; ++a) {
-                misses[a] = (rig.joints[joints_[a]].move(block, locals[a]) - motion.path(point)[block]) * stress;
-                for (std::size_t b = 0; b <= a; ++b) sums[a][b] = sums[a][b] + inner(misses[a], misses[b]);
-            }
-        }
-        for (std::size_t a = 0; a < count_; ++a) {
-            for (std::size_t b = 0; b <= a; ++b)
-                gram_[a][b] = gram_[b][a] = total(sums[a][b]) / static_cast<double>(motion.frame_count());
-        }
+        add_products(motion, [&](std::size_t a, std::size_t block) {
+            return (rig.joints[joints_[a]].move(block, locals[a]) - motion.paths[first + block]) *
+                   (root(emphasis[first + block]) * per_grain);
+        });
+        if (motion.normals.empty()) return;
+        const auto lever = static_cast<float>(normal_lever * tolerance) * per_grain;
+        for (std::size_t a = 0; a < count_; ++a) locals[a] = rig.joints[joints_[a]].local_normal(motion, point);
+        add_products(motion, [&](std::size_t a, std::size_t block) {
+            return (rig.joints[joints_[a]].linear(block).times(locals[a]) - motion.normals[first + block]) * lever;
+        });
     }
 
     // Adds joints greedily, and then tries the present set with each one taken out or put in.
@@ -116,6 +125,25 @@ class Choice {
     void add_candidate(std::size_t joint) {
         if (count_ < most_candidates && std::count(joints_.begin(), joints_.begin() + count_, joint) == 0)
             joints_[count_++] = static_cast<std::uint16_t>(joint);
+    }
+
+    // `miss(candidate, block)` is a Triple.
+    template <class Miss>
+    void add_products(const Motion& motion, Miss miss) {
+        std::array<std::array<Lanes, most_candidates>, most_candidates> sums{};
+        std::array<Triple, most_candidates> misses;
+        for (std::size_t block = 0; block < motion.block_count; ++block) {
+            for (std::size_t a = 0; a < count_; ++a) {
+                misses[a] = miss(a, block);
+                for (std::size_t b = 0; b <= a; ++b) sums[a][b] = sums[a][b] + inner(misses[a], misses[b]);
+            }
+        }
+        for (std::size_t a = 0; a < count_; ++a) {
+            for (std::size_t b = 0; b <= a; ++b) {
+                gram_[a][b] += total(sums[a][b]) / static_cast<double>(motion.frame_count());
+                gram_[b][a] = gram_[a][b];
+            }
+        }
     }
 
     // Returns the set's error before its weights are rounded, which is infinite if one would be negative.
@@ -155,16 +183,6 @@ class Choice {
     double best_cost_ = std::numeric_limits<double>::infinity();
 };
 
-// What counts as a large error here. On a fine mesh, steps well within the tolerance would still crumple the surface.
-double grain_of(const Motion& motion, std::size_t point, double tolerance) {
-    double edge = 0;
-    for (const std::uint32_t other : motion.neighbours[point]) {
-        edge += length(minus(motion.rest[other], motion.rest[point])) /
-                static_cast<double>(motion.neighbours[point].size());
-    }
-    return std::clamp(edge / 5, tolerance / 16, tolerance);
-}
-
 }  // namespace
 
 void fit_weights(const Motion& motion, double tolerance, const Emphasis& emphasis, std::size_t most, Rig& rig,
@@ -174,7 +192,7 @@ void fit_weights(const Motion& motion, double tolerance, const Emphasis& emphasi
     for_each_point(motion, workers, [&](std::size_t point) {
         if (rig.joints[bindings[point].strongest()].reserved) return;
         Choice choice(motion, rig, point, adjacent[rig.bindings[point].strongest()]);
-        choice.measure(motion, rig, point, &emphasis[point * motion.block_count], grain_of(motion, point, tolerance));
+        choice.measure(motion, rig, point, emphasis, tolerance);
         bindings[point] = choice.choose(most);
     });
     rig.bindings = std::move(bindings);

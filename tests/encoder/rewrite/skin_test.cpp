@@ -121,7 +121,7 @@ TEST_CASE("fit-skin replaces a cloth's targets by a skin, and nothing else") {
     CHECK(skin.diagonal == doctest::Approx(1.85).epsilon(0.03));
     CHECK(largest <= 0.01 * skin.diagonal);
     CHECK(largest == doctest::Approx(skin.strays.largest()).scale(0).epsilon(0.1));
-    CHECK((skin.strays.kg_percent > 0 && skin.strays.mean_normal_degrees > 0 && skin.strays.mean_normal_degrees < 15));
+    CHECK((skin.strays.kg_percent > 0 && skin.strays.mean_normal_degrees > 0 && skin.strays.mean_normal_degrees < 10));
     CHECK(skin.joints < skin.vertices / 3);
 
     const Json& json = fitted.plain.json;
@@ -163,6 +163,15 @@ TEST_CASE("fit-skin keeps to the straight line between frames that are far apart
         CHECK(furthest({baked({box}, [&](const Vec3& p, int frame) { return spun(p, degrees * frame); }),
                         within("0.01")}) <= 0.01);
     }
+}
+
+TEST_CASE("fit-skin gives each point a joint if they share no motion") {
+    Geometry box;
+    samples::add_box(box, {0, 0, 0}, {1, 1, 1});
+    const auto scatter = [](const Vec3& p, int frame) { return spun(p, frame * (100 * p[0] + 37 * p[1] + 11 * p[2])); };
+    const Fitted fitted(baked({box}, scatter), within("0.001", 8));
+    CHECK(fitted.report.skinned.at(0).joints == 8);
+    CHECK(furthest(fitted) <= 0.001);
 }
 
 TEST_CASE("fit-skin keeps seams closed, also between primitives") {
