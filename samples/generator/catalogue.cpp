@@ -1,5 +1,6 @@
 #include "samples/generator/catalogue.hpp"
 
+#include "samples/generator/cloth.hpp"
 #include "samples/generator/walker.hpp"
 
 namespace cubewarp::samples {
@@ -9,6 +10,9 @@ std::vector<Sample> catalogue() {
     portable.meshopt = portable.fallback = true;
     portable.frame_bits = 24;
     portable.layout = Layout::stream;
+    EncodeOptions wavelets;
+    wavelets.vertex_error_percent = 0.1;
+    wavelets.normal_error_degrees = 2;
     return {
         {"MirroredNormalMap", "A curved wall whose normal map is mirrored on its right half and its lower half.",
          "All sixteen studs stand out, and are lit from the upper left.",
@@ -44,6 +48,15 @@ std::vector<Sample> catalogue() {
          "It looks the same in a loader with both extensions, with either, or with neither.",
          "A loader that mixes up the two extensions' buffers shows noise or nothing.", spinning_ring,
          "--frame-bits 24 --layout stream --meshopt --fallback", portable},
+        {"WavingCloth",
+         "A banner baked as a flipbook of 24 morph targets, as wavelets and as a fitted skin.",
+         "Waves run smoothly from the left edge to the right, and all three variants have the same shape.",
+         "With vertices or tiles out of order, the cloth is crumpled. With a wrong translation, the skin tears.",
+         [] { return waving_cloth(18, 12, 24, true); },
+         "--vertex-error 0.1% --normal-error 2",
+         wavelets,
+         {},
+         "0.25%"},
     };
 }
 
