@@ -96,9 +96,8 @@ void show_controls(Viewer& viewer) {
     choose("##look", viewer.look, look_names);
     if (viewer.source) choose("##heat", viewer.heat, std::array{"frames", "positions"});
     if (viewer.feed) {
-        show_text(viewer.clip == none
-                      ? "waiting for the first block"
-                      : "live: " + clip_title(viewer.subject->model, 0) + ", " + significant(viewer.seconds, 2) + " s");
+        show_text(viewer.clip == none ? "waiting for the first block"
+                                      : "live: " + clip_title(viewer.subject->model, 0));
     } else if (!viewer.subject->model.scene.clips.empty()) {
         choose_clip(viewer);
         ImGui::SameLine();

@@ -136,7 +136,7 @@ TEST_CASE("a block decodes alone, to a grid and digits") {
     REQUIRE(read_header(bytes, header) == Status::ok);
     std::size_t block_count = 0;
     std::vector<Quat> result;
-    for (Block block; result.size() < header.info.count; ++block_count) {
+    for (stream::Block block; result.size() < header.info.count; ++block_count) {
         REQUIRE(read_block(bytes, header.info.count - static_cast<std::uint32_t>(result.size()), block) == Status::ok);
         const Payload own_bytes(block.bytes.begin(), block.bytes.end());
         SpanReader spans(Mode::rotations);
