@@ -4,6 +4,7 @@
 
 #include "decoder/gltf/printable.hpp"
 #include "decoder/gltf/read.hpp"
+#include "decoder/runtime/mirror.hpp"
 #include "viewer/overlay.hpp"
 
 namespace cubewarp::viewer {
@@ -53,7 +54,8 @@ void Viewer::advance(double elapsed_seconds) {
 
 Pose Viewer::pose_of(Subject& shown, std::size_t character, std::size_t its_clip) const {
     while (shown.players.size() <= character) shown.players.emplace_back(shown.model);
-    if (mirrored && !shown.mirror) shown.mirror.emplace(shown.model.animation);
+    if (mirrored && !shown.mirror)
+        shown.mirror.emplace(shown.model.animation, runtime::likely_plane(runtime::Rig(shown.model.scene), {}));
     // Steps of the golden ratio keep every character's neighbours at other phases.
     const double lead = 0.618034 * static_cast<double>(character) * duration();
     return shown.players[character].pose_at(its_clip, seconds + lead, character > 0 ? Ends::loop : Ends::hold,

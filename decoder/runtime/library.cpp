@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "decoder/runtime/pack_clip.hpp"
+#include "decoder/runtime/pairing.hpp"
 
 namespace cubewarp::runtime {
 
@@ -15,8 +16,10 @@ Library::Library(const Document& document, const Scene& scene) : rig(scene), joi
                 std::max(weight_counts[channel.node], scene.curve(clip.samplers[channel.sampler]).weight_count());
         }
     }
+    const std::vector<std::size_t> opposites = pair_joints(rig, {});
     for (std::size_t node = 0; node < scene.nodes.size(); ++node) {
-        if (!rig.bones[node].is_joint && weight_counts[node] == 0) continue;
+        const bool mirrors_joint = opposites[node] != none && rig.bones[opposites[node]].is_joint;
+        if (!rig.bones[node].is_joint && !mirrors_joint && weight_counts[node] == 0) continue;
         joint_of[node] = joints.size();
         joints.push_back({node, scene.nodes[node].name});
     }

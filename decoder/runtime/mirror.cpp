@@ -79,4 +79,17 @@ std::vector<MirrorRule> mirror_rules(const Rig& rig, Plane plane, NamePairs give
     return rules;
 }
 
+Plane likely_plane(const Rig& rig, NamePairs given, Plane usual) {
+    const std::vector<std::size_t> opposites = pair_joints(rig, given);
+    const std::vector<Affine>& rest = rig.stances.front();
+    Vec3 spread{};
+    for (std::size_t node = 0; node < rest.size(); ++node) {
+        if (opposites[node] == none) continue;
+        const Vec3 across = minus(rest[node].origin(), rest[opposites[node]].origin());
+        for (std::size_t k = 0; k < 3; ++k) spread[k] += std::abs(across[k]);
+    }
+    const auto* widest = std::ranges::max_element(spread);
+    return *widest > 2 * spread[static_cast<std::size_t>(usual)] ? static_cast<Plane>(widest - spread.data()) : usual;
+}
+
 }  // namespace cubewarp::runtime

@@ -36,4 +36,7 @@ struct MirrorRule {
 // By node.
 std::vector<MirrorRule> mirror_rules(const Rig& rig, Plane plane, NamePairs given);
 
+// The plane that the pairs clearly lie across, or else `usual`.
+Plane likely_plane(const Rig& rig, NamePairs given, Plane usual = Plane::yz);
+
 }  // namespace cubewarp::runtime

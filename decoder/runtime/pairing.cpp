@@ -23,26 +23,39 @@ std::vector<std::string> words_of(std::string_view name) {
     return words;
 }
 
+// Ways to read a name as a side (-1 for left, 1 for right) and the rest, from the strictest on. Exporters number their
+// nodes, so numbers may have to be ignored. The last two, as in "lfemur" and "armleft", count only if they pair.
 struct SidedName {
-    int side = 0;  // -1 for left, 1 for right.
-    std::string stem, stem_without_numbers, stem_without_suffix;
-    int initial = 0;  // As in "lfemur", which is a side only if there is an "rfemur".
+    static constexpr std::size_t sure_spellings = 3, spelling_count = 5;
+
+    int side = 0;
+    std::array<std::pair<int, std::string>, spelling_count> spellings;
 
     explicit SidedName(std::string_view name) {
+        constexpr std::array<std::pair<std::string_view, int>, 4> sides{
+            {{"left", -1}, {"right", 1}, {"左", -1}, {"右", 1}}};
+        std::string stem;
+        std::string without_numbers;
+        std::string without_last_number;
         for (std::string word : words_of(name)) {
             int found = word == "l" ? -1 : word == "r" ? 1 : 0;
-            for (const auto& [prefix, sign] : {std::pair("left", -1), {"right", 1}, {"左", -1}, {"右", 1}}) {
-                if (found == 0 && word.starts_with(prefix))
-                    found = sign, word.erase(0, std::string_view(prefix).size());
+            if (found != 0) word.clear();
+            for (const auto& [prefix, sign] : sides) {
+                if (found == 0 && word.starts_with(prefix)) found = sign, word.erase(0, prefix.size());
             }
-            if (word.size() == 1 && found != 0) word.clear();
             if (side == 0) side = found;
-            stem_without_suffix = stem;
+            const bool is_number = word.find_first_not_of("0123456789") == std::string::npos;
+            without_last_number = is_number ? stem : stem + word;
             stem += word;
-            if (word.find_first_not_of("0123456789") != std::string::npos) stem_without_numbers += word;
+            if (!is_number) without_numbers += word;
         }
-        if (stem.empty() || std::isdigit(static_cast<unsigned char>(stem.back())) == 0) stem_without_suffix = stem;
-        if (side == 0) initial = stem.starts_with('l') ? -1 : stem.starts_with('r') ? 1 : 0;
+        spellings = {{{side, stem}, {side, without_last_number}, {side, without_numbers}}};
+        if (side != 0) return;
+        if (stem.starts_with('l') || stem.starts_with('r')) spellings[3] = {stem[0] == 'l' ? -1 : 1, stem.substr(1)};
+        for (const auto& [word, sign] : sides) {
+            if (const std::size_t at = stem.rfind(word); at != std::string::npos)
+                spellings[4] = {sign, std::string(stem).erase(at, word.size())};
+        }
     }
 };
 
@@ -52,7 +65,7 @@ class Pairing {
         : rig_(rig), children_(rig.bones.size() + 1), chosen_(rig.bones.size(), none) {
         for (std::size_t node = 0; node < rig.bones.size(); ++node) {
             names_.emplace_back(rig.bones[node].name);
-            if (rig.bones[node].carries_joint) children_[slot(rig.bones[node].parent)].push_back(node);
+            children_[slot(rig.bones[node].parent)].push_back(node);
         }
         for (const auto& [first, second] : given) {
             const std::size_t a = named(first);
@@ -73,9 +86,13 @@ class Pairing {
         }
         for (std::size_t node = 0; node < chosen_.size(); ++node) {
             if (chosen_[node] == none || opposites_[node] == chosen_[node]) continue;
-            throw Error(pointer_to("nodes", node),
-                        rig_.bones[node].label + " and " + rig_.bones[chosen_[node]].label +
-                            " cannot be a pair: both must be joints, and their parents must be the same or a pair");
+            throw Error(pointer_to("nodes", node), rig_.bones[node].label + " and " + rig_.bones[chosen_[node]].label +
+                                                       " cannot be a pair: their parents must be the same or a pair");
+        }
+        // A mesh or a prop only follows its parent.
+        const auto carries = [&](std::size_t node) { return node != none && rig_.bones[node].carries_joint; };
+        for (std::size_t node = 0; node < opposites_.size(); ++node) {
+            if (!carries(node) && !carries(opposites_[node])) opposites_[node] = none;
         }
         return opposites_;
     }
@@ -85,9 +102,11 @@ class Pairing {
 
     std::size_t named(const std::string& name) const {
         const auto found = std::ranges::find(rig_.bones, name, &Rig::Bone::name);
-        if (found == rig_.bones.end())
-            throw Error("", "the map names " + in_quotes(name) + ", but no node has that name");
-        return static_cast<std::size_t>(found - rig_.bones.begin());
+        if (found != rig_.bones.end()) return static_cast<std::size_t>(found - rig_.bones.begin());
+        for (std::size_t node = 0; node < rig_.bones.size(); ++node) {
+            if (name == std::to_string(node)) return node;
+        }
+        throw Error("", "the map names " + in_quotes(name) + ", but no node has that name or index");
     }
 
     bool is_free(std::size_t node) const { return opposites_[node] == none && chosen_[node] == none; }
@@ -111,26 +130,21 @@ class Pairing {
         if (opposite != parent) std::ranges::copy(children_[opposite], std::back_inserter(nodes));
         for (const std::size_t node : nodes) {
             const std::size_t wanted = rig_.bones[node].parent == parent ? opposite : parent;
-            if (chosen_[node] != none && rig_.bones[chosen_[node]].parent == wanted &&
-                rig_.bones[chosen_[node]].carries_joint)
-                opposites_[node] = chosen_[node];
+            if (chosen_[node] != none && rig_.bones[chosen_[node]].parent == wanted) opposites_[node] = chosen_[node];
         }
-        // Below a pair, a node's side is its parent's. Exporters number their nodes, so numbers may have to be ignored.
-        const auto side = [&](std::size_t node, int by_name) {
-            return opposite == parent ? by_name : rig_.bones[node].parent == parent ? -1 : 1;
-        };
-        pair_by(nodes, [&](std::size_t node) { return std::pair(side(node, names_[node].side), names_[node].stem); });
-        pair_by(nodes, [&](std::size_t node) {
-            return std::pair(side(node, names_[node].side), names_[node].stem_without_numbers);
-        });
-        pair_by(nodes, [&](std::size_t node) {
-            return std::pair(side(node, names_[node].side), names_[node].stem_without_suffix);
-        });
-        pair_by(nodes, [&](std::size_t node) {
-            const SidedName& name = names_[node];
-            return name.initial == 0 ? std::pair(0, std::string())
-                                     : std::pair(side(node, name.initial), name.stem.substr(1));
-        });
+        // A joint may be opposite a node that no clip moves, but another joint comes first.
+        std::vector<std::size_t> joints = nodes;
+        std::erase_if(joints, [&](std::size_t node) { return !rig_.bones[node].carries_joint; });
+        for (const std::vector<std::size_t>* candidates : {&joints, &nodes}) {
+            for (std::size_t spelling = 0; spelling < SidedName::spelling_count; ++spelling) {
+                pair_by(*candidates, [&](std::size_t node) {
+                    const auto& [side, stem] = names_[node].spellings[spelling];
+                    // Below a pair, a node's side is its parent's.
+                    const bool by_parent = opposite != parent && (side != 0 || spelling < SidedName::sure_spellings);
+                    return std::pair(!by_parent ? side : rig_.bones[node].parent == parent ? -1 : 1, stem);
+                });
+            }
+        }
         for (const std::size_t node : nodes) {
             if (opposite == parent && is_free(node) && names_[node].side == 0) opposites_[node] = node;
         }

@@ -33,6 +33,9 @@ void export_array(ArrayArguments& arguments) {
     });
     print("wrote " + counts_text(summary) + " to " + arguments.array.string() + " and " +
           motion::sidecar_of(arguments.array).string() + "\n");
+    if (!summary.loses_curves || arguments.options.fps) return;
+    print_warnings(arguments.input.string(), {"the clip has cubic curves or stepped translations, which its keys alone "
+                                              "do not describe; sample it with --fps"});
 }
 
 void import_array(const ArrayArguments& arguments) {

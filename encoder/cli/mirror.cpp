@@ -30,6 +30,11 @@ void mirror(MirrorArguments& arguments) {
     for (const std::string& joint : mirrored.unpaired) print("unpaired, so it keeps its own motion: " + joint + "\n");
     if (mirrored.pair_count == 0)
         warnings.emplace_back("no names say left or right, so no limbs change sides; pair them with --map");
+    if (mirrored.likely_plane != arguments.options.plane) {
+        const std::string plane = std::array{"yz", "xz", "xy"}.at(static_cast<std::size_t>(mirrored.likely_plane));
+        warnings.push_back("its pairs of joints do not lie across the plane " + arguments.plane + "; try --plane " +
+                           plane);
+    }
     print_warnings(arguments.input.string(), warnings);
 }
 

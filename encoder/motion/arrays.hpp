@@ -23,6 +23,7 @@ struct ArrayOptions {
 struct ArraySummary {
     std::size_t frames = 0, joints = 0;
     double largest_degrees = 0;
+    bool loses_curves = false;  // Frames joined by straight lines would not retrace the clip.
 };
 
 inline std::filesystem::path sidecar_of(std::filesystem::path array) {

@@ -78,13 +78,18 @@ ArraySummary export_clip(const Document& document, const std::filesystem::path& 
     set(sidecar, "times", times);
     set(sidecar, "rows", options.rows);
     for (const char* key : {"translations", "scales"}) set(sidecar, key, Json::array_t(nodes.size()));
+    set(sidecar, "steps", Json::array_t(nodes.size(), false));
+    ArraySummary summary{times.size(), nodes.size()};
     std::vector<std::optional<Curve>> curves(nodes.size());
     for (const Channel& channel : clip.channels) {
         if (!moves_transform(scene, clip, channel)) continue;
         const auto joint = static_cast<std::size_t>(std::ranges::lower_bound(nodes, channel.node) - nodes.begin());
         const Curve curve = scene.curve(clip.samplers[channel.sampler]);
         const Node& node = scene.nodes[channel.node];
-        if (channel.path == Path::rotation) curves[joint] = curve;
+        const bool steps = curve.interpolation() == Interpolation::step;
+        if (channel.path == Path::rotation) curves[joint] = curve, sidecar["steps"][joint] = steps;
+        const bool jumps = steps && channel.path != Path::rotation && !curve.is_constant<3>();
+        summary.loses_curves |= jumps || curve.interpolation() == Interpolation::cubic;
         if (channel.path == Path::translation)
             sidecar["translations"][joint] = export_vectors(curve, times, node.translation);
         if (channel.path == Path::scale) sidecar["scales"][joint] = export_vectors(curve, times, node.scale);
@@ -113,7 +118,7 @@ ArraySummary export_clip(const Document& document, const std::filesystem::path& 
     output.add_text(array, write_npy(shape, values), document.files);
     output.add_text(sidecar_of(array), print_json(sidecar) + "\n", document.files);
     write_files(output);
-    return {times.size(), nodes.size()};
+    return summary;
 }
 
 }  // namespace cubewarp::motion

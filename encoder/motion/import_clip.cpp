@@ -28,6 +28,16 @@ std::span<const Json> list_of(const Json& sidecar, const std::string& key, std::
                 "must be a list with an entry for each of the array's " + std::to_string(count) + " " + things);
 }
 
+Json read_sidecar(const std::filesystem::path& path, std::size_t joints) {
+    Json sidecar = parse_json(read_file(path));
+    if (!sidecar.is_object()) throw Error("", R"(must be an object, such as {"names": [...]})");
+    if (const Json* rows = member(sidecar, "rows"); rows != nullptr && !rows->is_boolean())
+        throw Error("/rows", "must be true or false");
+    if (!std::ranges::all_of(list_of(sidecar, "steps", joints, "joints"), &Json::is_boolean))
+        throw Error("/steps", "each must be true or false");
+    return sidecar;
+}
+
 // Indices settle it where names are missing or repeated. Names carry a motion to another model.
 std::vector<std::size_t> listed_joints(const Scene& scene, const Json& sidecar, std::size_t count) {
     const auto names = list_of(sidecar, "names", count, "joints");
@@ -129,7 +139,7 @@ ArraySummary import_clip(Document& document, const std::filesystem::path& array,
 
     const std::filesystem::path side = sidecar_of(array);
     const Json sidecar =
-        std::filesystem::exists(side) ? naming_file(side, [&] { return parse_json(read_file(side)); }) : Json();
+        std::filesystem::exists(side) ? naming_file(side, [&] { return read_sidecar(side, count); }) : Json();
     std::vector<std::size_t> nodes = naming_file(side, [&] { return listed_joints(scene, sidecar, count); });
     if (nodes.empty()) nodes = naming_file(array, [&] { return likely_joints(scene, count); });
     const std::vector<float> times = naming_file(side, [&] { return import_times(sidecar, frames, options.fps); });
@@ -141,8 +151,10 @@ ArraySummary import_clip(Document& document, const std::filesystem::path& array,
         if (node.has_matrix)
             throw Error(pointer_to("nodes", nodes[joint]), node.label + " has a matrix, so no clip may move it");
         const bool rows = options.rows || flag(sidecar, "rows");
+        const bool steps = !items(sidecar, "steps").empty() && items(sidecar, "steps")[joint].get<bool>();
         clip.add_channel(nodes[joint], Path::rotation, every_frame,
-                         naming_file(array, [&] { return import_rotations(motion, joint, rows, node); }));
+                         naming_file(array, [&] { return import_rotations(motion, joint, rows, node); }),
+                         steps ? Interpolation::step : Interpolation::linear);
         for (const Path path : {Path::translation, Path::scale}) {
             const std::string key = path == Path::scale ? "scales" : "translations";
             const std::vector<float> values = naming_file(side, [&] {

@@ -43,6 +43,7 @@ Mirrored mirror_clip(Document& document, const MirrorOptions& options) {
     const runtime::Rig rig(scene);
     const std::vector<MirrorRule> rules = runtime::mirror_rules(rig, options.plane, options.pairs);
     Mirrored result{(clip.name.empty() ? std::to_string(index) : clip.name) + "_mirrored", 0, {}};
+    result.likely_plane = runtime::likely_plane(rig, options.pairs, options.plane);
     NewClip mirrored(document, result.name);
 
     std::vector<std::array<bool, 3>> driven(scene.nodes.size());

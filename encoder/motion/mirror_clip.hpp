@@ -25,6 +25,7 @@ struct Mirrored {
     std::size_t pair_count = 0;
     std::vector<std::string> unpaired;
     double largest_degrees = 0;
+    Plane likely_plane = Plane::yz;
 };
 
 Mirrored mirror_clip(Document& document, const MirrorOptions& options);

@@ -8,7 +8,7 @@
 
 namespace cubewarp {
 
-// A model that had a fallback gets a new one. Returns the warnings.
+// A model that stays encoded keeps its fallback and its split clips. Returns the warnings.
 template <class Edit>
 std::vector<std::string> edit_file(const std::filesystem::path& input, const std::filesystem::path& output,
                                    const ReadOptions& options, Edit edit) {
@@ -20,7 +20,13 @@ std::vector<std::string> edit_file(const std::filesystem::path& input, const std
                    !document.lists_extension("extensionsRequired", name);
         });
         edit(document);
-        write_files(plan_output(document, output, fallback));
+        const auto holds_clip = [](const Json& buffer) {
+            return text(buffer, "uri").find(".clip") != std::string_view::npos;
+        };
+        const bool split = extension_of(output) == ".gltf" &&
+                           std::ranges::any_of(items(document.json, "buffers"), holds_clip) &&
+                           std::ranges::count(document.views, cubewarp_extension, &View::compression) > 0;
+        write_files(plan_output(document, output, fallback, split));
         return document.warnings;
     });
 }

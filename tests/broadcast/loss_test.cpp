@@ -54,7 +54,9 @@ TEST_CASE("lost, repeated, reordered and damaged datagrams cost only their own b
             const Recording& recording = receiver.recording();
             bool held = false;
             auto next = arrivals.lower_bound(random.between(0, duration));
-            for (double now = next->first; now < 8 * duration; now += now < 3 * duration ? 0.11 : duration) {
+            double now = next->first;
+            while (now < 8 * duration) {
+                now += now < 3 * duration ? 0.11 : duration;
                 for (; next != arrivals.end() && next->first <= now; ++next)
                     receiver.accept(next->second, 1000 + next->first);
                 const std::optional<Showing> showing = showing_at(receiver, 1000 + now);

@@ -36,7 +36,7 @@ enum class Ends : std::uint8_t { hold, loop };
 // Every clip of a model. It never changes, so any number of threads may sample it, and copies share their data.
 class Animation {
   public:
-    // A node that some clip moves, or that a skin uses. Joints are in the order of their nodes.
+    // A node that some clip moves or a skin uses, or its opposite. Joints are in the order of their nodes.
     struct Joint {
         std::size_t node;
         std::string name;
@@ -105,7 +105,8 @@ enum class Plane : std::uint8_t { yz, xz, xy };
 // Plays any clip on the other side. Left and right joints are paired by their names, and may have different axes.
 class Mirror {
   public:
-    // `pairs` names nodes that the usual names do not pair. Throws an Error if they cannot be a pair.
+    // `pairs` gives nodes, by name or index, that the usual names do not pair. Throws an Error if they cannot be a
+    // pair.
     explicit Mirror(const Animation& animation, Plane plane = Plane::yz,
                     std::span<const std::pair<std::string, std::string>> pairs = {});
 

@@ -63,7 +63,8 @@ TEST_CASE("the usual names pair, and other joints are their own opposites or hav
                                                           {"Bip01 L Calf", "Bip01 R Calf"},
                                                           {"arm_joint_L__4_", "arm_joint_R"},
                                                           {"左腕", "右腕"},
-                                                          {"LEFTLEG", "RIGHTLEG"}}) {
+                                                          {"LEFTLEG", "RIGHTLEG"},
+                                                          {"ARMLEFT", "ARMRIGHT"}}) {
         const std::string name = left;
         INFO(name);
         CHECK(opposites_of(
@@ -77,7 +78,7 @@ TEST_CASE("the usual names pair, and other joints are their own opposites or hav
     const std::vector<std::pair<std::string, std::size_t>> bird{
         {"body", none}, {"port", 0}, {"starboard", 0}, {"tip", 1}};
     using Pairs = std::vector<std::pair<std::string, std::string>>;
-    CHECK(opposites_of(bird, Pairs{{"port", "starboard"}}) == std::vector<std::size_t>{0, 2, 1, none});
+    CHECK(opposites_of(bird, Pairs{{"port", "2"}}) == std::vector<std::size_t>{0, 2, 1, none});
     CHECK(contains(refusal_of([&] { opposites_of(bird, Pairs{{"tip", "starboard"}}); }), "cannot be a pair"));
     CHECK(contains(refusal_of([&] { opposites_of(bird, Pairs{{"port", "aft"}}); }), "no node has that name"));
 }
@@ -119,6 +120,29 @@ TEST_CASE("a mirrored clip is the reflection, whatever the joints' axes, and the
             }
         }
     }
+}
+
+TEST_CASE("a one-sided clip moves to a node that no clip moved, and the wrong plane is named") {
+    const Scratch scratch;
+    Builder builder = one_track({narrow(turn({1, 0, 0}, 10)), narrow(turn({1, 0, 0}, 40))}, "STEP");
+    builder.json()["nodes"][0]["translation"] = {0, 0, 1};
+    builder.add_node({{"name", "hand.r"}, {"translation", {0, 0, -1}}});
+    scratch.write("a.glb", builder.glb());
+    CHECK(contains(run(scratch, "mirror a.glb b.glb --clip Run").errors, "try --plane xy"));
+    CHECK(run(scratch, "mirror a.glb b.glb --clip Run --plane xy").errors.empty());
+    const Document mirrored = read_document(scratch / "b.glb");
+    CHECK(mirrored.json["animations"][1]["channels"].size() == 1);
+    CHECK(index_at(mirrored, "/animations/1/channels/0/target/node") == 1);
+    CHECK(largest_between(values_at(mirrored, "/animations/1/samplers/0/output"),
+                          {narrow(turn({1, 0, 0}, -10)), narrow(turn({1, 0, 0}, -40))}) < 1e-4);
+    CHECK(Mirror(Animation::load(builder.glb()), Plane::xy).unpaired().empty());
+
+    // Steps and split clips survive an export and an import.
+    run(scratch, "encode a.glb split.gltf --split-clips");
+    run(scratch, "export split.gltf run.npy --clip Run");
+    REQUIRE(run(scratch, "import split.gltf run.npy more.gltf --clip Again").status == 0);
+    CHECK(read_document(scratch / "more.gltf").json["animations"][1]["samplers"][0]["interpolation"] == "STEP");
+    CHECK(fs::exists(scratch / "more.clip1.bin"));
 }
 
 TEST_CASE("a rest pose that is not symmetric gives way to the bind pose") {

@@ -100,8 +100,9 @@ class Arrays(unittest.TestCase):
             bad = good.copy()
             bad[3, 2] = axes
             self.assertIn('frame 3, joint 2 (node "Head") is degenerate', self.refusal(bad))
-        (self.folder / "in.json").write_text(json.dumps({"times": [0, 1]}))
-        self.assertIn("in.json: /times: must be a list", self.refusal(good))
+        for sidecar, words in (({"times": [0, 1]}, "/times: must be a list"), ({"rows": 1}, "/rows"), ([], "must be an object")):
+            (self.folder / "in.json").write_text(json.dumps(sidecar))
+            self.assertIn("in.json: " + words, self.refusal(good))
 
 
 if __name__ == "__main__":
