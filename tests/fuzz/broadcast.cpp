@@ -22,7 +22,8 @@ const Programme& fuzzed_programme() {
                             builder.add_accessor(std::vector<samples::Float3>{{0, 0, 0}, {1, 2, 3}}, "VEC3"));
         Document document = read_document(Bytes(builder.glb()));
         EncodeOptions options;
-        options.vertex_error_percent = options.translation_error_distance = 0.1;
+        options.vertex_error_percent = 1;
+        options.translation_error_distance = 1e-4;
         encode_document(document, options, Workers(1));
         return make_programmes(document, "", 1)[0];
     }();
@@ -39,8 +40,7 @@ std::vector<std::uint8_t> overlaid(std::span<const std::uint8_t> sound, std::spa
     return bytes;
 }
 
-void fuzz_stream(unsigned choice, std::span<const std::uint8_t> input) {
-    const Programme& programme = fuzzed_programme();
+void fuzz_stream(const Programme& programme, unsigned choice, std::span<const std::uint8_t> input) {
     const std::string manifest = print_json(programme.manifest);
     Receiver receiver(Recording(parse_json(overlaid(bytes_of(manifest), choice == 0 ? input : input.first(0))),
                                 programme.model, {{}, 1 << 16}));
@@ -68,8 +68,9 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
         const std::optional<Request> request = read_request(start + line);
         if (request && read_request(write_request(*request)) != request) std::abort();
     }
+    const Programme& programme = fuzzed_programme();
     try {
-        fuzz_stream(data[0] % 3, {data + 1, size - 1});
+        fuzz_stream(programme, data[0] % 3, {data + 1, size - 1});
     } catch (const cubewarp::Error&) {
         if (data[0] % 3 != 0) std::abort();
     }
