@@ -52,6 +52,7 @@ std::size_t Animation::find_clip(std::string_view name) const {
 void Animation::sample(std::size_t clip, double seconds, Ends ends, Cursor& cursor, LocalPose& pose) const noexcept {
     const double duration = library_->infos[clip].duration_seconds;
     if (ends == Ends::loop && duration > 0) seconds -= duration * std::floor(seconds / duration);
+    if (std::exchange(pose.mirrored_, false)) std::ranges::copy(library_->rest, pose.values_.begin());
     runtime::sample_clip(library_->clips[clip], seconds, cursor.moments_.data(), pose.values_.data());
 }
 
@@ -105,6 +106,7 @@ void Mirror::apply(const LocalPose& pose, LocalPose& mirrored) const noexcept {
     const float* from = pose.values_.data();
     float* to = mirrored.values_.data();
     std::ranges::copy(pose.values_, to);
+    mirrored.mirrored_ = true;
     for (const auto& [joint, rule] : reflection_->rules) {
         std::ranges::copy(rule.rotation(from + runtime::PoseLayout::rotation(rule.opposite)),
                           to + runtime::PoseLayout::rotation(joint));

@@ -6,6 +6,43 @@
 #include "decoder/runtime/pairing.hpp"
 
 namespace cubewarp::runtime {
+namespace {
+
+// The values of a pose that a clip's tracks write.
+std::vector<bool> tracked_values(const PackedClip& clip) {
+    std::vector<bool> tracked(clip.constants.size());
+    for (const Chunk& chunk : clip.chunks) {
+        for (const std::uint32_t place : std::span(chunk.places).first(chunk.count))
+            std::fill_n(tracked.begin() + place, 4, true);
+    }
+    for (const FloatTracks& tracks : clip.floats) {
+        for (const std::uint32_t place : tracks.places) tracked[place] = true;
+    }
+    return tracked;
+}
+
+// A value that every clip leaves at rest need never be written. In most rigs that goes for the scales, and for the
+// translations of all but the first few joints.
+void trim_constants(std::span<PackedClip> clips, std::span<const float> rest) {
+    std::vector<bool> leaves_rest(rest.size());
+    for (const PackedClip& clip : clips) {
+        const std::vector<bool> tracked = tracked_values(clip);
+        for (std::size_t i = 0; i < rest.size(); ++i) {
+            if (tracked[i] || clip.constants[i] != rest[i]) leaves_rest[i] = true;
+        }
+    }
+    for (PackedClip& clip : clips) {
+        const std::vector<bool> tracked = tracked_values(clip);
+        std::size_t first = 0;
+        std::size_t end = rest.size();
+        while (first < end && (tracked[first] || !leaves_rest[first])) ++first;
+        while (first < end && (tracked[end - 1] || !leaves_rest[end - 1])) --end;
+        clip.first_constant = first;
+        clip.constants = std::vector(clip.constants.data() + first, clip.constants.data() + end);
+    }
+}
+
+}  // namespace
 
 Library::Library(const Document& document, const Scene& scene) : rig(scene), joint_of(scene.nodes.size(), none) {
     std::vector<std::size_t> weight_counts(scene.nodes.size());
@@ -36,12 +73,13 @@ Library::Library(const Document& document, const Scene& scene) : rig(scene), joi
         rest.resize(std::max(rest.size(), layout.weight_starts.back() + weight_counts[joints[joint].node]));
     }
     layout.weight_starts.push_back(rest.size());
+    rest.resize(layout.spare() + 4);
 
     DigitCache digits;
-    for (const Clip& clip : scene.clips) {
-        clips.push_back(pack_clip(document, scene, clip, *this, digits));
-        infos.push_back({clip.name, scene.duration(clip), clips.back().memory_bytes()});
-    }
+    for (const Clip& clip : scene.clips) clips.push_back(pack_clip(document, scene, clip, *this, digits));
+    trim_constants(clips, rest);
+    for (const Clip& clip : scene.clips)
+        infos.push_back({clip.name, scene.duration(clip), clips[infos.size()].memory_bytes()});
 }
 
 }  // namespace cubewarp::runtime

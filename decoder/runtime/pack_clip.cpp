@@ -5,6 +5,7 @@
 #include <tuple>
 
 #include "decoder/codec/expand.hpp"
+#include "decoder/scene/angles.hpp"
 
 namespace cubewarp::runtime {
 namespace {
@@ -26,6 +27,10 @@ struct RotationTrack : DigitRun {
         return grid->charts == 1;
     }
 
+    Vec4 reference() const {
+        return grid == nullptr ? Vec4{0, 0, 0, 1} : scalar::normalise(scalar::cube_point(grid->reference));
+    }
+
     KeyKind kind() const {
         if (grid == nullptr) return KeyKind::floats;
         return fits({11, 11, 10}) ? KeyKind::narrow : fits({16, 16, 16}) ? KeyKind::wide : KeyKind::charted;
@@ -35,14 +40,12 @@ struct RotationTrack : DigitRun {
 void set_lane(Chunk& chunk, std::size_t lane, const RotationTrack& track) {
     chunk.places[lane] = track.place;
     chunk.timelines[lane] = track.timeline;
+    for (std::size_t k = 0; k < 4; ++k) chunk.reference[k][lane] = static_cast<float>(track.reference()[k]);
     if (track.grid == nullptr) return;
-    const Grid& grid = *track.grid;
-    const Expansion expansion(grid, Mode::rotations, Format::float32);
+    const Expansion expansion(*track.grid, Mode::rotations, Format::float32);
     chunk.cubic_terms[lane] = expansion.cubic;
     chunk.linear_terms[lane] = expansion.linear;
     for (std::size_t axis = 0; axis < 3; ++axis) chunk.offsets[axis][lane] = expansion.half_origin[axis];
-    const Quat reference = narrow(scalar::normalise(scalar::cube_point(grid.reference)));
-    for (std::size_t k = 0; k < 4; ++k) chunk.reference[k][lane] = reference[k];
 }
 
 void write_key(const Chunk& chunk, const RotationTrack& track, std::size_t key, std::uint8_t* row, std::size_t lane,
@@ -52,11 +55,8 @@ void write_key(const Chunk& chunk, const RotationTrack& track, std::size_t key, 
         std::memcpy(row + offset * lanes + sizeof field * lane, &field, sizeof field);
         offset += sizeof field;
     };
-    const auto put_element = [&](std::size_t element) {
-        for (const float component : track.values->element<4>(element)) put(component);
-    };
     if (chunk.kind == KeyKind::floats) {
-        put_element(track.cubic ? 3 * key + 1 : key);
+        for (const float component : track.values->element<4>(track.cubic ? 3 * key + 1 : key)) put(component);
     } else {
         const Digits& digits = track.digits[key];
         const auto field = [&](std::size_t axis, unsigned bits) {
@@ -69,17 +69,19 @@ void write_key(const Chunk& chunk, const RotationTrack& track, std::size_t key, 
         if (chunk.kind == KeyKind::charted) put(static_cast<std::uint8_t>(digits.chart));
     }
     if (!track.cubic) return;
-    put_element(3 * key);
-    put_element(3 * key + 2);
+    for (const std::size_t tangent : {3 * key, 3 * key + 2}) {
+        const Vec4 relative = scalar::multiply(conjugate(track.reference()), widen(track.values->element<4>(tangent)));
+        for (const float component : narrow(relative)) put(component);
+    }
 }
 
 // The tracks are in order of kind, and the last one's can hold the rest.
-void add_chunk(std::span<const RotationTrack> tracks, PackedClip& clip) {
+void add_chunk(std::span<const RotationTrack> tracks, std::size_t spare, PackedClip& clip) {
     Chunk& chunk = clip.chunks.emplace_back();
     chunk.count = static_cast<std::uint32_t>(tracks.size());
     chunk.kind = tracks.back().kind();
     chunk.cubic = tracks.back().cubic;
-    chunk.places.fill(tracks.front().place);
+    chunk.places.fill(static_cast<std::uint32_t>(spare));
     chunk.shares_rows =
         std::ranges::count(tracks, tracks.front().timeline, &RotationTrack::timeline) == std::ssize(tracks);
     const std::size_t lanes = chunk.shares_rows ? tracks.size() : 1;
@@ -97,7 +99,7 @@ void add_chunk(std::span<const RotationTrack> tracks, PackedClip& clip) {
     }
 }
 
-void add_chunks(std::span<const RotationTrack> tracks, PackedClip& clip) {
+void add_chunks(std::span<const RotationTrack> tracks, std::size_t spare, PackedClip& clip) {
     std::vector<std::size_t> sharing(clip.timelines.size());
     for (const RotationTrack& track : tracks) ++sharing[track.timeline];
     std::map<std::tuple<bool, bool, std::size_t>, std::vector<RotationTrack>> groups;
@@ -109,7 +111,7 @@ void add_chunks(std::span<const RotationTrack> tracks, PackedClip& clip) {
         std::ranges::stable_sort(entry.second, {}, &RotationTrack::kind);
         for (std::span<const RotationTrack> rest = entry.second; !rest.empty();) {
             const std::size_t count = std::min(chunk_lanes, rest.size());
-            add_chunk(rest.first(count), clip);
+            add_chunk(rest.first(count), spare, clip);
             rest = rest.subspan(count);
         }
     }
@@ -153,7 +155,7 @@ class FloatPacker {
 }  // namespace
 
 std::size_t PackedClip::memory_bytes() const {
-    std::size_t bytes = bytes_of(base).size() + bytes_of(chunks).size() + rows.size();
+    std::size_t bytes = bytes_of(constants).size() + bytes_of(chunks).size() + rows.size();
     for (const Timeline& timeline : timelines) bytes += sizeof timeline + bytes_of(timeline.times).size();
     for (const FloatTracks& tracks : floats)
         bytes += sizeof tracks + bytes_of(tracks.places).size() + bytes_of(tracks.rows).size();
@@ -162,7 +164,7 @@ std::size_t PackedClip::memory_bytes() const {
 
 PackedClip pack_clip(const Document& document, const Scene& scene, const Clip& clip, const Library& library,
                      DigitCache& cache) {
-    PackedClip packed{library.rest, 0, {}, {}, {}, {}};
+    PackedClip packed{0, library.rest, {}, {}, {}, {}};
     std::map<std::pair<std::vector<std::uint32_t>, bool>, std::uint32_t> timelines;
     std::vector<RotationTrack> rotations;
     FloatPacker floats;
@@ -174,13 +176,13 @@ PackedClip pack_clip(const Document& document, const Scene& scene, const Clip& c
         const PoseLayout& layout = library.layout;
         if (channel.path == Path::rotation && curve.is_constant<4>()) {
             std::ranges::copy(narrow(scalar::normalise(curve.key_rotation(0))),
-                              &packed.base[PoseLayout::rotation(joint)]);
+                              &packed.constants[PoseLayout::rotation(joint)]);
             continue;
         }
         if (channel.path != Path::rotation && channel.path != Path::weights && curve.is_constant<3>()) {
             std::ranges::copy(
                 curve.key_vector(0),
-                &packed.base[channel.path == Path::scale ? layout.scale(joint) : layout.translation(joint)]);
+                &packed.constants[channel.path == Path::scale ? layout.scale(joint) : layout.translation(joint)]);
             continue;
         }
 
@@ -196,17 +198,15 @@ PackedClip pack_clip(const Document& document, const Scene& scene, const Clip& c
         if (channel.path == Path::rotation) {
             rotations.push_back({find_digits(document, values, cubic, cache), &values,
                                  static_cast<std::uint32_t>(PoseLayout::rotation(joint)), entry->second, cubic});
-
         } else {
             const std::size_t place = channel.path == Path::weights ? layout.weight_starts[joint]
                                       : channel.path == Path::scale ? layout.scale(joint)
                                                                     : layout.translation(joint);
-            floats.add(values, times.count, cubic, place, entry->second, packed.base);
+            floats.add(values, times.count, cubic, place, entry->second, packed.constants);
         }
     }
     std::ranges::stable_sort(rotations, {}, &RotationTrack::place);
-    for (const RotationTrack& track : rotations) packed.overwritten += track.place == packed.overwritten ? 4 : 0;
-    add_chunks(rotations, packed);
+    add_chunks(rotations, library.layout.spare(), packed);
     floats.finish(packed);
     return packed;
 }

@@ -6,7 +6,7 @@
 
 namespace cubewarp::runtime {
 
-// The library needs only its joints, its layout and its rest pose.
+// The library needs only its joints, its layout and its rest pose. The constants come as a whole pose, for it to trim.
 PackedClip pack_clip(const Document& document, const Scene& scene, const Clip& clip, const Library& library,
                      DigitCache& cache);
 

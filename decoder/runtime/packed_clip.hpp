@@ -9,7 +9,8 @@
 
 namespace cubewarp::runtime {
 
-// A pose is one array of floats: every rotation, every translation, every scale, and then the morph weights.
+// A pose is one array of floats: every rotation, every translation, every scale, the morph weights, and a spare
+// rotation for the lanes that have no track.
 struct PoseLayout {
     std::size_t joints = 0;
     std::vector<std::size_t> weight_starts;  // For each joint, and then the end.
@@ -17,6 +18,7 @@ struct PoseLayout {
     static std::size_t rotation(std::size_t joint) { return 4 * joint; }
     std::size_t translation(std::size_t joint) const { return 4 * joints + 3 * joint; }
     std::size_t scale(std::size_t joint) const { return 7 * joints + 3 * joint; }
+    std::size_t spare() const { return weight_starts.back(); }
 };
 
 // Key times that any number of tracks share.
@@ -43,7 +45,7 @@ constexpr std::size_t field_size(KeyKind kind, std::size_t offset) {
     return kind == KeyKind::floats || offset < 4 || offset >= key_size(kind) ? 4 : offset == 4 ? 2 : 1;
 }
 
-constexpr std::size_t tangents_size = 32;  // A cubic key's in- and out-tangent follow its other fields.
+constexpr std::size_t tangents_size = 32;  // A cubic key's in- and out-tangent follow it, relative to the reference.
 constexpr std::size_t chunk_lanes = 16;
 
 template <class T>
@@ -54,7 +56,7 @@ struct alignas(64) Chunk {
     // With n the digit (plus its offset, if charted), the warped coordinate is cubic * n^3 + linear * n.
     ByLane<float> cubic_terms{}, linear_terms{};
     std::array<ByLane<float>, 4> reference{};
-    ByLane<std::uint32_t> places{};  // In the pose. A lane without a track repeats the first.
+    ByLane<std::uint32_t> places{};  // In the pose.
 
     std::uint32_t count = 0, row_size = 0;
     KeyKind kind = KeyKind::narrow;
@@ -78,8 +80,10 @@ struct FloatTracks {
 };
 
 struct PackedClip {
-    std::vector<float> base;      // A pose with everything that never changes.
-    std::size_t overwritten = 0;  // How many of its first values always do.
+    // The part of a pose that holds what this clip keeps still and some clip moves from rest.
+    std::size_t first_constant = 0;
+    std::vector<float> constants;
+
     std::vector<Timeline> timelines;
     std::vector<Chunk> chunks;
     std::vector<std::uint8_t> rows;  // With room for a vector to be loaded at any key.

@@ -1,6 +1,4 @@
-// The sampler, but for how a key becomes a quaternion. The benchmark's peer differs from ours in that alone.
-//
-// Unlike the codec's kernels these fuse multiplies and estimate roots, so the last digits differ between processors.
+// The sampler, but for how two keys become a rotation. The benchmark's peer differs from ours in that alone.
 #if defined(CUBEWARP_SAMPLER_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef CUBEWARP_SAMPLER_INL
 #undef CUBEWARP_SAMPLER_INL
@@ -12,7 +10,7 @@
 
 #include <cubewarp/runtime.hpp>
 
-#include "decoder/codec/simd-inl.hpp"
+#include "decoder/runtime/blend-inl.hpp"
 #include "decoder/runtime/packed_clip.hpp"
 
 HWY_BEFORE_NAMESPACE();
@@ -51,82 +49,6 @@ HWY_INLINE void seek(const runtime::Timeline& timeline, double seconds, runtime:
               moves ? static_cast<float>(seconds - times[key]) / duration : 0, duration};
 }
 
-HWY_INLINE Floats fused_dot(const Quats& a, const Quats& b) {
-    return MulAdd(a.x, b.x, MulAdd(a.y, b.y, MulAdd(a.z, b.z, Mul(a.w, b.w))));
-}
-
-HWY_INLINE Quats weighted_sum(const Quats& a, Floats of_a, const Quats& b, Floats of_b) {
-    return {MulAdd(a.x, of_a, Mul(b.x, of_b)), MulAdd(a.y, of_a, Mul(b.y, of_b)), MulAdd(a.z, of_a, Mul(b.z, of_b)),
-            MulAdd(a.w, of_a, Mul(b.w, of_b))};
-}
-
-HWY_INLINE Floats inverse_root(Floats x) {
-    Floats root = ApproximateReciprocalSqrt(x);
-    // Arm's estimate has 8 bits, and the others 11 or more.
-    for (int step = 0; step < (HWY_ARCH_ARM ? 2 : 1); ++step) {
-        root = Mul(root, NegMulAdd(Mul(x, Set(floats, 0.5F)), Mul(root, root), Set(floats, 1.5F)));
-    }
-    return root;
-}
-
-// sin(t arc) / sin(arc), as a series in x = cos(arc) - 1.
-template <int terms>
-HWY_INLINE Floats arc_weight(Floats t, Floats x) {
-    const Floats one = Set(floats, 1);
-    Floats sum = one;
-    HWY_UNROLL(20)
-    for (int i = terms; i > 0; --i) {
-        const float share = 1.0F / static_cast<float>(i * (2 * i + 1));
-        sum = MulAdd(Mul(x, MulSub(Mul(t, t), Set(floats, share), Set(floats, static_cast<float>(i * i) * share))), sum,
-                     one);
-    }
-    return Mul(t, sum);
-}
-
-// Keys that are not of unit length need no normalising: their lengths go into the weights.
-template <bool unit>
-HWY_INLINE Quats slerp_lanes(const Quats& a, const Quats& b, Floats t, hn::Mask<FloatTag> used) {
-    const Floats one = Set(floats, 1);
-    const Floats a_scale = unit ? one : inverse_root(fused_dot(a, a));
-    const Floats b_scale = unit ? one : inverse_root(fused_dot(b, b));
-    const Floats cosine = Mul(Mul(fused_dot(a, b), a_scale), b_scale);
-    // Two terms serve turns of up to 32 degrees.
-    if (HWY_LIKELY(AllFalse(floats, And(used, Lt(cosine, Set(floats, 0.96F)))))) {
-        const Floats x = Sub(cosine, one);
-        return weighted_sum(a, Mul(a_scale, arc_weight<2>(Sub(one, t), x)), b, Mul(b_scale, arc_weight<2>(t, x)));
-    }
-    const Floats x = Sub(Abs(cosine), one);
-    const Floats short_way = IfThenElse(Lt(cosine, Zero(floats)), Neg(b_scale), b_scale);
-    return weighted_sum(a, Mul(a_scale, arc_weight<17>(Sub(one, t), x)), b, Mul(short_way, arc_weight<17>(t, x)));
-}
-
-// The weights of a cubic segment's start, its out-tangent, the next in-tangent and its end.
-HWY_INLINE std::array<Floats, 4> hermite_weights(Floats t, Floats duration) {
-    const Floats one = Set(floats, 1);
-    const Floats ease = Mul(Mul(t, t), Sub(Set(floats, 3), Add(t, t)));
-    const Floats bend = Mul(Mul(duration, t), Sub(t, one));
-    return {Sub(one, ease), Mul(bend, Sub(t, one)), Mul(bend, t), ease};
-}
-
-// `Keys` has the `size` of a key, whether it is of `unit` length, `load` to read one, `cubic_scale` to make it the
-// value that its tangents go with, and `finish` for whatever is
-// the same for every key of a track, and so can wait until after interpolation.
-template <class Keys>
-HWY_INLINE Quats interpolate_keys(const runtime::Chunk& chunk, KeyRow from, KeyRow to, std::size_t lane, Floats t,
-                                  Floats duration) {
-    const Quats a = Keys::load(chunk, from, lane);
-    const Quats b = Keys::load(chunk, to, lane);
-    if (HWY_LIKELY(!chunk.cubic))
-        return Keys::finish(chunk, lane, slerp_lanes<Keys::unit>(a, b, t, FirstN(floats, chunk.count - lane)));
-
-    const auto [of_a, of_out, of_in, of_b] = hermite_weights(t, duration);
-    const Quats values = weighted_sum(a, Mul(of_a, Keys::cubic_scale(a)), b, Mul(of_b, Keys::cubic_scale(b)));
-    const Quats tangents =
-        weighted_sum(from.load_quats(Keys::size + 16, lane), of_out, to.load_quats(Keys::size, lane), of_in);
-    const Quats q = weighted_sum(Keys::finish(chunk, lane, values), Set(floats, 1), tangents, Set(floats, 1));
-    return weighted_sum(q, inverse_root(fused_dot(q, q)), q, Zero(floats));
-}
-
 // The two keys of each lane of a chunk whose tracks have their own times.
 struct alignas(64) GatheredKeys {
     runtime::ByLane<float> fractions{}, durations{};
@@ -154,37 +76,126 @@ struct alignas(64) GatheredKeys {
     }
 };
 
-template <class Keys>
-HWY_INLINE void sample_chunk(const runtime::PackedClip& clip, const runtime::Chunk& chunk,
-                             const runtime::Moment* moments, float* HWY_RESTRICT pose) {
-    HWY_ALIGN std::array<Quat, runtime::chunk_lanes> rotations;
-    const auto store = [&](const Quats& q, std::size_t lane)
-                           HWY_ATTR { StoreInterleaved4(q.x, q.y, q.z, q.w, floats, rotations[lane].data()); };
-    if (HWY_LIKELY(chunk.shares_rows)) {
-        const runtime::Moment& moment = moments[chunk.timelines[0]];
-        const std::size_t row_size = chunk.row_size;
-        const KeyRow from{&clip.rows[chunk.starts[0] + moment.key * row_size], chunk.count};
-        const KeyRow to{&clip.rows[chunk.starts[0] + moment.next * row_size], chunk.count};
-        for (std::size_t lane = 0; lane < chunk.count; lane += Lanes(floats)) {
-            store(interpolate_keys<Keys>(chunk, from, to, lane, Set(floats, moment.fraction),
-                                         Set(floats, moment.duration)),
-                  lane);
-        }
+// The keys on either side of a moment, for a vector's worth of a chunk's tracks.
+struct Segments {
+    const runtime::Chunk& chunk;
+    std::size_t lane;
+    KeyRow from, to;
+
+    HWY_INLINE hn::Mask<FloatTag> used() const { return FirstN(floats, chunk.count - lane); }
+};
+
+using QuatPlanes = std::array<runtime::ByLane<float>, 4>;
+
+HWY_INLINE Quats load_planes(const QuatPlanes& planes, std::size_t lane) {
+    return {Load(floats, &planes[0][lane]), Load(floats, &planes[1][lane]), Load(floats, &planes[2][lane]),
+            Load(floats, &planes[3][lane])};
+}
+
+HWY_INLINE void store_planes(const Quats& q, QuatPlanes& planes, std::size_t lane) {
+    Store(q.x, floats, &planes[0][lane]);
+    Store(q.y, floats, &planes[1][lane]);
+    Store(q.z, floats, &planes[2][lane]);
+    Store(q.w, floats, &planes[3][lane]);
+}
+
+#if HWY_TARGET == HWY_SCALAR
+HWY_INLINE void scatter(const Quats& q, const std::uint32_t* places, float* HWY_RESTRICT pose) {
+    StoreInterleaved4(q.x, q.y, q.z, q.w, floats, pose + places[0]);
+}
+#else
+// Each four lanes go to every fourth place.
+template <class Tag>
+HWY_INLINE void store_blocks(Tag tag, hn::Vec<Tag> blocks, const std::uint32_t* places, float* HWY_RESTRICT pose) {
+    if constexpr (hn::MaxLanes(Tag()) == 4) {
+        StoreU(blocks, tag, pose + places[0]);
     } else {
-        const GatheredKeys keys(clip, chunk, moments);
-        for (std::size_t lane = 0; lane < chunk.count; lane += Lanes(floats)) {
-            store(interpolate_keys<Keys>(chunk, {keys.rows[0].data(), runtime::chunk_lanes},
-                                         {keys.rows[1].data(), runtime::chunk_lanes}, lane,
-                                         Load(floats, &keys.fractions[lane]), Load(floats, &keys.durations[lane])),
-                  lane);
-        }
-    }
-    // A fixed count needs no branch. The first lane goes last, over whatever the unused ones wrote.
-    HWY_UNROLL(16)
-    for (std::size_t i = 1; i <= runtime::chunk_lanes; ++i) {
-        std::memcpy(pose + chunk.places[runtime::chunk_lanes - i], &rotations[runtime::chunk_lanes - i], sizeof(Quat));
+        const hn::Half<Tag> half;
+        store_blocks(half, LowerHalf(half, blocks), places, pose);
+        store_blocks(half, UpperHalf(half, blocks), places + Lanes(half), pose);
     }
 }
+
+// Transposing within each four lanes is cheap, and no more is needed, since each rotation has its own place.
+HWY_INLINE void scatter(const Quats& q, const std::uint32_t* places, float* HWY_RESTRICT pose) {
+    const hn::Repartition<std::uint64_t, FloatTag> pairs;
+    const auto store_two = [&](Floats xy, Floats zw, const std::uint32_t* first) HWY_ATTR {
+        const auto a = BitCast(pairs, xy);
+        const auto b = BitCast(pairs, zw);
+        store_blocks(floats, BitCast(floats, InterleaveLower(pairs, a, b)), first, pose);
+        store_blocks(floats, BitCast(floats, InterleaveUpper(pairs, a, b)), first + 1, pose);
+    };
+    store_two(InterleaveLower(floats, q.x, q.y), InterleaveLower(floats, q.z, q.w), places);
+    store_two(InterleaveUpper(floats, q.x, q.y), InterleaveUpper(floats, q.z, q.w), places + 2);
+}
+#endif
+
+// A `Method` has three parts. `Timing` is whatever depends only on the fraction and the duration of a segment, `blend`
+// interpolates, and `finish` does the rest, which is the same for every kind of key.
+template <class Method>
+class RotationSampler {
+  public:
+    HWY_INLINE RotationSampler(const runtime::PackedClip& clip, const runtime::Moment* moments)
+        : clip_(clip), moments_(moments) {}
+
+    // Two short loops over a few chunks let the processor overlap them, where one long chain would leave it waiting.
+    HWY_INLINE void sample(float* HWY_RESTRICT pose) {
+        HWY_ALIGN std::array<QuatPlanes, 4> blended;
+        for (std::span<const runtime::Chunk> rest = clip_.chunks; !rest.empty();) {
+            const std::size_t count = std::min(rest.size(), blended.size());
+            for (std::size_t i = 0; i < count; ++i) {
+                HWY_LIKELY(rest[i].shares_rows) ? blend_shared(rest[i], blended[i])
+                                                : blend_gathered(rest[i], blended[i]);
+            }
+            for (std::size_t i = 0; i < count; ++i) {
+                for_each_vector(rest[i], [&](std::size_t lane) HWY_ATTR {
+                    scatter(Method::finish(rest[i], lane, load_planes(blended[i], lane)), &rest[i].places[lane], pose);
+                });
+            }
+            rest = rest.subspan(count);
+        }
+    }
+
+  private:
+    using Timing = typename Method::Timing;
+
+    template <class Work>
+    static HWY_INLINE void for_each_vector(const runtime::Chunk& chunk, Work work) {
+        std::size_t lane = 0;
+        do {
+            work(lane);
+            lane += Lanes(floats);
+        } while (Lanes(floats) < runtime::chunk_lanes && lane < chunk.count);
+    }
+
+    HWY_INLINE void blend_shared(const runtime::Chunk& chunk, QuatPlanes& blended) {
+        if (const runtime::Moment* moment = &moments_[chunk.timelines[0]]; moment != timed_) {
+            timed_ = moment;
+            timing_ = Timing(Set(floats, moment->fraction), Set(floats, moment->duration));
+        }
+        const std::uint8_t* rows = &clip_.rows[chunk.starts[0]];
+        const KeyRow from{rows + std::size_t{timed_->key} * chunk.row_size, chunk.count};
+        const KeyRow to{rows + std::size_t{timed_->next} * chunk.row_size, chunk.count};
+        for_each_vector(chunk, [&](std::size_t lane) HWY_ATTR {
+            store_planes(Method::blend({chunk, lane, from, to}, timing_), blended, lane);
+        });
+    }
+
+    HWY_INLINE void blend_gathered(const runtime::Chunk& chunk, QuatPlanes& blended) const {
+        const GatheredKeys keys(clip_, chunk, moments_);
+        const KeyRow from{keys.rows[0].data(), runtime::chunk_lanes};
+        const KeyRow to{keys.rows[1].data(), runtime::chunk_lanes};
+        for_each_vector(chunk, [&](std::size_t lane) HWY_ATTR {
+            const Timing timing(Load(floats, &keys.fractions[lane]), Load(floats, &keys.durations[lane]));
+            store_planes(Method::blend({chunk, lane, from, to}, timing), blended, lane);
+        });
+    }
+
+    const runtime::PackedClip& clip_;
+    const runtime::Moment* moments_;
+    const runtime::Moment* timed_ = nullptr;  // What `timing_` is for.
+    Timing timing_{Zero(floats), Zero(floats)};
+};
 
 HWY_INLINE void sample_floats(const runtime::FloatTracks& tracks, const runtime::Moment& moment,
                               float* HWY_RESTRICT pose) {
@@ -208,13 +219,11 @@ HWY_INLINE void sample_floats(const runtime::FloatTracks& tracks, const runtime:
     }
 }
 
-// `turn(chunk)` samples one chunk.
-template <class Turn>
-HWY_INLINE void sample_tracks(const runtime::PackedClip& clip, double seconds, runtime::Moment* moments, float* pose,
-                              Turn turn) {
+template <class Method>
+HWY_INLINE void sample_tracks(const runtime::PackedClip& clip, double seconds, runtime::Moment* moments, float* pose) {
     for (std::size_t i = 0; i < clip.timelines.size(); ++i) seek(clip.timelines[i], seconds, moments[i]);
-    std::ranges::copy(std::span(clip.base).subspan(clip.overwritten), pose + clip.overwritten);
-    for (const runtime::Chunk& chunk : clip.chunks) turn(chunk);
+    std::ranges::copy(clip.constants, pose + clip.first_constant);
+    RotationSampler<Method>(clip, moments).sample(pose);
     for (const runtime::FloatTracks& tracks : clip.floats) sample_floats(tracks, moments[tracks.timeline], pose);
 }
 

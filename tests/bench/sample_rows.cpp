@@ -55,7 +55,7 @@ struct Crowd {
     decltype(&runtime::sample_clip) sample = runtime::sample_clip;
     std::vector<runtime::Moment> moments = std::vector<runtime::Moment>(crowd_size);
     std::vector<double> times = {};
-    std::vector<float> pose = std::vector<float>(10 * crowd_joints);
+    std::vector<float> pose = std::vector<float>(10 * crowd_joints + 4);
 
     // One pose serves all, as when an engine turns each into matrices at once.
     void play_frame() {
@@ -87,7 +87,7 @@ struct Crowd {
 struct Crowds {
     Document document = crowd_model();
     Scene source{document};
-    Crowd floats{runtime::Library(document, source).clips};
+    Crowd floats{runtime::Library(document, source).clips, sample_unit_floats};
     Crowd peer{floats.clips, sample_smallest_three};
     Crowd ours;
 

@@ -17,10 +17,7 @@ namespace {
 
 // The low 32 bits lie in one plane and the high 16 in another, as our wide keys do.
 struct SmallestThreeKeys {
-    static constexpr std::size_t size = 6;
-    static constexpr bool unit = true;
-
-    static HWY_INLINE Quats load(const runtime::Chunk& /*chunk*/, KeyRow row, std::size_t lane) {
+    static HWY_INLINE Quats load(KeyRow row, std::size_t lane) {
         const Ints low = row.load<std::int32_t>(0, lane);
         const Ints high = PromoteTo(ints, row.load<std::uint16_t>(4, lane));
         const auto component = [](Ints field, float unit_step) HWY_ATTR {
@@ -37,8 +34,43 @@ struct SmallestThreeKeys {
             Xor(Mul(square, inverse_root(square)), BitCast(floats, hn::ShiftLeft<29>(And(low, Set(ints, 4)))));
         return swap_face({a, b, c, d}, And(low, Set(ints, 3)));
     }
+};
 
-    static HWY_INLINE Floats cubic_scale(const Quats& /*q*/) { return Set(floats, 1); }
+struct FloatKeys {
+    static HWY_INLINE Quats load(KeyRow row, std::size_t lane) { return row.load_quats(0, lane); }
+};
+
+// Keys of unit length blend to a rotation of unit length, with no root and nothing left to finish.
+template <class Keys>
+struct UnitMethod {
+    // The first three terms of `arc_weight`, with all that depends on t alone worked out.
+    struct Weight {
+        Floats constant, linear, square;
+
+        HWY_INLINE explicit Weight(Floats t)
+            : constant(t),
+              linear(Mul(t, MulSub(Mul(t, t), Set(floats, 1.0F / 3), Set(floats, 1.0F / 3)))),
+              square(Mul(linear, MulSub(Mul(t, t), Set(floats, 0.1F), Set(floats, 0.4F)))) {}
+
+        HWY_INLINE Floats at(Floats x) const { return MulAdd(MulAdd(square, x, linear), x, constant); }
+    };
+
+    struct Timing {
+        Weight of_a, of_b;
+
+        HWY_INLINE Timing(Floats t, Floats /*duration*/) : of_a(Sub(Set(floats, 1), t)), of_b(t) {}
+    };
+
+    static HWY_INLINE Quats blend(const Segments& at, const Timing& timing) {
+        const Quats a = Keys::load(at.from, at.lane);
+        const Quats b = Keys::load(at.to, at.lane);
+        const Floats cosine = fused_dot(a, b);
+        if (HWY_UNLIKELY(!AllFalse(floats, And(at.used(), Lt(cosine, Set(floats, short_arc_cosine))))))
+            return long_slerp(a, b, timing.of_b.constant);
+        const Floats x = Sub(cosine, Set(floats, 1));
+        return weighted_sum(a, timing.of_a.at(x), b, timing.of_b.at(x));
+    }
+
     static HWY_INLINE Quats finish(const runtime::Chunk& /*chunk*/, std::size_t /*lane*/, const Quats& q) { return q; }
 };
 
@@ -46,9 +78,12 @@ struct SmallestThreeKeys {
 
 HWY_FLATTEN void smallest_three_kernel(const runtime::PackedClip& clip, double seconds, runtime::Moment* moments,
                                        float* pose) {
-    sample_tracks(clip, seconds, moments, pose, [&](const runtime::Chunk& chunk) HWY_ATTR {
-        sample_chunk<SmallestThreeKeys>(clip, chunk, moments, pose);
-    });
+    sample_tracks<UnitMethod<SmallestThreeKeys>>(clip, seconds, moments, pose);
+}
+
+HWY_FLATTEN void unit_floats_kernel(const runtime::PackedClip& clip, double seconds, runtime::Moment* moments,
+                                    float* pose) {
+    sample_tracks<UnitMethod<FloatKeys>>(clip, seconds, moments, pose);
 }
 
 }  // namespace cubewarp::HWY_NAMESPACE
@@ -58,6 +93,11 @@ HWY_AFTER_NAMESPACE();
 namespace cubewarp {
 
 HWY_EXPORT(smallest_three_kernel);
+HWY_EXPORT(unit_floats_kernel);
+
+void sample_unit_floats(const runtime::PackedClip& clip, double seconds, runtime::Moment* moments, float* pose) {
+    HWY_DYNAMIC_DISPATCH(unit_floats_kernel)(clip, seconds, moments, pose);
+}
 
 void sample_smallest_three(const runtime::PackedClip& clip, double seconds, runtime::Moment* moments, float* pose) {
     HWY_DYNAMIC_DISPATCH(smallest_three_kernel)(clip, seconds, moments, pose);

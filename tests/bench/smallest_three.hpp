@@ -13,4 +13,7 @@ runtime::PackedClip to_smallest_three(runtime::PackedClip clip);
 
 void sample_smallest_three(const runtime::PackedClip& clip, double seconds, runtime::Moment* moments, float* pose);
 
+// The same again over the floats that `to_smallest_three` takes, trusted to be of unit length.
+void sample_unit_floats(const runtime::PackedClip& clip, double seconds, runtime::Moment* moments, float* pose);
+
 }  // namespace cubewarp

@@ -98,6 +98,7 @@ class LocalPose {
 
     std::shared_ptr<const runtime::Library> library_;
     std::vector<float> values_;
+    bool mirrored_ = false;  // If so, even what no clip moves may have left its rest.
 };
 
 enum class Plane : std::uint8_t { yz, xz, xy };

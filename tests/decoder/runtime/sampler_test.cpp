@@ -104,6 +104,61 @@ TEST_CASE("samples match glTF's interpolation, from plain keys and from either l
     }
 }
 
+TEST_CASE("the quick slerp of short arcs keeps the tolerance up to its longest arc") {
+    Random random(92);
+    Builder builder;
+    const std::size_t clip = builder.add("animations", Json::object());
+    const std::size_t times = builder.add_times(samples::even_times(9, 1));
+    for (std::size_t node = 0; node < 16; ++node) {
+        builder.add_node(Json::object());
+        std::vector<Quat> keys{narrow(random.rotation())};
+        while (keys.size() < 9) {
+            const Vec3 axis = scaled(random.direction(), std::sqrt(1 - 0.9602 * 0.9602));
+            keys.push_back(narrow(scalar::multiply(widen(keys.back()), {axis[0], axis[1], axis[2], 0.9602})));
+        }
+        builder.add_channel(clip, node, "rotation", times, builder.add_accessor(keys, "VEC4"));
+    }
+    EncodeOptions options;
+    options.rotation_error_degrees = 0.005;
+    const std::vector<std::uint8_t> file = RoundTrip(builder, options).file;
+    const Animation animation = Animation::load(file);
+    const Scene scene(read_document(Bytes(file)));
+    Cursor cursor(animation);
+    LocalPose pose(animation);
+    on_every_target([&] {
+        Misfit misfit;
+        for (int step = 1; step <= 160; ++step) {
+            animation.sample(0, step * 0.05 - 1e-9, Ends::hold, cursor, pose);
+            misfit.add(scene, pose, step * 0.05 - 1e-9);
+        }
+        CHECK(misfit.degrees.largest < 0.001);
+        CHECK(misfit.others.largest < 1e-5);
+    });
+}
+
+TEST_CASE("a pose keeps nothing of the clip or the mirror that wrote it before") {
+    Builder builder;
+    builder.add_node({{"name", "Left"}, {"translation", {1, 0, 0}}});
+    builder.add_node({{"name", "Right"}, {"translation", {-1, 0, 0}}});
+    const std::size_t times = builder.add_times({0, 1});
+    const std::size_t growth = builder.add_accessor(std::vector<Float3>{{1, 1, 1}, {3, 3, 3}}, "VEC3");
+    builder.add_channel(builder.add("animations", Json::object()), 0, "scale", times, growth);
+    builder.add_channel(builder.add("animations", Json::object()), 0, "translation", times, growth);
+    const Animation animation = Animation::load(builder.glb());
+    Cursor cursor(animation);
+    LocalPose pose(animation);
+    LocalPose other(animation);
+    animation.sample(0, 1, Ends::hold, cursor, pose);
+    Mirror(animation).apply(pose, other);
+    CHECK(other.scales()[1] == Float3{3, 3, 3});
+    for (LocalPose* reused : {&pose, &other}) {
+        animation.sample(1, 1, Ends::hold, cursor, *reused);
+        CHECK(std::ranges::count(reused->scales(), Float3{1, 1, 1}) == 2);
+        animation.sample(0, 1, Ends::hold, cursor, *reused);
+        CHECK(reused->translations()[0] == Float3{1, 0, 0});
+    }
+}
+
 TEST_CASE("a clip loops, takes any time safely, never allocates, and serves many threads") {
     const Animation animation = Animation::load(RoundTrip(samples::skinned_walk()).file);
     const Mirror mirror(animation);
