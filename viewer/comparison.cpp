@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "decoder/gltf/printable.hpp"
 #include "decoder/scene/frame.hpp"
 
 namespace cubewarp::viewer {
@@ -13,18 +14,26 @@ ErrorMap measure_items(const Model& source, const Model& result, Measure measure
     std::map<std::pair<std::size_t, std::size_t>, const Item*> originals;
     for (const Item& item : source.items) originals[{item.node, item.primitive}] = &item;
     ErrorMap errors;
+    std::size_t matched = 0;
     for (const Item& item : result.items) {
         const Item* original = originals[{item.node, item.primitive}];
         const bool matches = original != nullptr && source.vertex_count(*original) == result.vertex_count(item);
-        for (const float error :
-             errors.by_item.emplace_back(matches ? measure(*original, item) : std::vector<float>())) {
-            errors.largest = std::max(errors.largest, error);
-        }
+        errors.by_item.push_back(matches ? measure(*original, item) : std::vector<float>());
+        for (const float error : errors.by_item.back()) errors.largest = std::max(errors.largest, error);
+        errors.compared += errors.by_item.back().empty() ? 0 : 1;
+        matched += matches ? 1 : 0;
     }
+    errors.unmatched = std::max(source.items.size(), result.items.size()) - matched;
     return errors;
 }
 
 }  // namespace
+
+std::string ErrorMap::summary(std::string_view unit) const {
+    if (compared == 0) return unmatched > 0 ? "unknown, since the models do not match" : "nothing to compare";
+    const std::string rest = unmatched > 0 ? ", with " + with_commas(unmatched) + " unmatched parts left out" : "";
+    return significant(largest) + std::string(unit) + rest;
+}
 
 ErrorMap frame_errors(const Model& source, const Model& result) {
     return measure_items(source, result, [&](const Item& before, const Item& after) {
@@ -55,8 +64,12 @@ ErrorMap position_errors(const Model& source, const Pose& source_pose, const Mod
         for (std::size_t i = 0; i < distances.size(); ++i) distances[i] = glm::distance(a[i], b[i]);
         return distances;
     });
-    for (std::size_t node = 0;
-         result.items.empty() && node < std::min(source_pose.world.size(), result_pose.world.size()); ++node) {
+    if (!result.items.empty()) return errors;
+    for (std::size_t node = 0; node < result_pose.world.size(); ++node) {
+        const bool matches =
+            node < source_pose.world.size() && source.scene.nodes[node].name == result.scene.nodes[node].name;
+        ++(matches ? errors.compared : errors.unmatched);
+        if (!matches) continue;
         errors.largest =
             std::max(errors.largest, glm::distance(source_pose.world[node][3], result_pose.world[node][3]));
     }

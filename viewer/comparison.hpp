@@ -1,6 +1,7 @@
 // How far a model lies from its source at the moment on show, vertex by vertex.
 #pragma once
 
+#include <string>
 #include <vector>
 
 #include "viewer/pose.hpp"
@@ -10,6 +11,11 @@ namespace cubewarp::viewer {
 struct ErrorMap {
     std::vector<std::vector<float>> by_item;  // For each vertex of each instance; empty where the source has no match.
     float largest = 0;
+    std::size_t compared = 0;   // Primitives, or else nodes.
+    std::size_t unmatched = 0;  // Those that only one of the models has.
+
+    // The largest error, or why there is none.
+    std::string summary(std::string_view unit) const;
 };
 
 // In degrees: the worse of the normal and the tangent, before posing.

@@ -47,8 +47,8 @@ void show_facts(const Viewer& viewer) {
     if (viewer.source) show_sizes(*viewer.source);
     if (viewer.subject) show_sizes(*viewer.subject);
     if (viewer.source) {
-        show_text("largest frame error: " + significant(viewer.frames.largest) + "°");
-        show_text("largest position error now: " + significant(viewer.positions.largest));
+        show_text("largest frame error: " + viewer.frames.summary("°"));
+        show_text("largest position error now: " + viewer.positions.summary(""));
     }
     ImGui::PushStyleColor(ImGuiCol_Text, {1.0F, 0.72F, 0.3F, 1.0F});
     ImGui::PushTextWrapPos(0.6F * ImGui::GetIO().DisplaySize.x);

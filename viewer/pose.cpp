@@ -109,6 +109,33 @@ Clip travel_of(const Model& model, std::size_t clip) {
     return travel;
 }
 
+std::vector<glm::vec3> outline_through(const Model& model, const Clip& clip) {
+    const int steps = clip.channels.empty() ? 0 : 8;
+    std::vector<glm::vec3> points;
+    for (int step = 0; step <= steps; ++step) {
+        const Pose pose = pose_through(model.scene, clip, model.scene.duration(clip) * step / std::max(steps, 1));
+        for (const Item& item : model.items) add_outline(model, item, pose, points);
+        for (std::size_t node = 0; model.items.empty() && node < pose.world.size(); ++node)
+            points.emplace_back(pose.world[node][3]);
+    }
+    std::erase_if(points, [](const glm::vec3& point) { return !std::isfinite(glm::dot(point, point)); });
+    return points;
+}
+
+Bounds bounds_of(const std::vector<glm::vec3>& points) {
+    if (points.empty()) return {.radius = 0};
+    glm::vec3 low = points.front();
+    glm::vec3 high = low;
+    for (const glm::vec3& point : points) low = glm::min(low, point), high = glm::max(high, point);
+    Bounds bounds{(low + high) / 2.0F, {0, (high.y - low.y) / 2}, 0};
+    for (const glm::vec3& point : points) {
+        const glm::vec3 offset = point - bounds.centre;
+        bounds.radius = std::max(bounds.radius, glm::length(offset));
+        bounds.reach.x = std::max(bounds.reach.x, std::hypot(offset.x, offset.z));
+    }
+    return bounds;
+}
+
 }  // namespace
 
 Pose Player::pose_at(std::size_t clip, double seconds, Ends ends, const Mirror* mirror) {
@@ -170,28 +197,15 @@ std::vector<glm::vec3> posed_vertices(const Model& model, const Item& item, cons
 }
 
 Bounds framing_bounds(const Model& model, std::size_t clip) {
-    const Clip travel = travel_of(model, clip);
-    const int steps = travel.channels.empty() ? 0 : 8;
-    std::vector<glm::vec3> points;
-    for (int step = 0; step <= steps; ++step) {
-        const Pose pose = pose_through(model.scene, travel, step == 0 ? 0 : model.duration(clip) * step / steps);
-        for (const Item& item : model.items) {
-            add_outline(model, item, pose, points);
+    Bounds bounds = bounds_of(outline_through(model, travel_of(model, clip)));
+    if (clip != none) {
+        // Turns and scales count only where the model would be lost without them, and then in coarse steps.
+        const Bounds whole = bounds_of(outline_through(model, model.scene.clips[clip]));
+        const bool leaves = glm::distance(whole.centre, bounds.centre) + whole.radius > 2 * bounds.radius;
+        if (whole.radius > 0 && (leaves || whole.radius < bounds.radius / 4)) {
+            const float radius = std::exp2(std::ceil(4 * std::log2(whole.radius)) / 4);
+            bounds = {glm::round(8.0F * whole.centre / radius) * radius / 8.0F, glm::vec2(radius), radius};
         }
-        for (std::size_t node = 0; model.items.empty() && node < pose.world.size(); ++node)
-            points.emplace_back(pose.world[node][3]);
-    }
-    std::erase_if(points, [](const glm::vec3& point) { return !std::isfinite(glm::dot(point, point)); });
-    if (points.empty()) return {};
-
-    glm::vec3 low = points.front();
-    glm::vec3 high = low;
-    for (const glm::vec3& point : points) low = glm::min(low, point), high = glm::max(high, point);
-    Bounds bounds{(low + high) / 2.0F, {0, (high.y - low.y) / 2}, 0};
-    for (const glm::vec3& point : points) {
-        const glm::vec3 offset = point - bounds.centre;
-        bounds.radius = std::max(bounds.radius, glm::length(offset));
-        bounds.reach.x = std::max(bounds.reach.x, std::hypot(offset.x, offset.z));
     }
     if (bounds.radius == 0) return {bounds.centre};
     // Limbs need room to swing, and a flat model needs room to be seen from above.

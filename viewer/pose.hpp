@@ -49,7 +49,7 @@ struct Bounds {
     float radius = 1;
 };
 
-// It depends on nothing that the encoder changes by default, so a source and its encoding are framed alike.
+// What the encoder changes counts as little as it can, so that a source and its encoding are framed alike.
 Bounds framing_bounds(const Model& model, std::size_t clip);
 
 }  // namespace cubewarp::viewer

@@ -52,6 +52,34 @@ TEST_CASE("every encoded sample looks like its source") {
     }
 }
 
+TEST_CASE("a model that orbits, grows or pops in stays in the picture") {
+    const HeadlessContext context;
+    const std::vector<Quat> orbit{{0, 0, 0, 1}, narrow(samples::turn_about({0, 0, 1}, 170))};
+    for (const float start : {0.0F, 1.0F, -1.0F}) {
+        Builder builder = one_track(start < 0 ? orbit : std::vector<Quat>(2, {0, 0, 0, 1}));
+        builder.add_node(
+            {{"mesh", builder.add_mesh("", ball(), samples::paint({1, 0, 0}, 1))}, {"translation", {6, 0, 0}}}, 0);
+        if (start >= 0) {
+            builder.json()["nodes"][0]["scale"] = {start, start, start};
+            const std::vector<Float3> scales{{start, start, start}, {50, 50, 50}};
+            builder.add_channel(0, 0, "scale", 0, builder.add_accessor(scales, "VEC3"));
+        }
+        const Picture picture = picture_of(open(builder), 0.9);
+        CHECK(coverage(picture) > 0.004);
+        CHECK(psnr(picture, picture_of(RoundTrip(builder).coded, 0.9)) > 38);
+    }
+}
+
+TEST_CASE("a comparison with another model gives no error of zero") {
+    const HeadlessContext context;
+    Viewer viewer;
+    viewer.open(sample("SkinnedWalk"));
+    viewer.compare_with(sample("MirroredNormalMap"));
+    take_picture(viewer, {200, 150});
+    CHECK(contains(viewer.frames.summary("°"), "do not match"));
+    CHECK(contains(viewer.positions.summary(""), "do not match"));
+}
+
 TEST_CASE("wider frames shade more like the source, in either layout, and take 2, 3 or 4 bytes on the GPU") {
     const HeadlessContext context;
     const Document source = read_document(sample("MirroredNormalMap"));
