@@ -6,14 +6,17 @@ add_subdirectory(codec)
 cubewarp_library(encoder
   measure/body.cpp
   measure/errors.cpp
+  measure/extent.cpp
   measure/match.cpp
   measure/pose_error.cpp
   measure/sample_times.cpp
+  measure/track_error.cpp
   output/comparison.cpp
   output/inventory.cpp
   output/report.cpp
   output/report_text.cpp
   output/save.cpp
+  output/side_names.cpp
   output/table.cpp
   quantise/clip_search.cpp
   quantise/coding.cpp

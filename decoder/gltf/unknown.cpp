@@ -12,8 +12,8 @@ namespace {
 
 // Extensions that hold no index of an accessor, view or buffer, apart from those in references.cpp.
 bool is_known(std::string_view name) {
-    constexpr std::array families{"KHR_materials_", "KHR_texture_", "EXT_texture_",  "KHR_node_",
-                                  "KHR_xmp",        "VRMC_",        "MSFT_packing_", "MSFT_texture_"};
+    constexpr std::array families{"KHR_materials_", "KHR_texture_", "EXT_texture_", "KHR_node_",     "KHR_xmp",
+                                  "KHR_physics_",   "OMI_physics_", "VRMC_",        "MSFT_packing_", "MSFT_texture_"};
     constexpr std::array names{"CUBEWARP_rotation_compression",
                                "EXT_mesh_gpu_instancing",
                                "EXT_meshopt_compression",
@@ -21,6 +21,8 @@ bool is_known(std::string_view name) {
                                "KHR_draco_mesh_compression",
                                "KHR_gaussian_splatting",
                                "KHR_gaussian_splatting_compression_spz_2",
+                               "KHR_implicit_shapes",
+                               "KHR_interactivity",
                                "KHR_lights_punctual",
                                "KHR_meshopt_compression",
                                "MSFT_lod",
@@ -35,6 +37,11 @@ bool names_something_else(std::string_view key) {
                                "animation", "light",      "count",      "version", "texcoord",   "channel",
                                "width",     "byteoffset", "bytelength", "height",  "bytestride", "componenttype"};
     return std::ranges::count(words, key) > 0;
+}
+
+std::string lower_case(std::string text) {
+    for (char& c : text) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
+    return text;
 }
 
 class Scan {
@@ -63,25 +70,25 @@ class Scan {
         }
     }
 
-    // `key` is in lower case. An array's items go by the array's key.
+    // An array's items go by the array's key.
     void unknown(const Json& value, const std::string& key, const std::string& owner) {
+        const std::string lower = lower_case(key);
         if (value.is_array()) {
             for (const Json& item : value) unknown(item, key, owner);
         } else if (value.is_object()) {
             for (const auto& [name, child] : value.get_ref<const Json::object_t&>()) {
-                std::string lower = name;
-                for (char& c : lower) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
                 // In {"accessors": {"speed": 3}} it is the outer key that tells.
-                unknown(child, key.ends_with("accessors") || key == "attributes" ? key : lower, owner);
+                unknown(child, lower.ends_with("accessors") || lower == "attributes" ? key : name, owner);
             }
-        } else if (value.is_string() && key.ends_with("uri") && owner != "extras") {
+        } else if (value.is_string() && lower.ends_with("uri") && owner != "extras") {
             if (uri_scheme(value.get_ref<const std::string&>()).empty()) found.relative_uris.push_back(value);
         } else if (value.is_number()) {
             number(value, key, owner);
         }
     }
 
-    void number(const Json& value, const std::string& key, const std::string& owner) {
+    void number(const Json& value, const std::string& written_key, const std::string& owner) {
+        const std::string key = lower_case(written_key);
         const bool says_view = key.find("bufferview") != std::string::npos;
         const bool says_accessor = key.find("accessor") != std::string::npos || key == "attributes";
         const bool says_buffer = key == "buffer" || key == "buffers";
@@ -90,7 +97,8 @@ class Scan {
         const auto pin = [&](std::map<std::size_t, std::string>& pinned, std::string_view collection) {
             const double index = value;
             if (index < 0 || index != std::floor(index)) return;
-            if (index < static_cast<double>(items(root_, collection).size())) pinned.emplace(index, owner);
+            if (index < static_cast<double>(items(root_, collection).size()))
+                pinned.emplace(index, "the key " + in_quotes(written_key) + " in " + in_quotes(owner));
         };
         if (says_view || could_be_any) pin(found.views, "bufferViews");
         if (says_accessor || could_be_any) pin(found.accessors, "accessors");
@@ -107,7 +115,8 @@ UnknownReferences find_unknown_references(const Json& root) {
     // Such an extension may give its view's bytes another meaning.
     const auto views = items(root, "bufferViews");
     for (std::size_t i = 0; i < views.size(); ++i) {
-        if (const std::string_view name = unknown_extension_on(views[i]); !name.empty()) found.views.emplace(i, name);
+        if (const std::string_view name = unknown_extension_on(views[i]); !name.empty())
+            found.views.emplace(i, in_quotes(name));
     }
     return found;
 }

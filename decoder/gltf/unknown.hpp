@@ -14,7 +14,7 @@
 
 namespace cubewarp {
 
-// Each map goes from an index that must keep its place and its bytes to the extension that may hold it.
+// Each map goes from an index that must keep its place and its bytes to what may hold it, in words for a message.
 struct UnknownReferences {
     std::map<std::size_t, std::string> accessors, views, buffers;
     std::vector<std::string> relative_uris;

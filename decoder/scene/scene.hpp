@@ -34,6 +34,10 @@ struct Node : Named {
     bool has_camera_or_light = false;
     std::vector<double> weights;
     std::size_t instance_translation = none, instance_rotation = none, instance_scale = none;
+
+    bool instanced() const {
+        return instance_translation != none || instance_rotation != none || instance_scale != none;
+    }
 };
 
 enum class Path : std::uint8_t { translation, rotation, scale, weights, other };

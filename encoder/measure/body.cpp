@@ -1,91 +1,9 @@
 #include "encoder/measure/body.hpp"
 
 #include <algorithm>
-#include <limits>
 #include <utility>
 
 namespace cubewarp {
-namespace {
-
-class Box {
-  public:
-    bool empty() const { return low_[0] > high_[0]; }
-
-    void add(const Vec3& point) {
-        for (std::size_t k = 0; k < 3; ++k) {
-            low_[k] = std::min(low_[k], point[k]);
-            high_[k] = std::max(high_[k], point[k]);
-        }
-    }
-
-    Sphere sphere() const {
-        const Vec3 half = scaled(minus(high_, low_), 0.5);
-        return {minus(high_, half), length(half)};
-    }
-
-    std::array<Vec3, 8> corners() const {
-        std::array<Vec3, 8> corners{};
-        for (std::size_t i = 0; i < 8 && !empty(); ++i) {
-            for (std::size_t k = 0; k < 3; ++k) corners[i][k] = (i >> k & 1) != 0 ? high_[k] : low_[k];
-        }
-        return corners;
-    }
-
-  private:
-    static constexpr double far = std::numeric_limits<double>::infinity();
-    Vec3 low_{far, far, far}, high_{-far, -far, -far};
-};
-
-Vec3 vector_at(const Accessor& accessor, std::size_t index) {
-    const auto [x, y, z] = accessor.element<3>(index);
-    return {x, y, z};
-}
-
-// The transforms of EXT_mesh_gpu_instancing, or none.
-std::vector<Affine> instances_of(const Scene& scene, const Node& node) {
-    const auto count_of = [&](std::size_t accessor, std::size_t width) {
-        return scene.has(accessor, width) ? scene.accessors[accessor].count : 0;
-    };
-    const std::size_t translations = count_of(node.instance_translation, 3);
-    const std::size_t rotations = count_of(node.instance_rotation, 4);
-    const std::size_t scales = count_of(node.instance_scale, 3);
-    std::vector<Affine> instances;
-    for (std::size_t i = 0; i < std::max({translations, rotations, scales}); ++i) {
-        instances.push_back(Affine::from(
-            i < translations ? vector_at(scene.accessors[node.instance_translation], i) : Vec3{0, 0, 0},
-            i < rotations ? widen(scene.accessors[node.instance_rotation].element<4>(i)) : Vec4{0, 0, 0, 1},
-            i < scales ? vector_at(scene.accessors[node.instance_scale], i) : Vec3{1, 1, 1}));
-    }
-    return instances;
-}
-
-}  // namespace
-
-std::vector<Vec3> outermost(std::span<const Vec3> points) {
-    constexpr std::array<Vec3, 7> directions{
-        {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}, {1, 1, 1}, {1, 1, -1}, {1, -1, 1}, {-1, 1, 1}}};
-    std::vector<Vec3> found;
-    if (points.empty()) return found;
-    for (const Vec3& direction : directions) {
-        const auto [low, high] =
-            std::ranges::minmax(points, {}, [&](const Vec3& point) { return dot(point, direction); });
-        for (const Vec3& point : {low, high}) {
-            if (std::ranges::count(found, point) == 0) found.push_back(point);
-        }
-    }
-    return found;
-}
-
-std::array<Vec3, 8> bounding_corners(const Scene& scene, const Primitive& primitive) {
-    Box box;
-    if (scene.has(primitive.position, 3) && primitive.compressed_by.empty()) {
-        const Accessor& positions = scene.accessors[primitive.position];
-        for (std::size_t i = 0; i < positions.count; ++i) box.add(vector_at(positions, i));
-    } else {
-        for (const Vec3& corner : primitive.stated_bounds) box.add(corner);
-    }
-    return box.corners();
-}
 
 Body::Body(const Scene& scene, std::size_t node, const Primitive& primitive) : node_(node) {
     const Node& owner = scene.nodes[node];
@@ -98,9 +16,7 @@ Body::Body(const Scene& scene, std::size_t node, const Primitive& primitive) : n
     const bool skinned = !bones_.empty();
     if (!skinned) bones_.push_back({node, {}, {}, {}, {}});
 
-    const bool instanced =
-        std::min({owner.instance_translation, owner.instance_rotation, owner.instance_scale}) != none;
-    if (instanced || !scene.has(primitive.position, 3) || !primitive.compressed_by.empty()) {
+    if (owner.instanced() || !scene.has(primitive.position, 3) || !primitive.compressed_by.empty()) {
         stand_in_boxes(scene, primitive);
     } else {
         positions_ = &scene.accessors[primitive.position];
@@ -114,25 +30,18 @@ Body::Body(const Scene& scene, std::size_t node, const Primitive& primitive) : n
             if (both.first != nullptr && both.second != nullptr) joints_and_weights_.push_back(both);
         }
         for (const std::size_t target : primitive.target_positions) targets_.push_back(attribute(target, 3));
+        target_reach_ = target_reaches(scene, primitive);
     }
     on_every_bone_ = joints_and_weights_.empty();
-
-    for (const Accessor* target : targets_) {
-        double reach = 0;
-        for (std::size_t i = 0; target != nullptr && i < count_; ++i)
-            reach = std::max(reach, length(vector_at(*target, i)));
-        target_reach_.push_back(reach);
-    }
     bound_runs();
 }
 
 // Where the vertices cannot be read, or are drawn many times, the corners of their box stray at least as far.
 void Body::stand_in_boxes(const Scene& scene, const Primitive& primitive) {
-    const std::array<Vec3, 8> corners = bounding_corners(scene, primitive);
-    std::vector<Affine> instances = instances_of(scene, scene.nodes[node_]);
-    if (instances.empty()) instances.emplace_back();
+    const std::array<Vec3, 8> corners = bounding_corners(scene, node_, primitive);
     Box all;
-    for (const Affine& instance : instances) {
+    for (std::size_t i = 0; i < std::max<std::size_t>(1, instance_count(scene, scene.nodes[node_])); ++i) {
+        const Affine instance = instance_at(scene, scene.nodes[node_], i).transform();
         for (const Vec3& corner : corners) all.add(instance * corner);
     }
     std::ranges::copy(all.corners(), std::back_inserter(corners_));
@@ -198,20 +107,27 @@ double Body::morph_reach(std::span<const double> weights) const {
     return reach;
 }
 
-double Body::furthest_in_run(std::size_t run, std::span<const Affine> displacements,
-                             std::span<const double> weights) const {
+Vec3 Body::morph(std::size_t vertex, std::span<const double> weights) const {
+    Vec3 sum{};
+    for (std::size_t i = 0; i < std::min(weights.size(), targets_.size()); ++i) {
+        if (weights[i] != 0 && targets_[i] != nullptr) add_scaled(sum, vector_at(*targets_[i], vertex), weights[i]);
+    }
+    return sum;
+}
+
+double Body::furthest_in_run(std::size_t run, const Change& change) const {
     double furthest = 0;
     std::vector<Influence> influences;
     for (std::size_t vertex = run * run_length; vertex < std::min(count_, (run + 1) * run_length); ++vertex) {
         Vec3 point = position(vertex);
-        for (std::size_t i = 0; i < std::min(weights.size(), targets_.size()); ++i) {
-            if (weights[i] != 0 && targets_[i] != nullptr)
-                add_scaled(point, vector_at(*targets_[i], vertex), weights[i]);
-        }
+        add_scaled(point, morph(vertex, change.weights), 1);
+        const Vec3 drift = morph(vertex, change.added_weights);
         read_influences(vertex, influences);
         Vec3 moved{};
         for (const auto& [bone, weight] : influences) {
-            add_scaled(moved, displacements[bone] * point, weight);
+            add_scaled(moved, change.displacements[bone] * point, weight);
+            if (!change.added_weights.empty())
+                add_scaled(moved, minus(change.transforms[bone] * drift, change.transforms[bone].origin()), weight);
             // With no weights to go by, any one bone may carry the vertex.
             if (on_every_bone_) furthest = std::max(furthest, length(std::exchange(moved, {})));
         }
@@ -220,31 +136,32 @@ double Body::furthest_in_run(std::size_t run, std::span<const Affine> displaceme
     return furthest;
 }
 
-std::optional<std::pair<double, std::size_t>> Body::furthest(std::span<const Affine> displacements,
-                                                             std::span<const double> weights, double record) const {
+std::optional<std::pair<double, std::size_t>> Body::furthest(const Change& change, double record) const {
     std::optional<std::pair<double, std::size_t>> found;
-    const double morphed = morph_reach(weights);
+    const double morphed = morph_reach(change.weights);
+    const double drift = morph_reach(change.added_weights);
     std::vector<bool> posed;
     for (const std::size_t i : carriers_) {
-        const double stretch = displacements[i].stretch();
+        const Affine& displacement = change.displacements[i];
+        const double stretch = displacement.stretch();
+        const double slack = stretch * morphed + (drift > 0 ? change.transforms[i].stretch() * drift : 0);
         const auto may_beat_record = [&](const Sphere& sphere) {
-            return heaviest_ * (length(displacements[i] * sphere.centre) + stretch * (sphere.radius + morphed)) >
-                   record;
+            return heaviest_ * (length(displacement * sphere.centre) + stretch * sphere.radius + slack) > record;
         };
         if (!may_beat_record(bones_[i].all)) continue;
         posed.resize(count_ / run_length + 1);
         for (const auto& [run, sphere] : bones_[i].runs) {
             if (posed[run] || !may_beat_record(sphere)) continue;
             posed[run] = true;
-            const double distance = furthest_in_run(run, displacements, weights);
+            const double distance = furthest_in_run(run, change);
             if (distance > record) found = {record = distance, bones_[i].node};
         }
     }
     return found;
 }
 
-std::vector<Body> moving_bodies(const Scene& scene) {
-    std::vector<bool> moves(scene.nodes.size());
+std::vector<Body> moving_bodies(const Scene& scene, std::vector<bool> moves) {
+    moves.resize(scene.nodes.size());
     for (const Clip& clip : scene.clips) {
         for (const Channel& channel : clip.channels) {
             if (channel.node != none && channel.path < Path::weights) moves[channel.node] = true;

@@ -10,14 +10,9 @@
 #include <span>
 #include <vector>
 
-#include "decoder/scene/scene.hpp"
+#include "encoder/measure/extent.hpp"
 
 namespace cubewarp {
-
-struct Sphere {
-    Vec3 centre{};
-    double radius = 0;
-};
 
 // One primitive on one node.
 class Body {
@@ -37,13 +32,18 @@ class Body {
     std::span<const Bone> bones() const { return bones_; }
     std::span<const std::size_t> carriers() const { return carriers_; }  // The bones that have any vertex.
 
-    // How far the morph targets can take a vertex out of its sphere.
-    double morph_reach(std::span<const double> weights) const;
+    // How one pose differs from another.
+    struct Change {
+        std::vector<Affine> displacements;  // For each bone: from a vertex to how far that bone alone would move it.
+        std::span<const double> weights;    // The first pose's.
 
-    // `displacements` maps, for each bone, a vertex to how far that bone alone would move it. Returns the furthest
-    // that a vertex moves, and the node of the bone that led to it, if that is beyond `record`.
-    std::optional<std::pair<double, std::size_t>> furthest(std::span<const Affine> displacements,
-                                                           std::span<const double> weights, double record) const;
+        // Only where the second pose has other weights: by how much, and its own transform for each bone.
+        std::vector<double> added_weights;
+        std::vector<Affine> transforms;
+    };
+
+    // The furthest that a vertex moves, and the node of the bone that led to it, if that is beyond `record`.
+    std::optional<std::pair<double, std::size_t>> furthest(const Change& change, double record) const;
 
   private:
     static constexpr std::size_t run_length = 32;
@@ -55,8 +55,9 @@ class Body {
 
     Vec3 position(std::size_t vertex) const;
     void read_influences(std::size_t vertex, std::vector<Influence>& influences) const;
-    double furthest_in_run(std::size_t run, std::span<const Affine> displacements,
-                           std::span<const double> weights) const;
+    double morph_reach(std::span<const double> weights) const;
+    Vec3 morph(std::size_t vertex, std::span<const double> weights) const;
+    double furthest_in_run(std::size_t run, const Change& change) const;
     void stand_in_boxes(const Scene& scene, const Primitive& primitive);
     void bound_runs();
 
@@ -73,13 +74,7 @@ class Body {
     bool on_every_bone_ = false;
 };
 
-// Every primitive that some clip can move.
-std::vector<Body> moving_bodies(const Scene& scene);
-
-// The points that lie furthest along each axis and each diagonal, each once.
-std::vector<Vec3> outermost(std::span<const Vec3> points);
-
-// A box around a primitive's vertices, before morphing.
-std::array<Vec3, 8> bounding_corners(const Scene& scene, const Primitive& primitive);
+// Every primitive that some clip can move, and those that the nodes marked in `moves` carry.
+std::vector<Body> moving_bodies(const Scene& scene, std::vector<bool> moves = {});
 
 }  // namespace cubewarp

@@ -9,16 +9,13 @@
 #include "encoder/measure/cubic.hpp"
 #include "encoder/measure/match.hpp"
 #include "encoder/measure/pose_error.hpp"
+#include "encoder/measure/track_error.hpp"
 
 namespace cubewarp {
 namespace {
 
 // Long arrays are measured in pieces of a fixed size, so that they use every thread and still sum in one order.
 constexpr std::size_t piece_size = 1 << 16;
-
-struct Range {
-    std::size_t first, end;
-};
 
 using Job = std::function<void(Errors&)>;
 
@@ -29,69 +26,23 @@ void add_jobs(std::vector<Job>& jobs, std::size_t count, Measure measure_range) 
     }
 }
 
-bool same_times(const Curve& a, const Curve& b) {
-    if (a.key_count() != b.key_count() || a.interpolation() != b.interpolation()) return false;
-    for (std::size_t key = 0; key < a.key_count(); ++key) {
-        if (a.time(key) != b.time(key) && !std::isnan(a.time(key))) return false;
-    }
-    return true;
-}
-
-// `result(key, fraction)` is the result's rotation at that point of the source's segment.
-template <class Result>
-void measure_track(const Curve& source, Result result, Place place, Range keys, Errors& errors) {
-    const auto record = [&](Spread& spread, double degrees, std::size_t key, double fraction) {
-        if (!spread.add(degrees)) return;
-        spread.worst = place;
-        spread.worst.seconds = source.time(key);
-        if (fraction > 0) spread.worst.seconds += fraction * (source.time(key + 1) - source.time(key));
-    };
-    for (std::size_t key = keys.first; key < keys.end; ++key) {
-        const double at_key = degrees_between(source.key_rotation(key), result(key, 0.0));
-        record(errors.degrees[Kind::tracks], at_key, key, 0);
-        record(errors.degrees_anywhere, at_key, key, 0);
-        if (key + 1 == source.key_count() || source.interpolation() == Interpolation::step) continue;
-
-        const auto from = [&](double fraction) { return source.segment_rotation(key, fraction); };
-        const auto to = [&](double fraction) { return result(key, fraction); };
-        const auto [degrees, fraction] = source.interpolation() == Interpolation::cubic
-                                             ? largest_cubic_error(from, to)
-                                             : std::pair(degrees_between(from(0.5), to(0.5)), 0.5);
-        record(errors.degrees_anywhere, degrees, key, fraction);
-    }
-}
-
 void add_track_jobs(std::vector<Job>& jobs, const Curve& source, const Curve& result, const Place& place) {
-    if (!same_times(source, result)) {
-        return add_jobs(jobs, source.key_count(), [=](Range keys, Errors& errors) {
-            const auto resampled = [&, curve = result](std::size_t key, double fraction) mutable {
-                const double start = source.time(key);
-                return curve.rotation(fraction == 0 ? start : start + fraction * (source.time(key + 1) - start));
-            };
-            measure_track(source, resampled, place, keys, errors);
-        });
+    if (same_times(source, result)) {
+        return add_jobs(jobs, source.key_count(),
+                        [=](Range keys, Errors& errors) { measure_track(source, result, place, keys, errors); });
     }
     add_jobs(jobs, source.key_count(), [=](Range keys, Errors& errors) {
-        const auto same_segment = [&](std::size_t key, double fraction) {
-            return result.segment_rotation(key, fraction);
-        };
-        measure_track(source, same_segment, place, keys, errors);
-        if (source.interpolation() != Interpolation::linear) return;
-        for (std::size_t key = std::max<std::size_t>(keys.first, 1); key < keys.end; ++key) {
-            const auto flips = [key](const Curve& curve) {
-                return dot(curve.key_rotation(key - 1), curve.key_rotation(key)) < 0;
-            };
-            errors.added_sign_flips += flips(result) && !flips(source) ? 1 : 0;
-        }
+        measure_at_keys(source, result, place, keys, errors.degrees[Kind::tracks]);
+        measure_along(source, result, place, keys, errors.degrees_anywhere);
     });
+    add_jobs(jobs, result.key_count(),
+             [=](Range keys, Errors& errors) { measure_along(result, source, place, keys, errors.degrees_anywhere); });
 }
 
-// Stands in for a channel that the result has dropped, whose node stays at rest.
-void add_rest_job(std::vector<Job>& jobs, const Curve& source, const Vec4& rest, const Place& place) {
-    add_jobs(jobs, source.key_count(), [=](Range keys, Errors& errors) {
-        measure_track(
-            source, [&](std::size_t /*key*/, double /*fraction*/) { return rest; }, place, keys, errors);
-    });
+// A node that has a channel in only one of the files stays at rest in the other.
+void add_rest_job(std::vector<Job>& jobs, const Curve& curve, const Vec4& rest, const Place& place) {
+    add_jobs(jobs, curve.key_count(),
+             [=](Range keys, Errors& errors) { measure_track(curve, rest, place, keys, errors); });
 }
 
 // Returns the channels whose nodes the result lacks.
@@ -119,6 +70,12 @@ std::vector<Place> add_clip_jobs(std::vector<Job>& jobs, const Scene& source, co
         } else if (node != none) {
             add_rest_job(jobs, curve, result.nodes[node].rotation, place);
         }
+    }
+    for (std::size_t node = 0; !channels.empty() && node < source.nodes.size(); ++node) {
+        const auto added = channels.find(match.nodes[node]);
+        if (added == channels.end() || added->first == none) continue;
+        add_rest_job(jobs, result.curve(after.samplers[added->second->sampler]), source.nodes[node].rotation,
+                     {.clip = clip, .node = node});
     }
     return unmatched;
 }
@@ -228,9 +185,8 @@ Errors measure(const Scene& source, const Scene& result, const Workers& workers)
         errors.handedness_flips += part.handedness_flips;
     }
     // With no track to compare, a pose error of zero would mean nothing.
-    if (errors.degrees[Kind::tracks].count > 0 || planner.unmatched[Kind::tracks].empty()) {
-        errors.pose = measure_pose(source, result, match, workers);
-    }
+    if (errors.degrees[Kind::tracks].count > 0 || planner.unmatched[Kind::tracks].empty())
+        measure_pose(source, result, match, workers, errors);
     errors.unmatched = std::move(planner.unmatched);
     return errors;
 }

@@ -59,7 +59,8 @@ struct Errors {
     Spread degrees_anywhere;  // Tracks, between their keys too.
     std::size_t added_sign_flips = 0;
     std::size_t handedness_flips = 0;
-    std::optional<Spread> pose;            // In scene units, if anything is animated. It has no mean.
+    std::optional<Spread> pose;            // In scene units, if anything is animated or instanced. It has no mean.
+    std::vector<Place> thinly_posed;       // Clips with too many different key times to be posed at all of them.
     ByKind<std::vector<Place>> unmatched;  // What the result lacks, and so was not compared.
 };
 

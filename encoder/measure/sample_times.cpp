@@ -9,6 +9,8 @@ namespace {
 constexpr double step_degrees = 10;
 constexpr double step_fraction = 0.1;
 constexpr double most_steps = 180 / step_degrees;
+constexpr std::size_t least_times = 1024;
+constexpr std::size_t affordable_samples = 1 << 24;  // Times by channels.
 
 double turning_steps(const Curve& curve, std::size_t key) {
     const Vec4 from = curve.key_rotation(key);
@@ -45,7 +47,10 @@ SampleTimes::SampleTimes(const Scene& scene, const Clip& clip) {
     if (!std::ranges::is_sorted(keys_)) std::ranges::sort(keys_);
     keys_.erase(std::unique(keys_.begin(), keys_.end()), keys_.end());
     // Where many channels each have times of their own, posing all of them at every one would be quadratic.
-    keep_evenly(keys_, std::max<std::size_t>(4096, 64 * channel_keys / std::max<std::size_t>(1, clip.channels.size())));
+    const std::size_t channels = std::max<std::size_t>(1, clip.channels.size());
+    const std::size_t most = std::max(least_times, std::max(64 * channel_keys, affordable_samples) / channels);
+    thinned_ = keys_.size() > most;
+    keep_evenly(keys_, most);
 
     steps_.assign(keys_.size(), 2);
     jumps_.resize(keys_.size());
@@ -63,6 +68,11 @@ SampleTimes::SampleTimes(const Scene& scene, const Clip& clip) {
         const std::size_t parent = scene.nodes[channel.node].parent;
         if (channel.path == Path::rotation) {
             refine(curve, [&](std::size_t key) { return turning_steps(curve, key); });
+            for (std::size_t key = 0; curve.interpolation() == Interpolation::cubic && key + 1 < curve.key_count();
+                 ++key) {
+                for (int step = 0; step < most_steps; ++step)
+                    follow_spins(curve, key, step / most_steps, (step + 1) / most_steps);
+            }
         } else if (channel.path == Path::weights) {
             std::vector<double> from(curve.weight_count());
             std::vector<double> to(from.size());
@@ -78,6 +88,23 @@ SampleTimes::SampleTimes(const Scene& scene, const Clip& clip) {
             refine(curve, [&](std::size_t key) { return stretching_steps(curve, key); });
         }
     }
+    std::ranges::sort(spins_);
+    spins_.erase(std::unique(spins_.begin(), spins_.end()), spins_.end());
+}
+
+// A curve that passes near zero, as from q to -q, spins in an instant and magnifies its keys' error there.
+void SampleTimes::follow_spins(const Curve& curve, std::size_t key, double from, double to) {
+    constexpr double step_cosine = 0.99619;  // Of half a step, as the angle between two quaternions.
+    const Vec4 a = curve.segment_rotation(key, from);
+    const Vec4 b = curve.segment_rotation(key, to);
+    if (to - from < 1e-5 || !(dot(a, b) < step_cosine * std::sqrt(dot(a, a) * dot(b, b)))) return;
+    const double middle = (from + to) / 2;
+    for (const double fraction : {from, middle, to}) {
+        const double seconds = curve.time(key) + fraction * (curve.time(key + 1) - curve.time(key));
+        if (std::isfinite(seconds)) spins_.push_back(seconds);
+    }
+    follow_spins(curve, key, from, middle);
+    follow_spins(curve, key, middle, to);
 }
 
 template <class Steps>
@@ -110,6 +137,10 @@ std::vector<double> SampleTimes::between(std::size_t first, std::size_t end) con
             times.push_back(keys_[key] + (next - keys_[key]) * step / steps_[key]);
         if (jumps_[key]) times.push_back(std::nextafter(next, keys_[key]));
     }
+    if (times.empty()) return times;
+    const auto spins_end = end < keys_.size() ? std::ranges::lower_bound(spins_, keys_[end]) : spins_.end();
+    const auto added = times.insert(times.end(), std::ranges::lower_bound(spins_, times.front()), spins_end);
+    std::inplace_merge(times.begin(), added, times.end());
     return times;
 }
 

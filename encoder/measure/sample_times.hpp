@@ -25,6 +25,7 @@ class SampleTimes {
     SampleTimes(const Scene& scene, const Clip& clip);
 
     std::size_t key_count() const { return keys_.size(); }
+    bool thinned() const { return thinned_; }  // Then only an even choice of the keys is among the times.
 
     // The times from key `first` up to, and not including, key `end`.
     std::vector<double> between(std::size_t first, std::size_t end) const;
@@ -40,6 +41,10 @@ class SampleTimes {
     template <class Steps>
     void refine(const Curve& curve, Steps steps);
 
+    void follow_spins(const Curve& curve, std::size_t key, double from, double to);
+
+    bool thinned_ = false;
+    std::vector<double> spins_;  // More times, for where a cubic rotation turns too fast for even steps.
     std::vector<float> keys_;
     std::vector<std::uint8_t> steps_;  // After each key.
     std::vector<bool> jumps_;          // At the end of those steps.

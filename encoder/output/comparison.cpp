@@ -15,7 +15,7 @@ namespace {
 bool limits_cover(const Limits& limits, Kind kind) {
     if (kind == Kind::frames) return limits.frame_degrees < Limits::unlimited;
     return limits.rotation_degrees < Limits::unlimited ||
-           (kind == Kind::tracks && limits.pose_distance < Limits::unlimited);
+           (kind != Kind::splats && limits.pose_distance < Limits::unlimited);
 }
 
 }  // namespace

@@ -56,6 +56,10 @@ void Report::add_errors(const Scene& source, const Errors& errors) {
     for (std::size_t kind = 0; kind < kind_count; ++kind) degrees.at(kind) = measured(source, errors.degrees.at(kind));
     degrees_anywhere = measured(source, errors.degrees_anywhere);
     if (errors.pose) pose.emplace(source, *errors.pose);
+    for (const Place& place : errors.thinly_posed) {
+        warnings.push_back(describe(source, place) +
+                           " has too many different key times to be posed at each, so its pose error may be larger");
+    }
     added_sign_flips = errors.added_sign_flips;
     handedness_flips = errors.handedness_flips;
 }

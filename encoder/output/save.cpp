@@ -10,6 +10,7 @@
 
 #include "decoder/gltf/resources.hpp"
 #include "decoder/gltf/uri.hpp"
+#include "encoder/output/side_names.hpp"
 #include "encoder/rewrite/owners.hpp"
 
 namespace cubewarp {
@@ -17,23 +18,10 @@ namespace {
 
 namespace fs = std::filesystem;
 
-bool is_source(const Document& document, const fs::path& path) {
-    return std::ranges::count(document.files, resolved(path)) > 0;
-}
-
 Rope rope_of(const std::string& text) {
     Rope rope;
     rope.append(Bytes(std::vector<std::uint8_t>(text.begin(), text.end())));
     return rope;
-}
-
-void add_side_buffer(Document& document, std::size_t buffer, const Rope& contents, const fs::path& model,
-                     const std::string& suffix, Output& output) {
-    fs::path path = fs::path(model).replace_extension(suffix);
-    for (int n = 2; is_source(document, path); ++n)
-        path = fs::path(model).replace_extension(std::to_string(n) + "." + suffix);
-    items(document.json, "buffers")[buffer]["uri"] = percent_encode(path.filename().string());
-    output.files.push_back({path, contents});
 }
 
 // A .gltf's images stay files, copied to where their URIs lead from the output. One that would land outside its
@@ -150,11 +138,16 @@ Output plan_output(Document& document, const fs::path& path, bool fallback, bool
     }
     as_text ? place_images(document, fs::absolute(path).parent_path(), output) : embed_images(document);
 
+    SideNames names(path, document.files);
+    const auto add_side_buffer = [&](std::size_t buffer, const Rope& contents, const std::string& suffix) {
+        output.files.push_back({names.choose(suffix), contents});
+        items(document.json, "buffers")[buffer]["uri"] = percent_encode(output.files.back().path.filename().string());
+    };
     const Assembly assembly = assemble(document, as_text && split_clips ? view_owners(document.json) : Owners());
     for (const Annex& annex : assembly.annexes) {
         const std::string name =
             annex.group == several_clips ? "shared" : "clip" + std::to_string(clip_of(annex.group));
-        add_side_buffer(document, annex.buffer, annex.contents, path, name + ".bin", output);
+        add_side_buffer(annex.buffer, annex.contents, name + ".bin");
         output.loaded_bytes += annex.contents.size;
     }
     for (const Placeholder& placeholder : assembly.placeholders) {
@@ -162,11 +155,11 @@ Output plan_output(Document& document, const fs::path& path, bool fallback, bool
         const std::string prefix = placeholder.compression == cubewarp_extension  ? ""
                                    : placeholder.compression == meshopt_extension ? "meshopt."
                                                                                   : "khr-meshopt.";
-        add_side_buffer(document, placeholder.buffer, placeholder.decoded, path, prefix + "fallback.bin", output);
+        add_side_buffer(placeholder.buffer, placeholder.decoded, prefix + "fallback.bin");
         document.list_extension("extensionsRequired", placeholder.compression, false);
     }
     if (as_text && assembly.binary.size > 0) {
-        add_side_buffer(document, 0, assembly.binary, path, "bin", output);
+        add_side_buffer(0, assembly.binary, "bin");
         output.loaded_bytes += assembly.binary.size;
     }
     output.files.push_back(

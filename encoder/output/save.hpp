@@ -36,7 +36,7 @@ bool is_model_name(const std::filesystem::path& path);
 // Throws std::invalid_argument unless the name ends in .glb, .vrm or .gltf.
 void check_output_path(const std::filesystem::path& path);
 
-// No side file replaces one that the document was read from. With `split_clips`, a .gltf gets a file for the views
+// No side file replaces the document's own or another model's. With `split_clips`, a .gltf gets a file for the views
 // of each clip, and one for the views that clips share.
 Output plan_output(Document& document, const std::filesystem::path& path, bool fallback, bool split_clips = false);
 

@@ -72,12 +72,14 @@ class Finder {
         const Accessor& accessor = scene_.accessors[index];
         if (!accessor.readable()) return "compressed in a way that this build cannot read";
         if (!to_be_coded) return "";
-        if (!accessor.has_view()) return "has no bufferView";
-        if (document_.views[accessor.dense.view].compression == cubewarp_extension) {
+        // Without a view, whatever a sparse accessor leaves out is zero, which is no rotation.
+        const Run& run = accessor.has_view() ? accessor.dense : accessor.sparse_values;
+        if (run.view == Run::no_view || run.count < accessor.count) return "has no bufferView";
+        if (document_.views[run.view].compression == cubewarp_extension) {
             return "already coded, and kept as it is, since coding again would add error";
         }
         for (const Json* json :
-             {&items(document_.json, "accessors")[index], &items(document_.json, "bufferViews")[accessor.dense.view]}) {
+             {&items(document_.json, "accessors")[index], &items(document_.json, "bufferViews")[run.view]}) {
             const std::string_view name = unknown_extension_on(*json);
             if (!name.empty() && document_.lists_extension("extensionsRequired", name)) {
                 return "its meaning depends on the unknown extension " + in_quotes(name);

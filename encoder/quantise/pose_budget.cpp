@@ -42,27 +42,6 @@ void set_ceilings(const Scene& scene, std::span<Track> tracks) {
     }
 }
 
-// The most that each node's frame is ever magnified.
-std::vector<double> largest_scales(const Scene& scene) {
-    std::vector<double> scales;
-    for (const Node& node : scene.nodes) {
-        scales.push_back(
-            std::max({length(node.rest.column(0)), length(node.rest.column(1)), length(node.rest.column(2))}));
-    }
-    for (const Clip& clip : scene.clips) {
-        for (const Channel& channel : clip.channels) {
-            if (channel.path != Path::scale || channel.node == none) continue;
-            for (const float scale : scene.accessors[clip.samplers[channel.sampler].output].read<float>()) {
-                scales[channel.node] = std::max<double>(scales[channel.node], std::abs(scale));
-            }
-        }
-    }
-    for (const std::size_t node : scene.parents_first) {
-        if (scene.nodes[node].parent != none) scales[node] *= scales[scene.nodes[node].parent];
-    }
-    return scales;
-}
-
 // How far an instance's vertices can be from its pivot.
 double instance_reach(const Scene& scene, const Target& target, std::span<const double> scales) {
     double reach = 0;
@@ -74,10 +53,8 @@ double instance_reach(const Scene& scene, const Target& target, std::span<const 
             for (const float factor : scene.accessors[node.instance_scale].read<float>())
                 scale = std::max<double>(scale, std::abs(factor));
         }
-        for (const Primitive& primitive : scene.meshes[node.mesh].primitives) {
-            for (const Vec3& corner : bounding_corners(scene, primitive))
-                reach = std::max(reach, length(corner) * scale * scales[use.owner]);
-        }
+        for (const Vec3& corner : bounding_corners(scene, use.owner))
+            reach = std::max(reach, length(corner) * scale * scales[use.owner]);
     }
     return reach;
 }

@@ -4,8 +4,10 @@
 #include <map>
 #include <set>
 #include <stdexcept>
+#include <utility>
 
 #include "encoder/output/save.hpp"
+#include "encoder/output/side_names.hpp"
 #include "encoder/output/table.hpp"
 
 namespace cubewarp {
@@ -36,12 +38,29 @@ std::vector<fs::path> models_in(const fs::path& input, const fs::path& output_fo
     return models;
 }
 
-// The NAME.bin of "knight.clip3.gltf" is also a side file of "knight.gltf". Returns that other name, or else this one.
-fs::path rival_of(const fs::path& output) {
-    const std::string tag = output.stem().extension().string();
-    const bool is_clip = tag.starts_with(".clip") && tag.find_first_not_of("0123456789", 5) == std::string::npos;
-    if (!is_clip && tag != ".shared" && tag != ".fallback") return output;
-    return (output.parent_path() / output.stem()).replace_extension(".gltf");
+// No output may land on another file's input or output. Files are encoded side by side, so they cannot see each
+// other's side files either, and those go by the name without its extension.
+void refuse_clashes(std::span<BatchItem> batch, bool has_side_files) {
+    const auto stem_of = [](const BatchItem& item) { return resolved(item.paths.output).replace_extension(); };
+    std::map<fs::path, const BatchItem*> owners;
+    std::map<fs::path, const BatchItem*> stems;
+    for (const BatchItem& item : batch) owners.emplace(resolved(item.paths.input), &item);
+    for (const BatchItem& item : batch) {
+        owners.emplace(resolved(item.paths.output), &item);
+        if (has_side_files) stems.emplace(stem_of(item), &item);
+    }
+    for (BatchItem& item : batch) {
+        if (!item.refusal.empty()) continue;
+        const BatchItem* owner = owners[resolved(item.paths.output)];
+        for (fs::path stem = stem_of(item), last; owner == &item && stem != last;
+             last = std::exchange(stem, without_side_tag(stem))) {
+            if (const auto rival = stems.find(stem); rival != stems.end()) owner = rival->second;
+        }
+        if (owner == &item) continue;
+        item.refusal = item.paths.input.string() + ": its output " + in_quotes(item.paths.output.string()) +
+                       " clashes with " + in_quotes(owner->paths.input.string()) +
+                       "; encode it by itself, under another name";
+    }
 }
 
 std::vector<BatchItem> plan_batch(std::span<const fs::path> inputs, const fs::path& folder, bool split_clips) {
@@ -59,20 +78,6 @@ std::vector<BatchItem> plan_batch(std::span<const fs::path> inputs, const fs::pa
         const std::vector<fs::path> models = models_in(input, folder);
         for (const fs::path& model : models) add(model, model.lexically_relative(input));
         if (models.empty()) batch.push_back({{input, {}}, {}, input.string() + ": holds no .glb, .gltf or .vrm file"});
-    }
-
-    // No output may land on another file's input or output.
-    std::map<fs::path, const BatchItem*> owners;
-    for (const BatchItem& item : batch) owners.emplace(resolved(item.paths.input), &item);
-    for (const BatchItem& item : batch) owners.emplace(resolved(item.paths.output), &item);
-    for (BatchItem& item : batch) {
-        if (!item.refusal.empty()) continue;
-        const auto rival = split_clips ? owners.find(resolved(rival_of(item.paths.output))) : owners.end();
-        const BatchItem* owner = rival != owners.end() ? rival->second : owners[resolved(item.paths.output)];
-        if (owner == &item) continue;
-        item.refusal = item.paths.input.string() + ": its output " + in_quotes(item.paths.output.string()) +
-                       " clashes with " + in_quotes(owner->paths.input.string()) +
-                       "; encode it by itself, under another name";
     }
     return batch;
 }
@@ -96,6 +101,7 @@ std::vector<BatchItem> encode_batch(std::span<const fs::path> inputs, const fs::
                                     in_quotes(folder.string()));
     }
     std::vector<BatchItem> batch = plan_batch(inputs, folder, options.split_clips);
+    refuse_clashes(batch, options.split_clips || options.fallback);
     EncodeOptions each = options;
     if (batch.size() > 1) each.threads = 1;
     Workers(options.threads, progress).run("encoding files", batch.size(), [&](std::size_t i) {

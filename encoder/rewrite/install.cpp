@@ -129,6 +129,7 @@ class Installer {
         if (index == source) {
             storage_.vacate(scene_.accessors[source], view);
         } else {
+            storage_.keep(source);
             accessors.push_back(Json(accessors[source]));
         }
         claimed_[source] = true;

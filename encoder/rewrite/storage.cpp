@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <set>
 #include <utility>
 
 #include "decoder/gltf/references.hpp"
@@ -57,18 +56,21 @@ void Storage::vacate(const Accessor& accessor, std::size_t successor) {
     }
 }
 
+void Storage::keep(std::size_t accessor) {
+    if (const auto pinned = unknown_.accessors.find(accessor); pinned != unknown_.accessors.end())
+        holders_.insert(pinned->second);
+}
+
 void Storage::reclaim() {
     std::vector<bool> vacated(document_.views.size());
-    std::set<std::string> holders;
     for (const auto& entry : vacated_) {
         const auto pinned = unknown_.views.find(entry.first);
         vacated[entry.first] = pinned == unknown_.views.end();
-        if (pinned != unknown_.views.end()) holders.insert(pinned->second);
+        if (pinned != unknown_.views.end()) holders_.insert(pinned->second);
     }
-    if (!vacated_.empty() && !unknown_.buffers.empty()) holders.insert(unknown_.buffers.begin()->second);
-    for (const std::string& holder : holders) {
-        document_.warnings.push_back("some replaced bytes stay in the file, because " + in_quotes(holder) +
-                                     " may point at them");
+    if (!vacated_.empty() && !unknown_.buffers.empty()) holders_.insert(unknown_.buffers.begin()->second);
+    for (const std::string& holder : std::exchange(holders_, {})) {
+        document_.warnings.push_back("some replaced bytes stay in the file, because " + holder + " may point at them");
     }
 
     std::vector<std::size_t> references(document_.views.size());

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <map>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -25,6 +26,9 @@ class Storage {
     void vacate(std::size_t view, std::size_t successor) { vacated_.emplace(view, successor); }
     void vacate(const Accessor& accessor, std::size_t successor);
 
+    // Notes that a replaced accessor stays, for a warning if an unknown extension is the reason.
+    void keep(std::size_t accessor);
+
     // Renumbers views, all but those that an unknown extension may point at.
     void reclaim();
 
@@ -35,6 +39,7 @@ class Storage {
     Document& document_;
     UnknownReferences unknown_;
     std::map<std::size_t, std::size_t> vacated_;
+    std::set<std::string> holders_;
 };
 
 }  // namespace cubewarp

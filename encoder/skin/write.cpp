@@ -85,7 +85,7 @@ class Writer {
             if (const auto pinned = storage.unknown().accessors.find(index);
                 pinned != storage.unknown().accessors.end()) {
                 document_.warnings.push_back("accessor " + std::to_string(index) + " stays in the file, because " +
-                                             in_quotes(pinned->second) + " may point at it");
+                                             pinned->second + " may point at it");
                 continue;
             }
             written_.bytes_before += stored_size(document_, source_.accessors[index]);

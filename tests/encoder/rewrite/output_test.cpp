@@ -4,6 +4,8 @@
 namespace cubewarp::test {
 namespace {
 
+using namespace std::string_literals;
+
 const std::string png = "\x89PNG and nothing more";
 
 // model.gltf, model.bin and textures/skin.png in the folder.
@@ -52,6 +54,30 @@ TEST_CASE("encoding a file onto itself is safe") {
     encode_file(gltf, gltf);
     CHECK(is_coded(read_document(gltf), first_track));
     CHECK(text_of(scratch / "in/model.bin") == buffer);
+}
+
+TEST_CASE("a side file replaces the last run's and an orphan, but never another model's") {
+    const Scratch scratch;
+    const fs::path source = scratch.write("walk.glb", samples::skinned_walk().glb());
+    fs::rename(write_gltf(scratch, "out"), scratch / "out/other.gltf");
+    const std::string buffer = text_of(scratch / "out/model.bin");
+    scratch.write("out/model.fallback.bin", std::string("orphan"));
+    EncodeOptions options;
+    options.fallback = true;
+    for (int pass = 0; pass < 2; ++pass) {
+        for (const char* name : {"out/model.gltf", "out/model.glb"}) encode_file(source, scratch / name, options);
+        CHECK(text_of(scratch / "out/model.bin") == buffer);
+        const Json text = read_document(scratch / "out/model.gltf").json;
+        CHECK(text["buffers"][0]["uri"] == "model.2.bin");
+        CHECK(text["buffers"][1]["uri"] == "model.fallback.bin");
+        CHECK(read_document(scratch / "out/model.glb").json["buffers"][1]["uri"] == "model.2.fallback.bin");
+    }
+
+    for (const char* name : {"walk.vrm", "walk.meshopt.glb"}) {
+        fs::copy(source, scratch / name);
+        CHECK(run(scratch, "encode walk.glb "s + name + " all").status == 0);
+        CHECK(contains(run(scratch, "encode walk.glb "s + name + " all --fallback").errors, "clashes with"));
+    }
 }
 
 TEST_CASE("--layout converts an encoded file without loss") {
@@ -128,49 +154,6 @@ TEST_CASE("the program encodes, reports, compares and decodes") {
     CHECK(info["payloads"][0]["layout"] == "stream");
     CHECK(info["payloads"].back()["layout"] == "packed");
     CHECK(contains(run(scratch, "info walk.glb").out, "rotation tracks, not yet coded"));
-}
-
-TEST_CASE("compare follows names when another tool has reordered nodes, and fails on what it cannot match") {
-    const Scratch scratch;
-    const std::vector<Quat> keys{narrow(turn({0, 0, 1}, 0)), narrow(turn({0, 0, 1}, 40)), narrow(turn({0, 0, 1}, 60))};
-    Builder source = one_track(keys);
-    source.add_node({{"name", "tip"}, {"translation", {2, 0, 0}}}, 0);
-    scratch.write("source.glb", source.glb());
-
-    // The middle key is gone, so at one second the hand is 10 degrees short.
-    Builder other;
-    other.add_node({{"name", "new root"}});
-    other.add_channel(other.add("animations", {{"name", "Run"}}), other.add_node({{"name", "hand.l"}}), "rotation",
-                      other.add_times({0, 2}), other.add_accessor(std::vector{keys[0], keys[2]}, "VEC4"));
-    scratch.write("other.glb", other.glb());
-    CHECK(run(scratch, "compare source.glb other.glb --report r.json").status == 0);
-    const Json report = Json::parse(text_of(scratch / "r.json"));
-    CHECK(report["tracks"]["largest_degrees"].get<double>() == doctest::Approx(10));
-    CHECK(report["pose"]["largest_distance"].get<double>() == doctest::Approx(4 * std::sin(5 / degrees_per_radian)));
-    CHECK(report["pose"]["worst"] ==
-          Json{{"clip", 0}, {"clip_name", "Run"}, {"node", 1}, {"node_name", "tip"}, {"seconds", 1}});
-
-    other.json()["animations"][0]["name"] = "Walk";
-    scratch.write("renamed.glb", other.glb());
-    CHECK(run(scratch, "compare source.glb renamed.glb").status == 0);
-    CHECK(run(scratch, "compare source.glb renamed.glb --pose-error 100").status == 1);
-}
-
-TEST_CASE("compare pairs nameless joints by their skin, and gives no pose error where it can pair none") {
-    const Scratch scratch;
-    Builder builder = samples::skinned_walk();
-    for (Json& node : builder.json()["nodes"]) node.erase("name");
-    scratch.write("source.glb", builder.glb());
-    builder.add_node({{"name", "added"}});
-    builder.json()["nodes"][2]["translation"][0] = 0.25;
-    scratch.write("moved.glb", builder.glb());
-    run(scratch, "compare source.glb moved.glb --report r.json");
-    CHECK(Json::parse(text_of(scratch / "r.json"))["pose"]["largest_distance"].get<double>() == doctest::Approx(0.25));
-
-    builder.json()["skins"][0]["joints"].erase(0);
-    scratch.write("other.glb", builder.glb());
-    CHECK(contains(run(scratch, "compare source.glb other.glb --report r.json").errors, "nothing can be matched"));
-    CHECK_FALSE(Json::parse(text_of(scratch / "r.json")).contains("pose"));
 }
 
 TEST_CASE("a batch keeps its folders, and one bad file does not stop the rest") {

@@ -125,6 +125,70 @@ TEST_CASE("--pose-error holds through uneven and animated scale, mirrors, morphs
     }
 }
 
+TEST_CASE("--pose-error holds where a cubic curve passes near zero") {
+    Random random(54);
+    for (int trial = 0; trial < 10; ++trial) {
+        std::vector<Quat> keys = random.motion(4, 8);
+        for (float& component : keys[1]) component = -component;
+        Builder builder = one_track(with_tangents(keys, {0.05F, 0, -0.1F, 0}), "CUBICSPLINE");
+        builder.add_node({{"translation", {1, 0, 0}}}, 0);
+        const RoundTrip trip(builder, pose_options(0.005));
+        CHECK(furthest_point(trip, 5000) <= 0.005);
+        CHECK(trip.report.pose->largest >= 0.99 * furthest_point(trip, 5000));
+    }
+}
+
+TEST_CASE("every key is posed where channels have times of their own, or else a warning says so") {
+    const auto staggered = [](std::size_t channels) {
+        Builder builder;
+        builder.add("animations", Json::object());
+        const std::size_t keys = builder.add_accessor(Random(55).motion(40, 2), "VEC4");
+        for (std::size_t i = 0; i < channels; ++i) {
+            std::vector<float> times = samples::even_times(40, 1);
+            for (float& time : times) time += static_cast<float>(i) / 1024;
+            builder.add_channel(0, builder.add_node(Json::object()), "rotation", builder.add_times(times), keys);
+        }
+        const Scene scene(open(builder));
+        return SampleTimes(scene, scene.clips[0]);
+    };
+    CHECK(staggered(200).key_count() == 8000);
+    CHECK(staggered(1000).thinned());
+
+    Errors errors;
+    errors.thinly_posed.push_back({.clip = 0});
+    Report report;
+    report.add_errors(Scene(open(one_track({{0, 0, 0, 1}}))), errors);
+    CHECK(any_contains(report.warnings, "clip \"Run\" has too many different key times"));
+}
+
+TEST_CASE("--pose-error allows for the morph targets of an instanced mesh") {
+    Builder builder = one_track(Random(56).motion(30, 5));
+    Json primitive = builder.make_primitive(ball());
+    const std::vector<Float3> lift(ball().positions.size(), {0, 10, 0});
+    primitive["targets"] = Json::array({{{"POSITION", builder.add_positions(lift)}}});
+    const std::vector<Quat> rotations = Random(57).rotations(50);
+    const Json instancing{{"attributes", {{"ROTATION", builder.add_accessor(rotations, "VEC4")}}}};
+    builder.add_node(
+        {{"mesh", add_mesh(builder, primitive)}, {"extensions", {{"EXT_mesh_gpu_instancing", instancing}}}}, 0);
+    builder.add_channel(0, 1, "weights", 0, builder.add_accessor(std::vector<float>(30, 2), "SCALAR"));
+
+    const RoundTrip trip(builder, pose_options(0.05));
+    const auto keys = std::pair(values_at(trip.source, first_track), values_at(trip.plain, first_track));
+    const auto coded = values_at(trip.plain, "/nodes/1/extensions/EXT_mesh_gpu_instancing/attributes/ROTATION");
+    const auto tip = [](const Quat& key, const Quat& instance) {
+        return Affine::from({}, scalar::multiply(widen(key), widen(instance)), {1, 1, 1}) * Vec3{0, 21, 0};
+    };
+    double furthest = 0;
+    for (std::size_t key = 0; key < 30; ++key) {
+        for (std::size_t i = 0; i < 50; ++i)
+            furthest =
+                std::max(furthest, length(minus(tip(keys.first[key], rotations[i]), tip(keys.second[key], coded[i]))));
+    }
+    CHECK(furthest > 0);
+    CHECK(furthest <= trip.report.pose->largest);
+    CHECK(trip.report.pose->largest <= 0.05);
+}
+
 TEST_CASE("a pose error that cannot be met names one that can") {
     const std::string message = refusal_of([] { return RoundTrip(samples::skinned_walk(), pose_options(1e-8)); });
     CHECK(contains(message, "--pose-error 1e-08 cannot be met (clip "));

@@ -143,6 +143,7 @@ TEST_CASE("whatever an unknown extension may point at keeps its index and its by
     for (const std::size_t view : {track, blob})
         CHECK(std::ranges::equal(trip.plain.views[view].data, trip.source.views[view].data));
     CHECK(index_at(trip.coded, first_attributes + "NORMAL") == 2);
+    CHECK(any_contains(trip.report.warnings, R"(the key "any" in "ACME_rig")"));
 
     builder.json()["extensions"]["ACME_audio"] = {{"buffer", 0}, {"uri", "step.ogg"}};
     const RoundTrip whole_buffer(builder);
@@ -150,6 +151,29 @@ TEST_CASE("whatever an unknown extension may point at keeps its index and its by
     CHECK(std::ranges::equal(whole_buffer.plain.buffers[0].first(source.size()), source));
     CHECK(any_contains(whole_buffer.report.warnings, "ACME_audio"));
     CHECK(any_contains(whole_buffer.report.warnings, "step.ogg"));
+}
+
+TEST_CASE("the numbers of physics and interactivity point at no data") {
+    Builder builder = samples::skinned_walk();
+    for (const char* name : {"KHR_interactivity", "KHR_physics_rigid_bodies", "OMI_physics_body"})
+        builder.json()["extensions"][name] = {{"mass", 2}, {"value", {3, 9, 10}}};
+    CHECK(RoundTrip(builder).coded.stored_bytes() == RoundTrip(samples::skinned_walk()).coded.stored_bytes());
+}
+
+TEST_CASE("a sparse track without a base view is coded, and its views go") {
+    const std::vector<Quat> keys = Random(44).motion(3, 5);
+    Builder builder = one_track(keys);
+    const std::size_t indices = builder.add_view(std::vector<std::uint8_t>{0, 1, 2});
+    Json& accessor = builder.json()["accessors"][index_at(open(builder), first_track)];
+    const Json view = accessor["bufferView"];
+    accessor.erase("bufferView");
+    accessor["sparse"] = {{"count", 3},
+                          {"indices", {{"bufferView", indices}, {"componentType", 5121}}},
+                          {"values", {{"bufferView", view}}}};
+    const RoundTrip trip(builder);
+    CHECK(is_coded(trip.coded, first_track));
+    CHECK(trip.coded.views.size() == 2);
+    CHECK(largest_between(keys, values_at(trip.plain, first_track)) <= 0.05);
 }
 
 TEST_CASE("a NORMAL that another primitive uses without TANGENT stays exact for it") {

@@ -1,0 +1,153 @@
+#include "encoder/measure/extent.hpp"
+
+#include <cmath>
+
+namespace cubewarp {
+namespace {
+
+// The largest `size(element)` along a curve, for any size that is a norm. A cubic curve can overshoot its keys by 4/27
+// of each tangent times the segment's duration.
+template <class Size>
+double largest_along(const Curve& curve, Size size) {
+    const bool cubic = curve.interpolation() == Interpolation::cubic;
+    double largest = size(cubic ? 1 : 0);
+    for (std::size_t key = 1; key < curve.key_count(); ++key) {
+        if (!cubic) {
+            largest = std::max(largest, size(key));
+            continue;
+        }
+        const double duration = std::abs(curve.time(key) - curve.time(key - 1));
+        const double overshoot = 4.0 / 27 * (size(3 * key - 1) + size(3 * key)) * duration;
+        largest = std::max(largest, std::max(size(3 * key - 2), size(3 * key + 1)) + overshoot);
+    }
+    return largest;
+}
+
+template <class Visit>
+void for_each_curve(const Scene& scene, Path path, Visit visit) {
+    for (const Clip& clip : scene.clips) {
+        for (const Channel& channel : clip.channels) {
+            if (channel.path != path || channel.node == none || !scene.playable(clip, channel)) continue;
+            const Sampler& sampler = clip.samplers[channel.sampler];
+            visit(channel.node, scene.curve(sampler), scene.accessors[sampler.output]);
+        }
+    }
+}
+
+std::vector<double> largest_norms(const Scene& scene, Path path, double (*norm)(const Vec3&)) {
+    std::vector<double> norms;
+    norms.reserve(scene.nodes.size());
+    for (const Node& node : scene.nodes) norms.push_back(norm(path == Path::scale ? node.scale : node.translation));
+    for_each_curve(scene, path, [&](std::size_t node, const Curve& curve, const Accessor& values) {
+        const auto size = [&](std::size_t element) { return norm(vector_at(values, element)); };
+        norms[node] = std::max(norms[node], largest_along(curve, size));
+    });
+    return norms;
+}
+
+double morph_reach(const Scene& scene, std::size_t node, const Primitive& primitive) {
+    const std::vector<double> reaches = target_reaches(scene, primitive);
+    if (reaches.empty()) return 0;
+    const auto weighted = [&](std::size_t count, auto weight) {
+        double sum = 0;
+        for (std::size_t i = 0; i < std::min(count, reaches.size()); ++i) sum += std::abs(weight(i)) * reaches[i];
+        return sum;
+    };
+    const std::vector<double>& at_rest = scene.nodes[node].weights;
+    double reach = weighted(at_rest.size(), [&](std::size_t i) { return at_rest[i]; });
+    for_each_curve(scene, Path::weights, [&](std::size_t target, const Curve& curve, const Accessor& values) {
+        const std::size_t count = curve.weight_count();
+        const auto size = [&](std::size_t element) {
+            return weighted(count, [&](std::size_t i) { return values.element<1>(element * count + i)[0]; });
+        };
+        if (target == node) reach = std::max(reach, largest_along(curve, size));
+    });
+    return reach;
+}
+
+std::size_t count_of(const Scene& scene, std::size_t accessor, std::size_t width) {
+    return scene.has(accessor, width) ? scene.accessors[accessor].count : 0;
+}
+
+}  // namespace
+
+std::vector<Vec3> outermost(std::span<const Vec3> points) {
+    constexpr std::array<Vec3, 7> directions{
+        {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}, {1, 1, 1}, {1, 1, -1}, {1, -1, 1}, {-1, 1, 1}}};
+    std::vector<Vec3> found;
+    if (points.empty()) return found;
+    for (const Vec3& direction : directions) {
+        const auto [low, high] =
+            std::ranges::minmax(points, {}, [&](const Vec3& point) { return dot(point, direction); });
+        for (const Vec3& point : {low, high}) {
+            if (std::ranges::count(found, point) == 0) found.push_back(point);
+        }
+    }
+    return found;
+}
+
+std::vector<double> target_reaches(const Scene& scene, const Primitive& primitive) {
+    std::vector<double> reaches;
+    for (const std::size_t target : primitive.target_positions) {
+        double& reach = reaches.emplace_back();
+        for (std::size_t i = 0; scene.has(target, 3) && i < scene.accessors[target].count; ++i)
+            reach = std::max(reach, length(vector_at(scene.accessors[target], i)));
+    }
+    return reaches;
+}
+
+std::array<Vec3, 8> bounding_corners(const Scene& scene, std::size_t node, const Primitive& primitive) {
+    Box box;
+    if (scene.has(primitive.position, 3) && primitive.compressed_by.empty()) {
+        const Accessor& positions = scene.accessors[primitive.position];
+        for (std::size_t i = 0; i < positions.count; ++i) box.add(vector_at(positions, i));
+    } else {
+        for (const Vec3& corner : primitive.stated_bounds) box.add(corner);
+    }
+    box.grow(morph_reach(scene, node, primitive));
+    return box.corners();
+}
+
+std::array<Vec3, 8> bounding_corners(const Scene& scene, std::size_t node) {
+    Box box;
+    for (const Primitive& primitive : scene.meshes[scene.nodes[node].mesh].primitives) {
+        for (const Vec3& corner : bounding_corners(scene, node, primitive)) box.add(corner);
+    }
+    return box.corners();
+}
+
+std::size_t instance_count(const Scene& scene, const Node& node) {
+    return std::max({count_of(scene, node.instance_translation, 3), count_of(scene, node.instance_rotation, 4),
+                     count_of(scene, node.instance_scale, 3)});
+}
+
+Instance instance_at(const Scene& scene, const Node& node, std::size_t index) {
+    Instance instance;
+    if (index < count_of(scene, node.instance_translation, 3))
+        instance.translation = vector_at(scene.accessors[node.instance_translation], index);
+    if (index < count_of(scene, node.instance_rotation, 4))
+        instance.rotation = widen(scene.accessors[node.instance_rotation].element<4>(index));
+    if (index < count_of(scene, node.instance_scale, 3))
+        instance.scale = vector_at(scene.accessors[node.instance_scale], index);
+    return instance;
+}
+
+std::vector<double> largest_offsets(const Scene& scene) {
+    return largest_norms(scene, Path::translation, length);
+}
+
+std::vector<double> largest_factors(const Scene& scene) {
+    return largest_norms(scene, Path::scale, [](const Vec3& v) {
+        return std::max({std::abs(v[0]), std::abs(v[1]), std::abs(v[2])});
+    });
+}
+
+std::vector<double> largest_scales(const Scene& scene) {
+    std::vector<double> scales = largest_factors(scene);
+    for (const std::size_t node : scene.parents_first) {
+        if (scene.nodes[node].parent != none) scales[node] *= scales[scene.nodes[node].parent];
+    }
+    return scales;
+}
+
+}  // namespace cubewarp

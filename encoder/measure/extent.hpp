@@ -1,0 +1,87 @@
+// How far the parts of a scene can ever reach, whichever clip plays.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <limits>
+#include <span>
+#include <vector>
+
+#include "decoder/scene/scene.hpp"
+
+namespace cubewarp {
+
+struct Sphere {
+    Vec3 centre{};
+    double radius = 0;
+};
+
+class Box {
+  public:
+    bool empty() const { return low_[0] > high_[0]; }
+
+    void add(const Vec3& point) {
+        for (std::size_t k = 0; k < 3; ++k) {
+            low_[k] = std::min(low_[k], point[k]);
+            high_[k] = std::max(high_[k], point[k]);
+        }
+    }
+
+    void grow(double margin) {
+        for (std::size_t k = 0; k < 3; ++k) low_[k] -= margin, high_[k] += margin;
+    }
+
+    Sphere sphere() const {
+        const Vec3 half = scaled(minus(high_, low_), 0.5);
+        return {minus(high_, half), length(half)};
+    }
+
+    std::array<Vec3, 8> corners() const {
+        std::array<Vec3, 8> corners{};
+        for (std::size_t i = 0; i < 8 && !empty(); ++i) {
+            for (std::size_t k = 0; k < 3; ++k) corners[i][k] = (i >> k & 1) != 0 ? high_[k] : low_[k];
+        }
+        return corners;
+    }
+
+  private:
+    static constexpr double far = std::numeric_limits<double>::infinity();
+    Vec3 low_{far, far, far}, high_{-far, -far, -far};
+};
+
+inline Vec3 vector_at(const Accessor& accessor, std::size_t index) {
+    const auto [x, y, z] = accessor.element<3>(index);
+    return {x, y, z};
+}
+
+// The points that lie furthest along each axis and each diagonal, each once.
+std::vector<Vec3> outermost(std::span<const Vec3> points);
+
+// How far each morph target moves a vertex at a weight of 1.
+std::vector<double> target_reaches(const Scene& scene, const Primitive& primitive);
+
+// A box around a primitive's vertices, however its node morphs them.
+std::array<Vec3, 8> bounding_corners(const Scene& scene, std::size_t node, const Primitive& primitive);
+
+// The same around all the primitives of a node that has a mesh.
+std::array<Vec3, 8> bounding_corners(const Scene& scene, std::size_t node);
+
+// Of EXT_mesh_gpu_instancing. Whatever a node does not give for an instance is the identity's.
+struct Instance {
+    Vec3 translation{0, 0, 0}, scale{1, 1, 1};
+    Vec4 rotation{0, 0, 0, 1};
+
+    Affine transform() const { return Affine::from(translation, rotation, scale); }
+};
+
+std::size_t instance_count(const Scene& scene, const Node& node);
+Instance instance_at(const Scene& scene, const Node& node, std::size_t index);
+
+// By node: the longest that its translation gets, and the largest part of its scale.
+std::vector<double> largest_offsets(const Scene& scene);
+std::vector<double> largest_factors(const Scene& scene);
+
+// By node: the most that it and its ancestors together magnify anything.
+std::vector<double> largest_scales(const Scene& scene);
+
+}  // namespace cubewarp

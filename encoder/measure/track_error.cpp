@@ -1,0 +1,84 @@
+#include "encoder/measure/track_error.hpp"
+
+#include "encoder/measure/cubic.hpp"
+
+namespace cubewarp {
+namespace {
+
+double time_in(const Curve& curve, std::size_t key, double fraction) {
+    return fraction == 0 ? curve.time(key) : curve.time(key) + fraction * (curve.time(key + 1) - curve.time(key));
+}
+
+void record(Spread& spread, double degrees, const Place& place, const Curve& curve, std::size_t key, double fraction) {
+    if (!spread.add(degrees)) return;
+    spread.worst = place;
+    spread.worst.seconds = time_in(curve, key, fraction);
+}
+
+// `result(key, fraction)` is the result's rotation at that point of the source's segment.
+template <class Result>
+void measure_segments(const Curve& source, Result result, const Place& place, Range keys, Errors& errors) {
+    for (std::size_t key = keys.first; key < keys.end; ++key) {
+        const double at_key = degrees_between(source.key_rotation(key), result(key, 0.0));
+        record(errors.degrees[Kind::tracks], at_key, place, source, key, 0);
+        record(errors.degrees_anywhere, at_key, place, source, key, 0);
+        if (key + 1 == source.key_count() || source.interpolation() == Interpolation::step) continue;
+
+        const auto from = [&](double fraction) { return source.segment_rotation(key, fraction); };
+        const auto to = [&](double fraction) { return result(key, fraction); };
+        const auto [degrees, fraction] = source.interpolation() == Interpolation::cubic
+                                             ? largest_cubic_error(from, to)
+                                             : std::pair(degrees_between(from(0.5), to(0.5)), 0.5);
+        record(errors.degrees_anywhere, degrees, place, source, key, fraction);
+    }
+}
+
+}  // namespace
+
+bool same_times(const Curve& a, const Curve& b) {
+    if (a.key_count() != b.key_count() || a.interpolation() != b.interpolation()) return false;
+    for (std::size_t key = 0; key < a.key_count(); ++key) {
+        if (a.time(key) != b.time(key) && !std::isnan(a.time(key))) return false;
+    }
+    return true;
+}
+
+void measure_track(const Curve& source, const Curve& result, const Place& place, Range keys, Errors& errors) {
+    const auto same_segment = [&](std::size_t key, double fraction) { return result.segment_rotation(key, fraction); };
+    measure_segments(source, same_segment, place, keys, errors);
+    if (source.interpolation() != Interpolation::linear) return;
+    for (std::size_t key = std::max<std::size_t>(keys.first, 1); key < keys.end; ++key) {
+        const auto flips = [key](const Curve& curve) {
+            return dot(curve.key_rotation(key - 1), curve.key_rotation(key)) < 0;
+        };
+        errors.added_sign_flips += flips(result) && !flips(source) ? 1 : 0;
+    }
+}
+
+void measure_track(const Curve& source, const Vec4& rest, const Place& place, Range keys, Errors& errors) {
+    const auto at_rest = [&](std::size_t /*key*/, double /*fraction*/) { return rest; };
+    measure_segments(source, at_rest, place, keys, errors);
+}
+
+void measure_at_keys(const Curve& keyed, Curve other, const Place& place, Range keys, Spread& spread) {
+    for (std::size_t key = keys.first; key < keys.end; ++key)
+        record(spread, degrees_between(keyed.key_rotation(key), other.rotation(keyed.time(key))), place, keyed, key, 0);
+}
+
+void measure_along(const Curve& keyed, Curve other, const Place& place, Range keys, Spread& spread) {
+    measure_at_keys(keyed, other, place, keys, spread);
+    // The end of a segment is just before a STEP curve jumps.
+    constexpr double nearly_all = 1 - 1e-6;
+    for (std::size_t key = keys.first; key < std::min(keys.end, keyed.key_count() - 1); ++key) {
+        const auto from = [&](double fraction) { return keyed.segment_rotation(key, nearly_all * fraction); };
+        const auto to = [&](double fraction) { return other.rotation(time_in(keyed, key, nearly_all * fraction)); };
+        const auto error = [&](double fraction) {
+            return std::pair(degrees_between(from(fraction), to(fraction)), fraction);
+        };
+        const auto [degrees, fraction] = keyed.interpolation() == Interpolation::cubic ? largest_cubic_error(from, to)
+                                                                                       : std::max(error(0.5), error(1));
+        record(spread, degrees, place, keyed, key, fraction);
+    }
+}
+
+}  // namespace cubewarp
