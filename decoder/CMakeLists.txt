@@ -32,6 +32,7 @@ cubewarp_library(decoder
   runtime/pairing.cpp
   runtime/rig.cpp
   runtime/sampler.cpp
+  runtime/stance.cpp
   scene/curve.cpp
   scene/frame.cpp
   scene/poser.cpp

@@ -1,6 +1,7 @@
 #include "decoder/runtime/mirror.hpp"
 
 #include "decoder/codec/forms.hpp"
+#include "decoder/runtime/stance.hpp"
 
 namespace cubewarp::runtime {
 namespace {
@@ -17,34 +18,15 @@ Axes axes_of(const Affine& world) {
     return {rotation_from_axes(unit(0), unit(1)).value_or(Vec4{0, 0, 0, 1}), sign};
 }
 
-// The first stance, unless another is clearly more symmetric.
-const std::vector<Affine>& choose_stance(const Rig& rig, std::span<const std::size_t> opposites, std::size_t axis) {
-    const std::vector<Affine>* best = nullptr;
-    double least = 0;
-    for (const std::vector<Affine>& stance : rig.stances) {
-        double mismatch = 0;
-        double size = 0;
-        for (std::size_t node = 0; node < stance.size(); ++node) {
-            if (opposites[node] == none) continue;
-            // Across a symmetric stance, each pair lies along the plane's normal.
-            Vec3 across = minus(stance[node].origin(), stance[opposites[node]].origin());
-            size += length(across);
-            across[axis] = 0;
-            mismatch += length(across);
-        }
-        if (best == nullptr || mismatch / size < 0.5 * least - 1e-4) best = &stance, least = mismatch / size;
-    }
-    return *best;
-}
-
 }  // namespace
 
 std::vector<MirrorRule> mirror_rules(const Rig& rig, Plane plane, NamePairs given) {
     const auto axis = static_cast<std::size_t>(plane);
     const std::vector<std::size_t> opposites = pair_joints(rig, given);
-    const std::vector<Affine>& stance = choose_stance(rig, opposites, axis);
+    const auto [stance, normal] = choose_stance(rig, opposites, axis);
     Axes reflection{{}, -1};
     reflection.rotation[axis] = 1;
+    const Vec4 symmetry{normal[0], normal[1], normal[2], 0};
 
     std::vector<Axes> corrections(rig.bones.size());
     std::vector<MirrorRule> rules(rig.bones.size());
@@ -52,9 +34,9 @@ std::vector<MirrorRule> mirror_rules(const Rig& rig, Plane plane, NamePairs give
         if (opposites[node] == none) continue;
         const Axes own = axes_of(stance[node]);
         const Axes other = axes_of(stance[opposites[node]]);
-        const Axes& after = corrections[node] = {
-            scalar::multiply(conjugate(other.rotation), scalar::multiply(reflection.rotation, own.rotation)),
-            -own.sign * other.sign};
+        const Axes& after =
+            corrections[node] = {scalar::multiply(conjugate(other.rotation), scalar::multiply(symmetry, own.rotation)),
+                                 -own.sign * other.sign};
         const Axes& before = rig.bones[node].parent == none ? reflection : corrections[rig.bones[node].parent];
 
         MirrorRule& rule = rules[node];

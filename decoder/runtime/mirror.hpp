@@ -1,6 +1,6 @@
 // How a joint's local transform follows from its opposite's, so that the whole pose is reflected in world space.
 //
-// Let M be the reflection, and let C take a joint's axes to the reflection of its opposite's in a symmetric stance. The
+// Let M be the reflection, and let C take a joint's axes to its opposite's across the plane of a symmetric stance. The
 // joint's world transform is then M W C, where W is the opposite's, and its local one is inverse(C of the parent) L C.
 // That is linear in each of L's rotation, translation and scale, so it serves cubic tangents too.
 #pragma once

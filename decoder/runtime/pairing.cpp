@@ -24,9 +24,10 @@ std::vector<std::string> words_of(std::string_view name) {
 }
 
 // Ways to read a name as a side (-1 for left, 1 for right) and the rest, from the strictest on. Exporters number their
-// nodes, so numbers may have to be ignored. The last two, as in "lfemur" and "armleft", count only if they pair.
+// nodes, so numbers may have to be ignored. The later ones, as in "lfemur", "armleft", "paw_FL",
+// "paw_LF" and "Lf_arm", count only if they pair.
 struct SidedName {
-    static constexpr std::size_t sure_spellings = 3, spelling_count = 5;
+    static constexpr std::size_t sure_spellings = 3, spelling_count = 8;
 
     int side = 0;
     std::array<std::pair<int, std::string>, spelling_count> spellings;
@@ -55,6 +56,22 @@ struct SidedName {
         for (const auto& [word, sign] : sides) {
             if (const std::size_t at = stem.rfind(word); at != std::string::npos)
                 spellings[4] = {sign, std::string(stem).erase(at, word.size())};
+        }
+        read_abbreviations(words_of(name));
+    }
+
+    void read_abbreviations(std::vector<std::string> words) {
+        if (words.back().starts_with('0')) words.pop_back();  // An exporter's number.
+        for (std::size_t i = 0; i < words.size(); ++i) {
+            const std::string& word = words[i];
+            const auto read = [&](std::size_t spelling, char letter, const std::string& rest) {
+                if (letter != 'l' && letter != 'r') return;
+                spellings[spelling] = {letter == 'l' ? -1 : 1, ""};
+                for (std::size_t k = 0; k < words.size(); ++k)
+                    spellings[spelling].second += (k == i ? rest : words[k]) + " ";
+            };
+            if (word.size() == 2) read(5, word[1], word.substr(0, 1)), read(6, word[0], word.substr(1));
+            if (word == "lf" || word == "lt" || word == "lft" || word == "rt" || word == "rgt") read(7, word[0], "");
         }
     }
 };

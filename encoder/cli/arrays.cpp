@@ -33,6 +33,10 @@ void export_array(ArrayArguments& arguments) {
     });
     print("wrote " + counts_text(summary) + " to " + arguments.array.string() + " and " +
           motion::sidecar_of(arguments.array).string() + "\n");
+    if (summary.loses_half_turns) {
+        print_warnings(arguments.input.string(), {"a joint makes half a turn between two frames, and only quaternions "
+                                                  "say which way; sample it more finely with --fps"});
+    }
     if (!summary.loses_curves || arguments.options.fps) return;
     print_warnings(arguments.input.string(), {"the clip has cubic curves or stepped translations, which its keys alone "
                                               "do not describe; sample it with --fps"});

@@ -28,6 +28,13 @@ void mirror(MirrorArguments& arguments) {
           " pairs of joints" +
           (mirrored.largest_degrees > 0 ? ", coded within " + significant(mirrored.largest_degrees) + "°\n" : "\n"));
     for (const std::string& joint : mirrored.unpaired) print("unpaired, so it keeps its own motion: " + joint + "\n");
+    for (const std::string& node : mirrored.split)
+        print("its matrix became a translation, a rotation and a scale, so that the clip can move it: " + node + "\n");
+    if (const std::size_t count = mirrored.off_centre.size(); count > 0) {
+        const std::string more = count > 1 ? " and " + with_commas(count - 1) + " more" : "";
+        warnings.push_back("no name gives a side to " + mirrored.off_centre.front() + more +
+                           ", off the middle; each crosses over by itself unless --map pairs it");
+    }
     if (mirrored.pair_count == 0)
         warnings.emplace_back("no names say left or right, so no limbs change sides; pair them with --map");
     if (mirrored.likely_plane != arguments.options.plane) {

@@ -23,7 +23,8 @@ struct ArrayOptions {
 struct ArraySummary {
     std::size_t frames = 0, joints = 0;
     double largest_degrees = 0;
-    bool loses_curves = false;  // Frames joined by straight lines would not retrace the clip.
+    bool loses_curves = false;      // Frames joined by straight lines would not retrace the clip.
+    bool loses_half_turns = false;  // Two frames are half a turn apart, and the form does not say which way.
 };
 
 inline std::filesystem::path sidecar_of(std::filesystem::path array) {

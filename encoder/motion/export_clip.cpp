@@ -101,6 +101,8 @@ ArraySummary export_clip(const Document& document, const std::filesystem::path& 
         Vec4 previous{};
         for (std::size_t frame = 0; frame < times.size(); ++frame) {
             const Vec4 q = curves[joint] ? curves[joint]->rotation(times[frame]) : scene.nodes[nodes[joint]].rotation;
+            const bool glides = frame > 0 && curves[joint] && curves[joint]->interpolation() != Interpolation::step;
+            summary.loses_half_turns |= glides && options.form != Form::quaternion && std::abs(dot(q, previous)) < 1e-4;
             previous = scalar::normalise(dot(q, previous) < 0 ? negate(q) : q);
             const Quat written = narrow(is_transposed(options.form, options.rows) ? conjugate(previous) : previous);
             if (convert_rotations(written, Form::quaternion,

@@ -66,15 +66,18 @@ std::vector<std::size_t> likely_joints(const Scene& scene, std::size_t count) {
         std::ranges::sort(skin.joints);
         kinds[1].insert(skin.joints);
     }
-    std::string sizes;
+    std::set<std::size_t> sizes;
     for (auto& sets : kinds) {
-        for (const auto& nodes : sets)
-            sizes += sizes.size() > 60 ? "" : (sizes.empty() ? "" : " or ") + std::to_string(nodes.size());
+        for (const auto& nodes : sets) sizes.insert(nodes.size());
         std::erase_if(sets, [&](const auto& nodes) { return nodes.size() != count; });
         if (sets.size() == 1) return *sets.begin();
     }
+    std::string have;
+    for (const std::size_t size : sizes)
+        have += have.size() > 60 ? "" : (have.empty() ? "" : " or ") + std::to_string(size);
+    if (sizes.contains(count)) have = "several different sets of that many";
     throw Error("", "it has " + std::to_string(count) + " joints, and the model's clips and skins have " +
-                        (sizes.empty() ? "none" : sizes) +
+                        (have.empty() ? "none" : have) +
                         R"(; say which they are in a .json file beside it, as {"names": [...]})");
 }
 

@@ -5,6 +5,7 @@
 #include "decoder/gltf/read.hpp"
 #include "decoder/gltf/resources.hpp"
 #include "decoder/runtime/mirror.hpp"
+#include "decoder/runtime/stance.hpp"
 #include "encoder/motion/new_clip.hpp"
 
 namespace cubewarp::motion {
@@ -34,6 +35,16 @@ bool differs(const std::vector<float>& a, const std::vector<float>& b, Path path
     return (path == Path::rotation ? std::min(sums[0], sums[1]) : sums[0]) > 1e-10 * sums[2] + 1e-14;
 }
 
+// No clip may move a node that has a matrix.
+void split_matrix(Json& json, const Node& node, std::size_t index) {
+    const Affine misfit = Affine::from(node.translation, node.rotation, node.scale) - node.rest;
+    if (!(misfit.stretch() <= 1e-4 * node.rest.stretch()))
+        throw Error(pointer_to("nodes", index), node.label + " must move, but its matrix shears or is singular");
+    json.erase("matrix");
+    json.update(
+        {{"translation", node.translation}, {"rotation", scalar::normalise(node.rotation)}, {"scale", node.scale}});
+}
+
 }  // namespace
 
 Mirrored mirror_clip(Document& document, const MirrorOptions& options) {
@@ -42,8 +53,12 @@ Mirrored mirror_clip(Document& document, const MirrorOptions& options) {
     const Clip& clip = scene.clips[index];
     const runtime::Rig rig(scene);
     const std::vector<MirrorRule> rules = runtime::mirror_rules(rig, options.plane, options.pairs);
-    Mirrored result{(clip.name.empty() ? std::to_string(index) : clip.name) + "_mirrored", 0, {}};
+    Mirrored result{(clip.name.empty() ? std::to_string(index) : clip.name) + "_mirrored", 0, {}, {}, {}};
     result.likely_plane = runtime::likely_plane(rig, options.pairs, options.plane);
+    const std::vector<std::size_t> opposites = runtime::pair_joints(rig, options.pairs);
+    const runtime::Stance stance = runtime::choose_stance(rig, opposites, static_cast<std::size_t>(options.plane));
+    for (const std::size_t node : runtime::off_centre_joints(rig, opposites, stance))
+        result.off_centre.push_back(scene.nodes[node].label);
     NewClip mirrored(document, result.name);
 
     std::vector<std::array<bool, 3>> driven(scene.nodes.size());
@@ -58,8 +73,6 @@ Mirrored mirror_clip(Document& document, const MirrorOptions& options) {
         const Sampler& sampler = clip.samplers[channel.sampler];
         if (!scene.playable(clip, channel))
             throw Error(pointer_to("accessors", sampler.output), "does not hold the keys of its channel");
-        if (scene.nodes[node].has_matrix)
-            throw Error(pointer_to("nodes", node), scene.nodes[node].label + " has a matrix, so no clip may move it");
         driven[node][static_cast<std::size_t>(channel.path)] = true;
         mirrored.add_channel(node, channel.path, sampler.input,
                              reflected(rules[node], channel.path, scene.accessors[sampler.output].read<float>()),
@@ -71,7 +84,7 @@ Mirrored mirror_clip(Document& document, const MirrorOptions& options) {
     for (std::size_t node = 0; node < rules.size(); ++node) {
         const std::size_t opposite = rules[node].opposite;
         if (opposite == none && rig.bones[node].is_joint) result.unpaired.push_back(scene.nodes[node].label);
-        if (opposite == none || scene.nodes[node].has_matrix) continue;
+        if (opposite == none) continue;
         result.pair_count += node < opposite ? 1 : 0;
         for (const Path path : {Path::translation, Path::rotation, Path::scale}) {
             const std::vector<float> value = reflected(rules[node], path, rest_value(scene.nodes[opposite], path));
@@ -80,7 +93,11 @@ Mirrored mirror_clip(Document& document, const MirrorOptions& options) {
                 continue;
             if (!one_key) one_key = mirrored.add_times(std::array{0.0F});
             mirrored.add_channel(node, path, *one_key, value);
+            driven[node][static_cast<std::size_t>(path)] = true;
         }
+        if (!scene.nodes[node].has_matrix || std::ranges::count(driven[node], true) == 0) continue;
+        split_matrix(items(document.json, "nodes")[node], scene.nodes[node], node);
+        result.split.push_back(scene.nodes[node].label);
     }
 
     // Half the usual bound, so that mirroring back stays within it.

@@ -24,6 +24,8 @@ struct Mirrored {
     std::string name;
     std::size_t pair_count = 0;
     std::vector<std::string> unpaired;
+    std::vector<std::string> off_centre;  // Taken for their own opposites, though they lie to one side.
+    std::vector<std::string> split;       // Their matrices became translations, rotations and scales.
     double largest_degrees = 0;
     Plane likely_plane = Plane::yz;
 };

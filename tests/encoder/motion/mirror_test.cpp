@@ -7,7 +7,7 @@ namespace cubewarp::test {
 namespace {
 
 // Symmetric limbs under a turned and scaled root. Every joint has axes of its own, and the right arm's are mirrored.
-Builder twisted_rig(std::size_t axis) {
+Builder twisted_rig(std::size_t axis, const Affine& facing) {
     Random random(100);
     Builder builder;
     const std::size_t clip = builder.add("animations", {{"name", "Throw"}});
@@ -16,7 +16,7 @@ Builder twisted_rig(std::size_t axis) {
     const auto add = [&](const std::string& name, std::size_t parent, Vec3 place, double scale, const char* mode) {
         std::swap(place[0], place[axis]);
         const Affine above = parent == none ? Affine() : world[parent];
-        const Vec3 offset = above.inverse() * place;
+        const Vec3 offset = above.inverse() * (facing * place);
         const Vec4 rest = random.rotation();
         world.push_back(above * Affine::from(offset, rest, {scale, scale, scale}));
         const std::size_t node = builder.add_node(
@@ -64,7 +64,10 @@ TEST_CASE("the usual names pair, and other joints are their own opposites or hav
                                                           {"arm_joint_L__4_", "arm_joint_R"},
                                                           {"左腕", "右腕"},
                                                           {"LEFTLEG", "RIGHTLEG"},
-                                                          {"ARMLEFT", "ARMRIGHT"}}) {
+                                                          {"ARMLEFT", "ARMRIGHT"},
+                                                          {"paw_FL", "paw_FR"},
+                                                          {"paw.LF", "paw.RF"},
+                                                          {"Lf_arm", "Rt_arm"}}) {
         const std::string name = left;
         INFO(name);
         CHECK(opposites_of(
@@ -83,10 +86,11 @@ TEST_CASE("the usual names pair, and other joints are their own opposites or hav
     CHECK(contains(refusal_of([&] { opposites_of(bird, Pairs{{"port", "aft"}}); }), "no node has that name"));
 }
 
-TEST_CASE("a mirrored clip is the reflection, whatever the joints' axes, and the sampler plays the same") {
-    for (const Plane plane : {Plane::yz, Plane::xz, Plane::xy}) {
+TEST_CASE("a mirrored clip is the reflection, whatever the axes and the facing, and the sampler plays the same") {
+    for (const auto& [plane, degrees] : {std::pair(Plane::yz, 0), {Plane::xz, 0}, {Plane::xy, 0}, {Plane::yz, 25}}) {
         const auto axis = static_cast<std::size_t>(plane);
-        Document document = open(twisted_rig(axis));
+        const Affine facing = Affine::from({}, turn({0, 1, 0}, degrees), {1, 1, 1});
+        Document document = open(twisted_rig(axis, facing));
         const motion::Mirrored result = motion::mirror_clip(document, {"Throw", plane, {}, {}});
         CHECK(result.pair_count == 2);
         CHECK(result.unpaired == std::vector<std::string>{"node \"sword\""});
@@ -104,9 +108,9 @@ TEST_CASE("a mirrored clip is the reflection, whatever the joints' axes, and the
             // A point of skin, and not just the joint that carries it.
             for (const auto& [node, opposite] : {std::pair(2, 3), {3, 2}, {4, 6}, {6, 4}, {1, 1}}) {
                 Vec3 point{0.4, 1.1, 0.3};
-                const Vec3 carried = mirrored.world(node) * (rest[node].inverse() * point);
+                const Vec3 carried = mirrored.world(node) * (rest[node].inverse() * (facing * point));
                 point[axis] *= -1;
-                Vec3 expected = source.world(opposite) * (rest[opposite].inverse() * point);
+                Vec3 expected = source.world(opposite) * (rest[opposite].inverse() * (facing * point));
                 expected[axis] *= -1;
                 CHECK(length(minus(carried, expected)) < 1e-5);
             }
@@ -143,6 +147,27 @@ TEST_CASE("a one-sided clip moves to a node that no clip moved, and the wrong pl
     REQUIRE(run(scratch, "import split.gltf run.npy more.gltf --clip Again").status == 0);
     CHECK(read_document(scratch / "more.gltf").json["animations"][1]["samplers"][0]["interpolation"] == "STEP");
     CHECK(fs::exists(scratch / "more.clip1.bin"));
+}
+
+TEST_CASE("mirror says which joints cross over by themselves, and which matrices it splits") {
+    const Scratch scratch;
+    Builder builder = samples::skinned_walk();
+    Json& nodes = builder.json()["nodes"];
+    for (Json& node : nodes) {
+        if (node["name"] == "LeftArm") node["name"] = "Port";
+        if (node["name"] == "RightArm") node["name"] = "Starboard";
+    }
+    scratch.write("walk.glb", builder.glb());
+    CHECK(contains(run(scratch, "mirror walk.glb b.glb --clip Walk").errors, R"(no name gives a side to node "Port")"));
+
+    builder = one_track({narrow(turn({1, 0, 0}, 10)), narrow(turn({1, 0, 0}, 40))});
+    builder.json()["nodes"][0]["translation"] = {1, 0, 0};
+    builder.add_node({{"name", "hand.r"}, {"matrix", {1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, -1, 0, 0, 1}}});
+    scratch.write("a.glb", builder.glb());
+    CHECK(
+        contains(run(scratch, "mirror a.glb b.glb --clip Run").out, R"(so that the clip can move it: node "hand.r")"));
+    const Json hand = read_document(scratch / "b.glb").json["nodes"][1];
+    CHECK((!hand.contains("matrix") && hand["translation"] == Json{-1, 0, 0}));
 }
 
 TEST_CASE("a rest pose that is not symmetric gives way to the bind pose") {

@@ -88,6 +88,18 @@ class Arrays(unittest.TestCase):
         (self.folder / "in.json").write_text(json.dumps({"names": ["RightArm", "Head"]}))
         self.assertEqual(self.imported(random.normal(size=(4, 2, 4)))[1]["names"], ["Head", "RightArm"])
 
+    def test_a_half_turn_or_an_unclear_set_of_joints_is_named(self):
+        for clip, joint in (("Nod", "Head"), ("Bow", "Spine")):
+            np.save(self.folder / "in.npy", np.array([[[0.0, 0, 0, 1]], [[1, 0, 0, 0]]]))
+            (self.folder / "in.json").write_text(json.dumps({"names": [joint]}))
+            source = MODEL if clip == "Nod" else "Nod.glb"
+            self.run_program("import", source, "in.npy", clip + ".glb", "--clip", clip, "--rotation-error", "0.001")
+        words = ("export", "Bow.glb", "out.npy", "--clip", "Nod")
+        self.assertIn("half a turn", self.run_program(*words))
+        self.assertEqual(self.run_program(*words, "--format", "quaternion"), "")
+        (self.folder / "in.json").unlink()
+        self.assertIn("several different sets", self.run_program("import", "Bow.glb", "in.npy", "x.glb", "--clip", "X", status=1))
+
     def test_refusals_name_the_cause(self):
         good = six_d(np.broadcast_to(np.eye(3), (5, 15, 3, 3)))
         self.assertIn("in.npy: its shape is (5, 90)", self.refusal(good.reshape(5, 90)))
