@@ -3,8 +3,12 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <map>
+#include <set>
+#include <utility>
 
 #include "decoder/scene/poser.hpp"
+#include "encoder/measure/extent.hpp"
 
 namespace cubewarp::flipbook {
 namespace {
@@ -13,64 +17,19 @@ namespace {
 constexpr double weight_noise = 0.01;
 constexpr std::size_t fewest_frames = 3;
 
-// The largest singular value, from above: the largest row sum of the Gram matrix, which is exact unless it shears.
-double stretch_of(const Affine& matrix) {
-    double largest = 0;
-    for (std::size_t i = 0; i < 3; ++i) {
-        double sum = 0;
-        for (std::size_t k = 0; k < 3; ++k) sum += std::abs(dot(matrix.column(i), matrix.column(k)));
-        largest = std::max(largest, sum);
-    }
-    return std::sqrt(largest);
-}
-
-// A cubic curve stays within its Bézier control points.
-double largest_animated_scale(const Scene& scene, const Sampler& sampler) {
-    const Curve curve = scene.curve(sampler);
-    const std::size_t last = curve.key_count() - 1;
-    double largest = 0;
-    for (std::size_t key = 0; key <= last; ++key) {
-        Vec3 before = curve.key_vector(key);
-        Vec3 after = before;
-        for (const double part : before) largest = std::max(largest, std::abs(part));
-        if (sampler.interpolation != Interpolation::cubic) continue;
-        const auto tangent = [&](std::size_t i) { return to_vec3(scene.accessors[sampler.output].element<3>(i)); };
-        add_scaled(before, tangent(3 * key), (curve.time(key - (key > 0 ? 1 : 0)) - curve.time(key)) / 3);
-        add_scaled(after, tangent(3 * key + 2), (curve.time(std::min(key + 1, last)) - curve.time(key)) / 3);
-        for (std::size_t k = 0; k < 3; ++k) largest = std::max({largest, std::abs(before[k]), std::abs(after[k])});
-    }
-    return largest;
-}
-
-// By node. The product along the chain holds at every moment, which sampling poses could not promise.
-std::vector<double> largest_scales(const Scene& scene) {
-    std::vector<double> scales;
-    for (const Node& node : scene.nodes) scales.push_back(stretch_of(node.rest));
-    for (const Clip& clip : scene.clips) {
-        for (const Channel& channel : clip.channels) {
-            if (channel.path != Path::scale || channel.node == none || !scene.playable(clip, channel)) continue;
-            scales[channel.node] =
-                std::max(scales[channel.node], largest_animated_scale(scene, clip.samplers[channel.sampler]));
+// A model that grows from nothing goes by the first frame that has a size.
+double first_diagonal(const Scene& scene, const Flipbook& book) {
+    for (const Playback& playback : book.playbacks) {
+        Poser poser(scene, scene.clips[playback.clip]);
+        for (std::size_t key = 0; key < playback.keys.size(); ++key) {
+            poser.pose(playback.times[key]);
+            Box box;
+            for (const Point& point : book.shape.read_positions(scene, playback.keys[key]))
+                box.add(poser.world(playback.node) * to_vec3(point));
+            if (!box.empty() && box.sphere().radius > 0) return 2 * box.sphere().radius;
         }
     }
-    for (const std::size_t i : scene.parents_first) {
-        if (scene.nodes[i].parent != none) scales[i] *= scales[scene.nodes[i].parent];
-    }
-    return scales;
-}
-
-double first_diagonal(const Scene& scene, const Flipbook& book) {
-    const Playback& first = book.playbacks.front();
-    Poser poser(scene, scene.clips[first.clip]);
-    poser.pose(first.times.front());
-    constexpr double far = std::numeric_limits<double>::infinity();
-    Vec3 low{far, far, far};
-    Vec3 high{-far, -far, -far};
-    for (const Point& point : book.shape.read_positions(scene, first.keys.front())) {
-        const Vec3 p = poser.world(first.node) * to_vec3(point);
-        for (std::size_t k = 0; k < 3; ++k) low[k] = std::min(low[k], p[k]), high[k] = std::max(high[k], p[k]);
-    }
-    return length(minus(high, low));
+    return 0;
 }
 
 double sum_of(const Blend& blend) {
@@ -79,7 +38,7 @@ double sum_of(const Blend& blend) {
     return sum;
 }
 
-// Each of these three fills in part of the flipbook, or returns why the mesh is not one.
+// Each `gather` function fills in part of the flipbook, or returns why the mesh is not one.
 
 std::string gather_nodes(const Document& document, const Scene& scene, Flipbook& book) {
     for (std::size_t i = 0; i < scene.nodes.size(); ++i) {
@@ -126,6 +85,28 @@ std::string gather_playbacks(const Scene& scene, Flipbook& book) {
     return book.playbacks.empty() ? "no clip animates its weights" : "";
 }
 
+// Frames follow one another, in either direction and at any steady stride, and a clip may loop back once. A face that
+// is keyed one shape at a time jumps about, or returns to its base mesh in between.
+std::size_t count_jumps(const Flipbook& book) {
+    std::map<std::size_t, std::ptrdiff_t> ranks;  // In the order of first showing, with `none` for the base mesh.
+    std::size_t count = 0;
+    for (const Playback& playback : book.playbacks) {
+        std::set<std::pair<std::ptrdiff_t, std::ptrdiff_t>> jumps;
+        std::ptrdiff_t last = -1;
+        std::ptrdiff_t stride = 1;
+        for (const Blend& key : playback.keys) {
+            const auto most = std::ranges::max_element(key, {}, &Share::weight);
+            const bool base = most == key.end() || most->weight < 1 - sum_of(key);
+            const std::ptrdiff_t rank = ranks.emplace(base ? none : most->target, std::ssize(ranks)).first->second;
+            if (last >= 0 && rank != last && std::exchange(stride, rank - last) != rank - last && std::abs(stride) > 1)
+                jumps.emplace(last, rank);
+            last = rank;
+        }
+        count += std::max<std::size_t>(jumps.size(), 1) - 1;
+    }
+    return count;
+}
+
 // A key shows the base mesh or one target. If the clip was resampled, it may be fading from one to the next.
 std::string gather_shown(const Scene& scene, Flipbook& book) {
     std::vector<bool> seen(book.target_count);
@@ -147,6 +128,8 @@ std::string gather_shown(const Scene& scene, Flipbook& book) {
         }
         if (4 * partial > playback.keys.size()) return clip + " eases its targets in and out, like blend shapes";
     }
+    if (count_jumps(book) > std::max<std::size_t>(1, book.shown.size() / 4))
+        return "its clips jump between its targets, like blend shapes";
     if (book.shown.size() >= fewest_frames && 2 * book.shown.size() > book.target_count) return "";
     return "its clips show only " + std::to_string(book.shown.size()) + " of its " + std::to_string(book.target_count) +
            " targets, like blend shapes";

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 
 #include "decoder/codec/vertices/vertices.hpp"
 #include "encoder/flipbook/measure.hpp"
@@ -55,6 +56,7 @@ class Attribute {
         });
         auto payload = limit(bases, motion) ? write_vertices(motion, workers) : std::nullopt;
         if (!payload) return "the bound on " + std::string(name_) + " is too fine for the format, so it stays exact";
+        if (payload->size() >= sparse_size(document)) return "its sparse targets are smaller as they are";
 
         tally.items = motion.offsets.size();
         tally.bytes_after = payload->size();
@@ -67,6 +69,21 @@ class Attribute {
   private:
     std::size_t target(std::size_t primitive, std::size_t frame) const {
         return frame < primitives_[primitive].targets.size() ? primitives_[primitive].targets[frame] : none;
+    }
+
+    // Without a sparse target, it is as large as can be.
+    std::size_t sparse_size(const Document& document) const {
+        std::set<std::size_t> targets;
+        for (const std::size_t i : distinct_)
+            targets.insert(primitives_[i].targets.begin(), primitives_[i].targets.end());
+        targets.erase(none);
+        std::size_t size = 0;
+        bool sparse = false;
+        for (const std::size_t index : targets) {
+            size += stored_size(document, scene_.accessors[index]);
+            sparse = sparse || scene_.accessors[index].is_sparse();
+        }
+        return sparse ? size : none;
     }
 
     std::string obstacle(const Document& document) const {

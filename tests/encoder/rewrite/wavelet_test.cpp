@@ -227,4 +227,45 @@ TEST_CASE("blend shapes, and a flipbook whose bound is too fine, stay exact with
     CHECK(mixed.left_alone("like blend shapes"));
 }
 
+TEST_CASE("a face that is keyed one shape at a time is no flipbook, but frames played out of storage order are") {
+    const auto played = [](const std::vector<std::size_t>& order) {
+        Builder builder = samples::waving_cloth(5, 4, 8, false);
+        std::vector<float> weights(8 * order.size());
+        for (std::size_t key = 0; key < order.size(); ++key) weights[8 * key + order[key]] = 1;
+        const std::size_t times = builder.add_times(samples::even_times(order.size(), 0.1));
+        const std::size_t output = builder.add_accessor(weights, "SCALAR");
+        builder.json()["animations"][0]["samplers"][0] = {{"input", times}, {"output", output}};
+        return RoundTrip(builder, vertices_within(0.01));
+    };
+    CHECK(played({0, 3, 1, 6, 0, 5, 3, 7, 1, 2, 6, 4, 0, 7, 5, 1}).left_alone("jump between its targets"));
+    CHECK(played({3, 0, 6, 1, 7, 2, 5, 4, 3, 0, 6}).report.flipbooks.size() == 1);
+    CHECK(played({0, 1, 2, 3, 4, 5, 6, 7, 6, 5, 4, 3, 2, 1, 0}).report.flipbooks.size() == 1);
+}
+
+TEST_CASE("sparse targets that are smaller than their wavelets stay") {
+    Builder builder = samples::waving_cloth(15, 15, 32, false);
+    std::uint8_t vertex = 0;  // Each frame lifts one, far from the last.
+    const std::size_t value = builder.add_view(bytes_of(std::vector<Float3>{{0, 1, 0}}));
+    for (const Json& target : builder.json()["meshes"][0]["primitives"][0]["targets"]) {
+        const std::size_t index = builder.add_view(std::vector<std::uint8_t>{vertex += 37});
+        Json& accessor = builder.json()["accessors"][target["POSITION"].get<std::size_t>()];
+        for (const char* key : {"bufferView", "byteOffset"}) accessor.erase(key);
+        accessor.update({{"min", {0, 0, 0}}, {"max", {0, 1, 0}}});
+        accessor["sparse"] = {{"count", 1},
+                              {"indices", {{"bufferView", index}, {"componentType", Component::uint8}}},
+                              {"values", {{"bufferView", value}}}};
+    }
+    CHECK(RoundTrip(builder, vertices_within(0.001)).left_alone("smaller as they are"));
+}
+
+TEST_CASE("a flipbook that grows from nothing takes its diagonal from the first frame that has one") {
+    Builder builder = samples::waving_cloth(5, 4, 8, false);
+    EncodeOptions options;
+    options.vertex_error_percent = 1;
+    const double usual = RoundTrip(builder, options).report.flipbooks.at(0).largest;
+    const std::size_t times = builder.add_times({0, 0.01F});
+    builder.add_channel(0, 0, "scale", times, builder.add_accessor(std::vector<Float3>{{}, {1, 1, 1}}, "VEC3"));
+    CHECK(RoundTrip(builder, options).report.flipbooks.at(0).largest == doctest::Approx(usual).epsilon(0.2).scale(0));
+}
+
 }  // namespace cubewarp::test
