@@ -19,16 +19,19 @@ class ByteReader {
     std::span<const std::uint8_t> rest() const { return bytes_.subspan(position_); }
 
     std::span<const std::uint8_t> bytes(std::uint64_t count) {
-        if (status_ == Status::ok && count > bytes_.size() - position_) status_ = Status::truncated;
-        if (status_ != Status::ok) return {};
+        if (count > bytes_.size() - position_) {
+            fail(Status::truncated);
+            return {};
+        }
         const auto taken = bytes_.subspan(position_, static_cast<std::size_t>(count));
         position_ += taken.size();
         return taken;
     }
 
     std::uint8_t byte() {
-        const auto taken = bytes(1);
-        return taken.empty() ? 0 : taken[0];
+        if (position_ < bytes_.size()) [[likely]]
+            return bytes_[position_++];
+        return fail(Status::truncated);
     }
 
     // Seven bits a byte, lowest first; a set top bit means that more follow.
@@ -36,10 +39,7 @@ class ByteReader {
         std::uint32_t value = 0;
         for (unsigned shift = 0;; shift += 7) {
             const std::uint32_t next = byte();
-            if (shift == 28 && next > 15) {
-                status_ = Status::bad_data;
-                return 0;
-            }
+            if (shift == 28 && next > 15) return fail(Status::bad_data);
             value |= (next & 127) << shift;
             if (next < 128) return value;
         }
@@ -52,6 +52,13 @@ class ByteReader {
     }
 
   private:
+    // Dropping the unread bytes spares every read a look at the status.
+    std::uint8_t fail(Status status) {
+        if (status_ == Status::ok) status_ = status;
+        bytes_ = bytes_.first(position_);
+        return 0;
+    }
+
     std::span<const std::uint8_t> bytes_;
     std::size_t position_ = 0;
     Status status_ = Status::ok;

@@ -90,8 +90,11 @@ HWY_INLINE Frames finish_frames(const Pending& pending) {
 
 // Two normalised shorts in each 32-bit lane.
 HWY_INLINE Ints snorm_pair(Floats first, Floats second) {
-    const Floats scale = Set(floats, 32767);
-    return Or(And(NearestInt(Mul(first, scale)), Set(ints, 0xFFFF)), hn::ShiftLeft<16>(NearestInt(Mul(second, scale))));
+    // Adding 1.5 * 2^23 rounds a float to an integer in its own low bits. WebAssembly's conversion is much slower.
+    const auto rounded = [](Floats value) HWY_ATTR {
+        return BitCast(ints, Add(Mul(value, Set(floats, 32767)), Set(floats, 0x1.8p23F)));
+    };
+    return Or(And(rounded(first), Set(ints, 0xFFFF)), hn::ShiftLeft<16>(rounded(second)));
 }
 
 HWY_INLINE void store_floats(const Quats& q, std::uint8_t* to) {
@@ -129,7 +132,7 @@ HWY_INLINE void store(const Values& values, std::uint8_t* to) {
 
 template <Mode mode, Format format>
 HWY_NOINLINE HWY_FLATTEN void expand_as(const Expansion& shared, const DigitBatch& batch, std::size_t count,
-                                        std::uint8_t* to) {
+                                        std::uint8_t* to, std::size_t spare) {
     constexpr std::size_t size = element_size(mode, format);
     // Byte stores could alias the caller's copy, and force a reload in every pass.
     const Expansion expansion = shared;
@@ -156,21 +159,22 @@ HWY_NOINLINE HWY_FLATTEN void expand_as(const Expansion& shared, const DigitBatc
         pending = next;
     }
     HWY_ALIGN std::array<std::uint8_t, size * max_lanes> spill;
-    const bool whole = done + Lanes(floats) == count;
+    const bool whole = done + Lanes(floats) <= count + spare;
     finish(pending, whole ? to + done * size : spill.data());
     if (!whole) std::memcpy(to + done * size, spill.data(), (count - done) * size);
 }
 
 }  // namespace
 
-void expand_kernel(const Expansion& expansion, const DigitBatch& batch, std::size_t count, std::uint8_t* to) {
+void expand_kernel(const Expansion& expansion, const DigitBatch& batch, std::size_t count, std::uint8_t* to,
+                   std::size_t spare) {
     const bool as_floats = expansion.format == Format::float32;
     if (expansion.mode == Mode::frames) {
-        as_floats ? expand_as<Mode::frames, Format::float32>(expansion, batch, count, to)
-                  : expand_as<Mode::frames, Format::snorm16>(expansion, batch, count, to);
+        as_floats ? expand_as<Mode::frames, Format::float32>(expansion, batch, count, to, spare)
+                  : expand_as<Mode::frames, Format::snorm16>(expansion, batch, count, to, spare);
     } else {
-        as_floats ? expand_as<Mode::rotations, Format::float32>(expansion, batch, count, to)
-                  : expand_as<Mode::rotations, Format::snorm16>(expansion, batch, count, to);
+        as_floats ? expand_as<Mode::rotations, Format::float32>(expansion, batch, count, to, spare)
+                  : expand_as<Mode::rotations, Format::snorm16>(expansion, batch, count, to, spare);
     }
 }
 
@@ -204,8 +208,9 @@ Expansion::Expansion(const Grid& grid, Mode output_mode, Format output_format)
 
 HWY_EXPORT(expand_kernel);
 
-void expand(const Expansion& expansion, const DigitBatch& batch, std::size_t count, std::uint8_t* destination) {
-    HWY_DYNAMIC_DISPATCH(expand_kernel)(expansion, batch, count, destination);
+void expand(const Expansion& expansion, const DigitBatch& batch, std::size_t count, std::uint8_t* destination,
+            std::size_t spare) {
+    HWY_DYNAMIC_DISPATCH(expand_kernel)(expansion, batch, count, destination, spare);
 }
 
 }  // namespace cubewarp

@@ -24,8 +24,10 @@ struct Expansion {
     Quat reference;                    // Of any length, since the product is normalised.
 };
 
-// Writes exactly `count` elements (at least one), each within float_tolerance of scalar::rotation or scalar::frame.
-// `destination` must be aligned to 4.
-void expand(const Expansion& expansion, const DigitBatch& batch, std::size_t count, std::uint8_t* destination);
+// Writes `count` elements (at least one), each within float_tolerance of scalar::rotation or scalar::frame.
+// `destination` must be aligned to 4. A whole vector is faster than a ragged end, so up to `spare` elements after
+// them may be overwritten too.
+void expand(const Expansion& expansion, const DigitBatch& batch, std::size_t count, std::uint8_t* destination,
+            std::size_t spare = 0);
 
 }  // namespace cubewarp

@@ -8,14 +8,15 @@
 namespace cubewarp {
 namespace {
 
-void decode_track(const PackedTrack& track, const PayloadInfo& info, std::uint8_t* destination) {
+// `room` is the number of elements from `destination` to the payload's end.
+void decode_track(const PackedTrack& track, const PayloadInfo& info, std::uint8_t* destination, std::size_t room) {
     const Expansion expansion(track.grid, info.mode, info.format);
     const std::size_t stride = element_size(info.mode, info.format);
     DigitBatch batch;
     for (std::size_t first = 0; first < track.count; first += DigitBatch::capacity) {
         const std::size_t count = std::min(DigitBatch::capacity, track.count - first);
         unpack(track, first, count, batch);
-        expand(expansion, batch, count, destination + first * stride);
+        expand(expansion, batch, count, destination + first * stride, room - first - count);
     }
 }
 
@@ -49,6 +50,7 @@ Status read_packed_track(ByteReader& reader, Mode mode, std::uint32_t remaining,
         if (track.count != remaining) return Status::bad_data;
     }
     track.codes = reader.bytes((std::uint64_t{track.count} * track.bits + 7) / 8);
+    track.slack = reader.rest().size();
     return reader.status();
 }
 
@@ -58,7 +60,7 @@ Status decode_packed(ByteReader reader, const PayloadInfo& info, std::uint8_t* d
         if (const Status status = read_packed_track(reader, info.mode, remaining, track); status != Status::ok) {
             return status;
         }
-        decode_track(track, info, destination);
+        decode_track(track, info, destination, remaining);
         destination += track.count * element_size(info.mode, info.format);
     }
     return reader.rest().empty() ? Status::ok : Status::excess_bytes;

@@ -22,6 +22,7 @@ struct PackedTrack {
     std::uint32_t count = 0;
     unsigned bits = 0;
     std::span<const std::uint8_t> codes;
+    std::size_t slack = 0;  // Bytes after the codes that may be read, so that a load can run past the last code.
 };
 
 // Reads the next track. `reader` must have started at the payload's first byte, and `remaining` is the number of

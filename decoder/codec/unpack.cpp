@@ -90,10 +90,10 @@ void unpack_any_width(const PackedTrack& track, std::size_t first, std::size_t c
     const unsigned shift = estimate_shift(bits);
     const std::uint64_t mask = (std::uint64_t{1} << bits) - 1;
     const std::uint8_t* codes = track.codes.data();
-    const std::size_t size = track.codes.size();
+    const std::size_t size = track.codes.size() + track.slack;
 
     std::uint64_t bit = std::uint64_t{first} * bits;
-    for (std::size_t i = 0; i < count; ++i, bit += bits) {
+    for (std::size_t i = 0; i < hwy::RoundUpTo(count, Lanes(ints)); ++i, bit += bits) {
         const auto at = static_cast<std::size_t>(bit / 8);
         std::uint64_t word = 0;
         if (HWY_LIKELY(at + 8 <= size)) {
@@ -105,7 +105,6 @@ void unpack_any_width(const PackedTrack& track, std::size_t first, std::size_t c
         batch.axis[0][i] = static_cast<std::int32_t>(code);
         batch.axis[1][i] = static_cast<std::int32_t>(code >> shift);
     }
-    for (std::size_t i = count; i % Lanes(ints) != 0; ++i) batch.axis[0][i] = batch.axis[1][i] = 0;
 
     split(track, count, batch, [&](std::size_t i, Ints& low, Ints& top) HWY_ATTR {
         low = Load(ints, &batch.axis[0][i]);

@@ -52,19 +52,14 @@ bool SpanReader::read_keys() {
 
 Status decode_stream(ByteReader bytes, const PayloadInfo& info, std::uint8_t* destination) {
     const std::size_t size = element_size(info.mode, info.format);
-    const std::uint8_t* const limit = destination + info.count * size;
+    std::size_t room = info.count;
     return for_each_span(bytes, info, [&](const SpanReader& spans) {
         const Span& span = spans.span();
         const Expansion expansion(span.lattice, info.mode, info.format);
-        // Whole vectors are faster than a ragged end, and the next span overwrites the excess.
-        constexpr std::size_t vector_keys = 16;
-        const std::size_t rounded = (span.coded_count + vector_keys - 1) / vector_keys * vector_keys;
-        const bool has_room = rounded * size <= static_cast<std::size_t>(limit - destination);
-        const std::size_t expanded = has_room ? rounded : span.coded_count;
-        for (std::size_t first = 0; first < expanded; first += DigitBatch::capacity) {
-            const std::size_t count = std::min(DigitBatch::capacity, expanded - first);
+        for (std::size_t first = 0; first < span.coded_count; first += DigitBatch::capacity) {
+            const std::size_t count = std::min(DigitBatch::capacity, span.coded_count - first);
             expand(expansion, spans.coded_keys().batches[first / DigitBatch::capacity], count,
-                   destination + first * size);
+                   destination + first * size, room - first - count);
         }
         // Each copy doubles the repeats.
         const std::size_t end = span.count * size;
@@ -74,6 +69,7 @@ Status decode_stream(ByteReader bytes, const PayloadInfo& info, std::uint8_t* de
             done += copied;
         }
         destination += end;
+        room -= span.count;
     });
 }
 

@@ -38,8 +38,9 @@ void check_expansion(Mode mode, Format format, double unit, double tolerance) {
             const DigitBatch batch = random_batch(random, grid);
             const std::size_t count = 1 + random.below(DigitBatch::capacity);
             // Sized exactly, so that a sanitiser sees any store past the end.
-            std::vector<Component> got(count * element_size(mode, format) / sizeof(Component));
-            expand(Expansion(grid, mode, format), batch, count, reinterpret_cast<std::uint8_t*>(got.data()));
+            const std::size_t spare = trial % 2 == 0 ? 0 : random.below(16);
+            std::vector<Component> got((count + spare) * element_size(mode, format) / sizeof(Component));
+            expand(Expansion(grid, mode, format), batch, count, reinterpret_cast<std::uint8_t*>(got.data()), spare);
 
             auto next = got.begin();
             for (std::size_t i = 0; i < count; ++i) {
@@ -48,7 +49,7 @@ void check_expansion(Mode mode, Format format, double unit, double tolerance) {
                     if (!(off <= worst)) worst = off;
                 }
             }
-            all.insert(all.end(), got.begin(), got.end());
+            all.insert(all.end(), got.begin(), next);
         }
         CHECK(worst <= tolerance);
         if (first_target.empty()) first_target = all;
@@ -68,8 +69,9 @@ TEST_CASE("unpack gives the scalar digits for any grid, width and bytes") {
             if (trial % 4 == 1) track.bits = std::max(track.bits, 16U);
             if (trial % 4 == 2) track.bits = std::max(track.bits, 32U);
             if (trial % 16 == 3) track.bits = max_code_bits;
-            const std::vector<std::uint8_t> codes = random.bytes((track.count * track.bits + 7) / 8);
-            track.codes = codes;
+            track.slack = trial % 2 == 0 ? 0 : random.below(100);
+            const std::vector<std::uint8_t> codes = random.bytes((track.count * track.bits + 7) / 8 + track.slack);
+            track.codes = std::span(codes).first(codes.size() - track.slack);
 
             const std::size_t count = trial % 3 == 0 ? 1 + random.below(DigitBatch::capacity) : DigitBatch::capacity;
             const std::size_t first = trial % 5 == 0 ? track.count - count : random.below(track.count - count);
