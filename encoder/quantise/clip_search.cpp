@@ -31,7 +31,7 @@ struct Ladder {
 };
 
 double bits_of(const Track& track) {
-    const auto keys = static_cast<double>(track.keys.values.size());
+    const auto keys = static_cast<double>(track.key_count);
     if (!track.coded) return 128 * keys;
     return track.demand.layout == Layout::stream ? static_cast<double>(stream_bits(*track.coded))
                                                  : keys * code_bits(track.coded->grid);
@@ -113,7 +113,7 @@ class ClipSearch {
         double bound = ladder.base_degrees;
         for (int i = 0; i < std::abs(index); ++i) bound *= index > 0 ? rung_ratio : 1 / rung_ratio;
         fit_to_bound(scene_, track, bound);
-        const bool is_long = track.coded && track.keys.values.size() > most_model_times;
+        const bool is_long = track.coded && track.key_count > most_model_times;
         made = {track.demand.bound_degrees, is_long ? CodedTrack() : track.coded, track.constant, bits_of(track), {}};
         const Playback playback(scene_, track, track.coded);
         for (const PoseModel::Joint* joint : ladder.joints) made.turns.push_back(turn_of(*joint, playback));
@@ -170,9 +170,9 @@ void fit_to_bound(const Scene& scene, Track& track, double bound_degrees) {
     demand.bound_degrees = std::min(bound_degrees, track.ceiling_degrees);
     const double always_reachable =
         whole_cube_degrees(max_code_bits, Signs::kept) + 2 * decoder_slack_degrees(demand.format);
-    if (demand.bound_degrees < always_reachable && track.keys.obstacle.empty()) {
+    if (demand.bound_degrees < always_reachable && track.obstacle.empty()) {
         demand.bound_degrees =
-            std::max(demand.bound_degrees, best_bound_degrees(track.keys.values, track.merged.signs, demand.format));
+            std::max(demand.bound_degrees, best_bound_degrees(track.read(scene), track.merged.signs, demand.format));
     }
     fit_track(scene, track);
 }

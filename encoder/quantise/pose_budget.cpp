@@ -122,9 +122,8 @@ class Budget {
             const double start = start_degrees_[i];
             const bool constant = track.spread_degrees <= constant_share * start / 2;
             const auto in_other_clip = [&](const Use& use) { return use.owner != track.merged.uses.front().owner; };
-            own[i] =
-                static_cast<char>(tightening > 0 && track.merged.kind == Kind::tracks && track.keys.obstacle.empty() &&
-                                  !constant && std::ranges::none_of(track.merged.uses, in_other_clip));
+            own[i] = static_cast<char>(tightening > 0 && track.merged.kind == Kind::tracks && track.obstacle.empty() &&
+                                       !constant && std::ranges::none_of(track.merged.uses, in_other_clip));
             track.demand.bound_degrees = start;
             track.constant = false;
             if (own[i] != 0) return;
@@ -134,7 +133,7 @@ class Budget {
         share_constants(tracks_);
 
         std::size_t keys = 1;
-        for (const Track& track : tracks_) keys += track.keys.values.size();
+        for (const Track& track : tracks_) keys += track.key_count;
         const int sweeps = static_cast<int>(std::clamp<std::size_t>(2'000'000 / keys, 2, 8));
         std::vector<char> met(jobs_.size());
         workers_.run("meeting the pose budget", jobs_.size(), [&](std::size_t clip) {

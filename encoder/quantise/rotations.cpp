@@ -38,8 +38,8 @@ void refuse_if_unreachable(const Scene& scene, std::span<const Track> tracks, do
     const Track* worst = nullptr;
     for (const Track& track : tracks) {
         // A cubic track of shorts cannot move to floats, so it stays as it is and holds nothing up.
-        if (track.coded || !track.keys.obstacle.empty() || track.demand.format != Format::float32) continue;
-        const double reachable = best_bound_degrees(track.keys.values, track.merged.signs, track.demand.format);
+        if (track.coded || !track.obstacle.empty() || track.demand.format != Format::float32) continue;
+        const double reachable = best_bound_degrees(track.read(scene), track.merged.signs, track.demand.format);
         if (reachable > best) best = reachable, worst = &track;
     }
     if (worst == nullptr) return;
@@ -48,7 +48,7 @@ void refuse_if_unreachable(const Scene& scene, std::span<const Track> tracks, do
 }
 
 std::string why_not_coded(const Track& track) {
-    if (!track.keys.obstacle.empty()) return track.keys.obstacle;
+    if (!track.obstacle.empty()) return track.obstacle;
     if (track.merged.cubic()) return "its cubic curve would bend: it nears zero, or its values are not of unit length";
     return track.merged.signs == Signs::linear ? "its half turns cannot all keep their direction within the bound"
                                                : "no grid is fine enough";
@@ -95,9 +95,9 @@ Quantised quantise_rotations(const Scene& scene, std::span<const Target> targets
     for (const Track& track : tracks) {
         for (const Target* target : track.targets) {
             if (!track.coded) quantised.left_alone.push_back({target->kind, why_not_coded(track), target->place()});
-            if (!track.coded || track.keys.off_unit == 0) continue;
+            if (!track.coded || track.off_unit == 0) continue;
             if (off_unit == 0) first_off_unit = target->place();
-            off_unit += track.keys.off_unit;
+            off_unit += track.off_unit;
         }
     }
     if (off_unit > 0) {

@@ -22,9 +22,8 @@ bool same_track(const Scene& scene, const Target& a, const Target& b) {
            same_elements(scene.accessors[a.accessor], scene.accessors[b.accessor]);
 }
 
-void find_spread(Track& track) {
+void find_spread(std::span<const Quat> keys, Track& track) {
     constexpr double clearly_moving_degrees = 20;
-    const std::vector<Quat>& keys = track.keys.values;
     const auto identity = std::ranges::find_if(keys, is_identity);
     track.anchor = identity != keys.end() ? *identity : keys.front();
     for (std::size_t i = 0; i < keys.size() && track.spread_degrees < clearly_moving_degrees; ++i) {
@@ -59,9 +58,12 @@ std::vector<Track> gather_tracks(const Scene& scene, std::span<const Target> tar
         if (targets[i].kind == Kind::frames) return;
         all[i].targets = {&targets[i]};
         all[i].merged = targets[i];
-        all[i].keys = read_keys(scene, targets[i]);
-        if (all[i].keys.obstacle.empty()) find_spread(all[i]);
-        const auto bytes = bytes_of(all[i].keys.values);
+        const Keys keys = read_keys(scene, targets[i]);
+        all[i].key_count = keys.values.size();
+        all[i].off_unit = keys.off_unit;
+        all[i].obstacle = keys.obstacle;
+        if (keys.obstacle.empty()) find_spread(keys.values, all[i]);
+        const auto bytes = bytes_of(keys.values);
         hashes[i] = std::hash<std::string_view>()({reinterpret_cast<const char*>(bytes.data()), bytes.size()});
     });
 
@@ -85,7 +87,7 @@ std::vector<Track> gather_tracks(const Scene& scene, std::span<const Target> tar
 
 void fit_track(const Scene& scene, Track& track) {
     track.coded.reset();
-    if (!track.keys.obstacle.empty()) return;
+    if (!track.obstacle.empty()) return;
     const Demand& demand = track.demand;
     const double room = demand.bits ? 0 : exact_bound(demand.bound_degrees, demand.format) / 2;
     if (track.merged.kind == Kind::tracks && !track.merged.cubic() && track.spread_degrees <= room) {
@@ -94,8 +96,8 @@ void fit_track(const Scene& scene, Track& track) {
         track.coded = fit_target(scene, track.merged, {&track.anchor, 1}, one_key);
     }
     track.constant = track.coded.has_value();
-    if (track.constant) return track.coded->digits.resize(track.keys.values.size(), track.coded->digits.front());
-    track.coded = fit_target(scene, track.merged, track.keys.values, demand);
+    if (track.constant) return track.coded->digits.resize(track.key_count, track.coded->digits.front());
+    track.coded = fit_target(scene, track.merged, track.read(scene), demand);
 }
 
 void share_constants(std::span<Track> tracks) {
@@ -120,7 +122,7 @@ void share_constants(std::span<Track> tracks) {
             continue;
         }
         track->coded = *donor->coded;
-        track->coded->digits.resize(track->keys.values.size(), track->coded->digits.front());
+        track->coded->digits.resize(track->key_count, track->coded->digits.front());
     }
 }
 

@@ -3,6 +3,7 @@
 
 #include <optional>
 #include <span>
+#include <string>
 #include <vector>
 
 #include "encoder/quantise/fit_target.hpp"
@@ -14,7 +15,9 @@ namespace cubewarp {
 struct Track {
     std::vector<const Target*> targets;
     Target merged;  // The first, with the uses of all.
-    Keys keys;
+    std::size_t key_count = 0;
+    std::size_t off_unit = 0;  // This and the next are as in Keys.
+    std::string obstacle;
     double spread_degrees = 0;  // How far the keys stray from `anchor`, or something large as soon as that is clear.
     Quat anchor{};              // The first key, or the identity if that is among them.
 
@@ -22,6 +25,9 @@ struct Track {
     double ceiling_degrees = 0;  // The coarsest bound that a pose budget may give it.
     std::optional<CodedTrack> coded;
     bool constant = false;  // Then `coded` repeats one code, and may be shared with other tracks.
+
+    // Reading is quick beside fitting, and a kept copy of every track would be the encoder's largest use of memory.
+    std::vector<Quat> read(const Scene& scene) const { return read_keys(scene, merged).values; }
 };
 
 std::vector<Track> gather_tracks(const Scene& scene, std::span<const Target> targets, const Workers& workers);
