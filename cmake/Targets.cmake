@@ -62,7 +62,8 @@ function(cubewarp_compile_by_folder target)
   endif()
 endfunction()
 
-# For code in which no time is spent, such as argument parsing and tests.
+# For tests and generators. Never for a program whose speed matters: the linker keeps the first copy of each template,
+# so these unoptimised ones would replace those in the libraries.
 function(cubewarp_compile_quickly target)
   cubewarp_compile_by_folder(${target})
   if(NOT MSVC)
