@@ -38,11 +38,9 @@ std::optional<ImageFile> Resources::read(std::string_view uri, const std::string
     }
     if (!scheme.empty() || folder_.empty()) return std::nullopt;
 
-    // Exporters on Windows leave backslashes in, and many do not escape a name at all.
     std::error_code error;
     fs::path path;
-    for (std::string name : {percent_decode(uri), std::string(uri)}) {
-        std::ranges::replace(name, '\\', '/');
+    for (const std::string& name : paths_of_uri(uri)) {
         if (path.empty() && name.find('\0') == std::string::npos) path = fs::canonical(folder_ / name, error);
     }
     if (path.empty()) return std::nullopt;

@@ -1,5 +1,6 @@
 #include "decoder/gltf/uri.hpp"
 
+#include <algorithm>
 #include <array>
 #include <cctype>
 #include <charconv>
@@ -52,6 +53,12 @@ std::string percent_encode(std::string_view path) {
         }
     }
     return encoded;
+}
+
+std::array<std::string, 2> paths_of_uri(std::string_view uri) {
+    std::array paths{percent_decode(uri), std::string(uri)};
+    for (std::string& path : paths) std::ranges::replace(path, '\\', '/');
+    return paths;
 }
 
 std::optional<std::vector<std::uint8_t>> read_data_uri(std::string_view uri) {

@@ -31,8 +31,7 @@ void place_images(Document& document, const fs::path& folder, Output& output) {
     for (std::size_t i = 0; i < document.images.size(); ++i) {
         if (!document.images[i] || document.images[i]->path.empty()) continue;
         const ImageFile image = *document.images[i];
-        std::string name = percent_decode(text(items(document.json, "images")[i], "uri"));
-        std::ranges::replace(name, '\\', '/');
+        const std::string name = paths_of_uri(text(items(document.json, "images")[i], "uri")).front();
         const fs::path relative = fs::path(name).lexically_normal();
         const fs::path path = resolved(folder / relative);
         std::error_code error;

@@ -19,7 +19,7 @@ std::set<fs::path> buffers_of(const fs::path& model) try {
     for (const Json& buffer : items(root, "buffers")) {
         const std::string uri(text(buffer, "uri"));
         if (uri.empty() || !uri_scheme(uri).empty()) continue;
-        for (const std::string& name : {percent_decode(uri), uri}) paths.insert(resolved(model.parent_path() / name));
+        for (const std::string& name : paths_of_uri(uri)) paths.insert(resolved(model.parent_path() / name));
     }
     return paths;
 } catch (const Error&) {

@@ -80,6 +80,22 @@ TEST_CASE("a side file replaces the last run's and an orphan, but never another 
     }
 }
 
+TEST_CASE("another model's buffer is safe however its URI is spelt") {
+    for (const char* uri : {".\\model.bin", "textures\\..\\model.bin", "./mode%6C.bin"}) {
+        INFO(std::string(uri));
+        const Scratch scratch;
+        const fs::path source = scratch.write("walk.glb", samples::skinned_walk().glb());
+        Json other = Json::parse(text_of(write_gltf(scratch, "out")));
+        other["buffers"][0]["uri"] = uri;
+        scratch.write("out/other.gltf", other.dump());
+        fs::remove(scratch / "out/model.gltf");
+        const std::string buffer = text_of(scratch / "out/model.bin");
+        encode_file(source, scratch / "out/model.gltf");
+        CHECK(text_of(scratch / "out/model.bin") == buffer);
+        CHECK(read_document(scratch / "out/model.gltf").json["buffers"][0]["uri"] == "model.2.bin");
+    }
+}
+
 TEST_CASE("--layout converts an encoded file without loss") {
     const RoundTrip first(samples::skinned_walk());
     for (const Layout layout : {Layout::packed, Layout::stream}) {
