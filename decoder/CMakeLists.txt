@@ -35,6 +35,7 @@ cubewarp_library(decoder
   runtime/stance.cpp
   scene/curve.cpp
   scene/frame.cpp
+  scene/instances.cpp
   scene/poser.cpp
   scene/scene.cpp
   validate/decoded.cpp

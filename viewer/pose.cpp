@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "decoder/scene/instances.hpp"
 #include "decoder/scene/poser.hpp"
 
 namespace cubewarp::viewer {
@@ -37,16 +38,9 @@ std::vector<glm::mat4> instances_of(const Scene& scene, const Node& node, const 
 
     std::vector<glm::mat4> matrices(count);
     for (std::size_t i = 0; i < count; ++i) {
-        const auto vector = [&](std::size_t accessor, double otherwise) {
-            if (!scene.has(accessor, 3)) return Vec3{otherwise, otherwise, otherwise};
-            const auto [x, y, z] = scene.accessors[accessor].element<3>(i);
-            return Vec3{x, y, z};
-        };
-        const bool has_rotation = turned && scene.has(node.instance_rotation, 4);
-        const Vec4 rotation =
-            has_rotation ? widen(scene.accessors[node.instance_rotation].element<4>(i)) : Vec4{0, 0, 0, 1};
-        matrices[i] = world * to_matrix(Affine::from(vector(node.instance_translation, 0), rotation,
-                                                     vector(node.instance_scale, 1)));
+        Instance instance = instance_at(scene, node, i);
+        if (!turned) instance.rotation = {0, 0, 0, 1};
+        matrices[i] = world * to_matrix(instance.transform());
     }
     return matrices;
 }
@@ -111,9 +105,10 @@ Clip travel_of(const Model& model, std::size_t clip) {
 
 std::vector<glm::vec3> outline_through(const Model& model, const Clip& clip) {
     const int steps = clip.channels.empty() ? 0 : 8;
+    const double duration = model.scene.duration(clip);
     std::vector<glm::vec3> points;
     for (int step = 0; step <= steps; ++step) {
-        const Pose pose = pose_through(model.scene, clip, model.scene.duration(clip) * step / std::max(steps, 1));
+        const Pose pose = pose_through(model.scene, clip, duration * step / std::max(steps, 1));
         for (const Item& item : model.items) add_outline(model, item, pose, points);
         for (std::size_t node = 0; model.items.empty() && node < pose.world.size(); ++node)
             points.emplace_back(pose.world[node][3]);

@@ -54,8 +54,10 @@ void Viewer::advance(double elapsed_seconds) {
 
 Pose Viewer::pose_of(Subject& shown, std::size_t character, std::size_t its_clip) const {
     while (shown.players.size() <= character) shown.players.emplace_back(shown.model);
-    if (mirrored && !shown.mirror)
-        shown.mirror.emplace(shown.model.animation, runtime::likely_plane(runtime::Rig(shown.model.scene), {}));
+    if (mirrored && !shown.mirror) {
+        const runtime::Rig rig(shown.model.scene);
+        shown.mirror.emplace(shown.model.animation, runtime::likely_plane(rig, runtime::pair_joints(rig, {})));
+    }
     // Steps of the golden ratio keep every character's neighbours at other phases.
     const double lead = 0.618034 * static_cast<double>(character) * duration();
     return shown.players[character].pose_at(its_clip, seconds + lead, character > 0 ? Ends::loop : Ends::hold,

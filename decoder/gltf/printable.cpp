@@ -1,6 +1,7 @@
 #include "decoder/gltf/printable.hpp"
 
 #include <algorithm>
+#include <cctype>
 #include <cmath>
 #include <iomanip>
 #include <optional>
@@ -37,6 +38,11 @@ std::string significant(double number, int digits) {
     std::ostringstream text;
     text << std::fixed << std::setprecision(std::clamp(decimals, 0, 12)) << number;
     return text.str();
+}
+
+std::string lower_case(std::string text) {
+    for (char& c : text) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
+    return text;
 }
 
 std::string printable(std::string_view text) {

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 #include <array>
-#include <cctype>
 #include <cmath>
 
+#include "decoder/gltf/printable.hpp"
 #include "decoder/gltf/uri.hpp"
 
 namespace cubewarp {
@@ -37,11 +37,6 @@ bool names_something_else(std::string_view key) {
                                "animation", "light",      "count",      "version", "texcoord",   "channel",
                                "width",     "byteoffset", "bytelength", "height",  "bytestride", "componenttype"};
     return std::ranges::count(words, key) > 0;
-}
-
-std::string lower_case(std::string text) {
-    for (char& c : text) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
-    return text;
 }
 
 class Scan {
@@ -83,22 +78,21 @@ class Scan {
         } else if (value.is_string() && lower.ends_with("uri") && owner != "extras") {
             if (uri_scheme(value.get_ref<const std::string&>()).empty()) found.relative_uris.push_back(value);
         } else if (value.is_number()) {
-            number(value, key, owner);
+            number(value, key, lower, owner);
         }
     }
 
-    void number(const Json& value, const std::string& written_key, const std::string& owner) {
-        const std::string key = lower_case(written_key);
-        const bool says_view = key.find("bufferview") != std::string::npos;
-        const bool says_accessor = key.find("accessor") != std::string::npos || key == "attributes";
-        const bool says_buffer = key == "buffer" || key == "buffers";
+    void number(const Json& value, const std::string& key, const std::string& lower, const std::string& owner) {
+        const bool says_view = lower.find("bufferview") != std::string::npos;
+        const bool says_accessor = lower.find("accessor") != std::string::npos || lower == "attributes";
+        const bool says_buffer = lower == "buffer" || lower == "buffers";
         const bool could_be_any = value.is_number_unsigned() && owner != "extras" && !says_view && !says_accessor &&
-                                  !says_buffer && !names_something_else(key);
+                                  !says_buffer && !names_something_else(lower);
         const auto pin = [&](std::map<std::size_t, std::string>& pinned, std::string_view collection) {
             const double index = value;
             if (index < 0 || index != std::floor(index)) return;
             if (index < static_cast<double>(items(root_, collection).size()))
-                pinned.emplace(index, "the key " + in_quotes(written_key) + " in " + in_quotes(owner));
+                pinned.emplace(index, "the key " + in_quotes(key) + " in " + in_quotes(owner));
         };
         if (says_view || could_be_any) pin(found.views, "bufferViews");
         if (says_accessor || could_be_any) pin(found.accessors, "accessors");

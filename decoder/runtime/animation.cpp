@@ -82,7 +82,9 @@ std::span<const float> LocalPose::weights(std::size_t joint) const {
 
 Mirror::Mirror(const Animation& animation, Plane plane, std::span<const std::pair<std::string, std::string>> pairs) {
     const runtime::Library& library = *animation.library_;
-    const std::vector<runtime::MirrorRule> rules = runtime::mirror_rules(library.rig, plane, pairs);
+    const std::vector<std::size_t> opposites = runtime::pair_joints(library.rig, pairs);
+    const runtime::Stance stance = runtime::choose_stance(library.rig, opposites, plane);
+    const std::vector<runtime::MirrorRule> rules = runtime::mirror_rules(library.rig, opposites, stance, plane);
     runtime::Reflection reflection;
     for (std::size_t joint = 0; joint < library.joints.size(); ++joint) {
         const std::size_t node = library.joints[joint].node;

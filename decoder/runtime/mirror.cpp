@@ -1,7 +1,6 @@
 #include "decoder/runtime/mirror.hpp"
 
 #include "decoder/codec/forms.hpp"
-#include "decoder/runtime/stance.hpp"
 
 namespace cubewarp::runtime {
 namespace {
@@ -20,20 +19,19 @@ Axes axes_of(const Affine& world) {
 
 }  // namespace
 
-std::vector<MirrorRule> mirror_rules(const Rig& rig, Plane plane, NamePairs given) {
-    const auto axis = static_cast<std::size_t>(plane);
-    const std::vector<std::size_t> opposites = pair_joints(rig, given);
-    const auto [stance, normal] = choose_stance(rig, opposites, axis);
+std::vector<MirrorRule> mirror_rules(const Rig& rig, std::span<const std::size_t> opposites, const Stance& stance,
+                                     Plane plane) {
+    const auto& [world, normal] = stance;
     Axes reflection{{}, -1};
-    reflection.rotation[axis] = 1;
+    reflection.rotation[static_cast<std::size_t>(plane)] = 1;
     const Vec4 symmetry{normal[0], normal[1], normal[2], 0};
 
     std::vector<Axes> corrections(rig.bones.size());
     std::vector<MirrorRule> rules(rig.bones.size());
     for (const std::size_t node : rig.parents_first) {
         if (opposites[node] == none) continue;
-        const Axes own = axes_of(stance[node]);
-        const Axes other = axes_of(stance[opposites[node]]);
+        const Axes own = axes_of(world[node]);
+        const Axes other = axes_of(world[opposites[node]]);
         const Axes& after =
             corrections[node] = {scalar::multiply(conjugate(other.rotation), scalar::multiply(symmetry, own.rotation)),
                                  -own.sign * other.sign};
@@ -61,8 +59,7 @@ std::vector<MirrorRule> mirror_rules(const Rig& rig, Plane plane, NamePairs give
     return rules;
 }
 
-Plane likely_plane(const Rig& rig, NamePairs given, Plane usual) {
-    const std::vector<std::size_t> opposites = pair_joints(rig, given);
+Plane likely_plane(const Rig& rig, std::span<const std::size_t> opposites, Plane usual) {
     const std::vector<Affine>& rest = rig.stances.front();
     Vec3 spread{};
     for (std::size_t node = 0; node < rest.size(); ++node) {

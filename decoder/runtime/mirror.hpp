@@ -11,6 +11,7 @@
 #include <cubewarp/runtime.hpp>
 
 #include "decoder/runtime/pairing.hpp"
+#include "decoder/runtime/stance.hpp"
 
 namespace cubewarp::runtime {
 
@@ -34,9 +35,10 @@ struct MirrorRule {
 };
 
 // By node.
-std::vector<MirrorRule> mirror_rules(const Rig& rig, Plane plane, NamePairs given);
+std::vector<MirrorRule> mirror_rules(const Rig& rig, std::span<const std::size_t> opposites, const Stance& stance,
+                                     Plane plane);
 
 // The plane that the pairs clearly lie across, or else `usual`.
-Plane likely_plane(const Rig& rig, NamePairs given, Plane usual = Plane::yz);
+Plane likely_plane(const Rig& rig, std::span<const std::size_t> opposites, Plane usual = Plane::yz);
 
 }  // namespace cubewarp::runtime

@@ -40,7 +40,8 @@ struct RotationTrack : DigitRun {
 void set_lane(Chunk& chunk, std::size_t lane, const RotationTrack& track) {
     chunk.places[lane] = track.place;
     chunk.timelines[lane] = track.timeline;
-    for (std::size_t k = 0; k < 4; ++k) chunk.reference[k][lane] = static_cast<float>(track.reference()[k]);
+    const Quat reference = narrow(track.reference());
+    for (std::size_t k = 0; k < 4; ++k) chunk.reference[k][lane] = reference[k];
     if (track.grid == nullptr) return;
     const Expansion expansion(*track.grid, Mode::rotations, Format::float32);
     chunk.cubic_terms[lane] = expansion.cubic;
@@ -69,8 +70,9 @@ void write_key(const Chunk& chunk, const RotationTrack& track, std::size_t key, 
         if (chunk.kind == KeyKind::charted) put(static_cast<std::uint8_t>(digits.chart));
     }
     if (!track.cubic) return;
+    const Vec4 undo_reference = conjugate(track.reference());
     for (const std::size_t tangent : {3 * key, 3 * key + 2}) {
-        const Vec4 relative = scalar::multiply(conjugate(track.reference()), widen(track.values->element<4>(tangent)));
+        const Vec4 relative = scalar::multiply(undo_reference, widen(track.values->element<4>(tangent)));
         for (const float component : narrow(relative)) put(component);
     }
 }

@@ -29,13 +29,10 @@ std::vector<Affine> bind_stance(const Scene& scene, bool under_root) {
 
 Rig::Rig(const Scene& scene)
     : bones(scene.nodes.size()), parents_first(scene.parents_first), stances{rest_pose(scene)} {
+    const std::vector<bool> animated = scene.animated_nodes();
+    for (std::size_t node = 0; node < bones.size(); ++node) bones[node].is_joint = animated[node];
     for (const Skin& skin : scene.skins) {
         for (const std::size_t node : skin.joints) bones[node].is_joint = true;
-    }
-    for (const Clip& clip : scene.clips) {
-        for (const Channel& channel : clip.channels) {
-            if (channel.node != none && channel.path < Path::weights) bones[channel.node].is_joint = true;
-        }
     }
     for (std::size_t i = bones.size(); i-- > 0;) {
         Bone& bone = bones[parents_first[i]];

@@ -33,9 +33,9 @@ double mismatch(std::span<const Vec3> spans, const Vec3& normal) {
 }  // namespace
 
 // The first choice stands, unless a later one is clearly more symmetric.
-Stance choose_stance(const Rig& rig, std::span<const std::size_t> opposites, std::size_t axis) {
+Stance choose_stance(const Rig& rig, std::span<const std::size_t> opposites, Plane plane) {
     Vec3 along_axis{};
-    along_axis[axis] = 1;
+    along_axis[static_cast<std::size_t>(plane)] = 1;
     Stance best{rig.stances.front(), along_axis};
     double least = mismatch(spans_of(best.world, opposites), along_axis);
     for (const bool turned : {false, true}) {

@@ -4,17 +4,19 @@
 #include <span>
 #include <vector>
 
+#include <cubewarp/runtime.hpp>
+
 #include "decoder/runtime/rig.hpp"
 
 namespace cubewarp::runtime {
 
 struct Stance {
     std::span<const Affine> world;  // One of the rig's.
-    Vec3 normal;                    // Along `axis`, unless the model stands turned.
+    Vec3 normal;                    // The given plane's, unless the model stands turned.
 };
 
 // `opposites` is by node, as from `pair_joints`.
-Stance choose_stance(const Rig& rig, std::span<const std::size_t> opposites, std::size_t axis);
+Stance choose_stance(const Rig& rig, std::span<const std::size_t> opposites, Plane plane);
 
 // The joints that are their own opposites and yet lie well to one side.
 std::vector<std::size_t> off_centre_joints(const Rig& rig, std::span<const std::size_t> opposites,

@@ -21,6 +21,10 @@ constexpr Vec4 widen(const Quat& q) {
     return {q[0], q[1], q[2], q[3]};
 }
 
+constexpr Vec3 to_vec3(const std::array<float, 3>& v) {
+    return {v[0], v[1], v[2]};
+}
+
 constexpr Quat narrow(const Vec4& q) {
     return {static_cast<float>(q[0]), static_cast<float>(q[1]), static_cast<float>(q[2]), static_cast<float>(q[3])};
 }

@@ -44,6 +44,9 @@ class Curve {
     Interpolation interpolation() const { return interpolation_; }
     std::size_t key_count() const { return count_; }
     double time(std::size_t key) const { return times_->element<1>(key)[0]; }
+    double segment_time(std::size_t key, double fraction) const {
+        return fraction == 0 ? time(key) : time(key) + fraction * (time(key + 1) - time(key));
+    }
 
     // Whether every key, of N components, is the same and nothing happens between them.
     template <std::size_t N>
@@ -71,10 +74,7 @@ class Curve {
     Vec4 cubic_through(std::size_t key, const Vec4& from, const Vec4& to, double fraction) const;
 
     // These need values of three components.
-    Vec3 key_vector(std::size_t key) const {
-        const auto [x, y, z] = values_->element<3>(value_index(key));
-        return {x, y, z};
-    }
+    Vec3 key_vector(std::size_t key) const { return to_vec3(values_->element<3>(value_index(key))); }
     Vec3 vector(double at) {
         const double fraction = seek(at);
         return fraction == 0 ? key_vector(key_) : segment_vector(key_, fraction);

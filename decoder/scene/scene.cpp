@@ -243,6 +243,16 @@ double Scene::duration(const Clip& clip) const {
     return longest;
 }
 
+std::vector<bool> Scene::animated_nodes() const {
+    std::vector<bool> animated(nodes.size());
+    for (const Clip& clip : clips) {
+        for (const Channel& channel : clip.channels) {
+            if (channel.moves_node()) animated[channel.node] = true;
+        }
+    }
+    return animated;
+}
+
 bool Scene::playable(const Clip& clip, const Channel& channel) const {
     const Sampler& sampler = clip.samplers[channel.sampler];
     const std::size_t width = channel.path == Path::weights ? 1 : channel.path == Path::rotation ? 4 : 3;

@@ -51,6 +51,8 @@ struct Sampler {
 struct Channel {
     std::size_t sampler, node;
     Path path;
+
+    bool moves_node() const { return node != none && path < Path::weights; }
 };
 
 struct Clip : Named {
@@ -106,6 +108,9 @@ struct Scene {
 
     std::size_t find_clip(std::string_view wanted) const { return find_clip_in(clips, wanted); }
     double duration(const Clip& clip) const;
+
+    // By node: whether some clip has a channel for its translation, rotation or scale.
+    std::vector<bool> animated_nodes() const;
 
     Curve curve(const Sampler& sampler) const {
         return {accessors[sampler.input], accessors[sampler.output], sampler.interpolation};

@@ -26,7 +26,7 @@ double first_diagonal(const Scene& scene, const Flipbook& book) {
             Box box;
             for (const Point& point : book.shape.read_positions(scene, playback.keys[key]))
                 box.add(poser.world(playback.node) * to_vec3(point));
-            if (!box.empty() && box.sphere().radius > 0) return 2 * box.sphere().radius;
+            if (!box.empty() && box.diagonal() > 0) return box.diagonal();
         }
     }
     return 0;

@@ -12,10 +12,6 @@ namespace cubewarp::flipbook {
 
 using Point = std::array<float, 3>;
 
-constexpr Vec3 to_vec3(const Point& p) {
-    return {p[0], p[1], p[2]};
-}
-
 struct Share {
     std::size_t target;
     double weight;

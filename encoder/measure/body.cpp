@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "decoder/scene/instances.hpp"
+
 namespace cubewarp {
 
 Body::Body(const Scene& scene, std::size_t node, const Primitive& primitive) : node_(node) {
@@ -49,7 +51,7 @@ void Body::stand_in_boxes(const Scene& scene, const Primitive& primitive) {
 }
 
 Vec3 Body::position(std::size_t vertex) const {
-    return positions_ != nullptr ? vector_at(*positions_, vertex) : corners_[vertex];
+    return positions_ != nullptr ? to_vec3(positions_->element<3>(vertex)) : corners_[vertex];
 }
 
 void Body::read_influences(std::size_t vertex, std::vector<Influence>& influences) const {
@@ -110,7 +112,8 @@ double Body::morph_reach(std::span<const double> weights) const {
 Vec3 Body::morph(std::size_t vertex, std::span<const double> weights) const {
     Vec3 sum{};
     for (std::size_t i = 0; i < std::min(weights.size(), targets_.size()); ++i) {
-        if (weights[i] != 0 && targets_[i] != nullptr) add_scaled(sum, vector_at(*targets_[i], vertex), weights[i]);
+        if (weights[i] != 0 && targets_[i] != nullptr)
+            add_scaled(sum, to_vec3(targets_[i]->element<3>(vertex)), weights[i]);
     }
     return sum;
 }
@@ -160,13 +163,9 @@ std::optional<std::pair<double, std::size_t>> Body::furthest(const Change& chang
     return found;
 }
 
-std::vector<Body> moving_bodies(const Scene& scene, std::vector<bool> moves) {
-    moves.resize(scene.nodes.size());
-    for (const Clip& clip : scene.clips) {
-        for (const Channel& channel : clip.channels) {
-            if (channel.node != none && channel.path < Path::weights) moves[channel.node] = true;
-        }
-    }
+std::vector<Body> moving_bodies(const Scene& scene, const std::vector<bool>& also_moved) {
+    std::vector<bool> moves = scene.animated_nodes();
+    for (std::size_t i = 0; i < also_moved.size(); ++i) moves[i] = moves[i] || also_moved[i];
     for (const std::size_t i : scene.parents_first) {
         if (scene.nodes[i].parent != none && moves[scene.nodes[i].parent]) moves[i] = true;
     }

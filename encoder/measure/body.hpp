@@ -74,7 +74,7 @@ class Body {
     bool on_every_bone_ = false;
 };
 
-// Every primitive that some clip can move, and those that the nodes marked in `moves` carry.
-std::vector<Body> moving_bodies(const Scene& scene, std::vector<bool> moves = {});
+// Every primitive that some clip can move, and those that the nodes marked in `also_moved` carry.
+std::vector<Body> moving_bodies(const Scene& scene, const std::vector<bool>& also_moved = {});
 
 }  // namespace cubewarp

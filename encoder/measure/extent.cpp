@@ -39,7 +39,7 @@ std::vector<double> largest_norms(const Scene& scene, Path path, double (*norm)(
     norms.reserve(scene.nodes.size());
     for (const Node& node : scene.nodes) norms.push_back(norm(path == Path::scale ? node.scale : node.translation));
     for_each_curve(scene, path, [&](std::size_t node, const Curve& curve, const Accessor& values) {
-        const auto size = [&](std::size_t element) { return norm(vector_at(values, element)); };
+        const auto size = [&](std::size_t element) { return norm(to_vec3(values.element<3>(element))); };
         norms[node] = std::max(norms[node], largest_along(curve, size));
     });
     return norms;
@@ -65,10 +65,6 @@ double morph_reach(const Scene& scene, std::size_t node, const Primitive& primit
     return reach;
 }
 
-std::size_t count_of(const Scene& scene, std::size_t accessor, std::size_t width) {
-    return scene.has(accessor, width) ? scene.accessors[accessor].count : 0;
-}
-
 }  // namespace
 
 std::vector<Vec3> outermost(std::span<const Vec3> points) {
@@ -91,7 +87,7 @@ std::vector<double> target_reaches(const Scene& scene, const Primitive& primitiv
     for (const std::size_t target : primitive.target_positions) {
         double& reach = reaches.emplace_back();
         for (std::size_t i = 0; scene.has(target, 3) && i < scene.accessors[target].count; ++i)
-            reach = std::max(reach, length(vector_at(scene.accessors[target], i)));
+            reach = std::max(reach, length(to_vec3(scene.accessors[target].element<3>(i))));
     }
     return reaches;
 }
@@ -100,7 +96,7 @@ std::array<Vec3, 8> bounding_corners(const Scene& scene, std::size_t node, const
     Box box;
     if (scene.has(primitive.position, 3) && primitive.compressed_by.empty()) {
         const Accessor& positions = scene.accessors[primitive.position];
-        for (std::size_t i = 0; i < positions.count; ++i) box.add(vector_at(positions, i));
+        for (std::size_t i = 0; i < positions.count; ++i) box.add(to_vec3(positions.element<3>(i)));
     } else {
         for (const Vec3& corner : primitive.stated_bounds) box.add(corner);
     }
@@ -114,22 +110,6 @@ std::array<Vec3, 8> bounding_corners(const Scene& scene, std::size_t node) {
         for (const Vec3& corner : bounding_corners(scene, node, primitive)) box.add(corner);
     }
     return box.corners();
-}
-
-std::size_t instance_count(const Scene& scene, const Node& node) {
-    return std::max({count_of(scene, node.instance_translation, 3), count_of(scene, node.instance_rotation, 4),
-                     count_of(scene, node.instance_scale, 3)});
-}
-
-Instance instance_at(const Scene& scene, const Node& node, std::size_t index) {
-    Instance instance;
-    if (index < count_of(scene, node.instance_translation, 3))
-        instance.translation = vector_at(scene.accessors[node.instance_translation], index);
-    if (index < count_of(scene, node.instance_rotation, 4))
-        instance.rotation = widen(scene.accessors[node.instance_rotation].element<4>(index));
-    if (index < count_of(scene, node.instance_scale, 3))
-        instance.scale = vector_at(scene.accessors[node.instance_scale], index);
-    return instance;
 }
 
 std::vector<double> largest_offsets(const Scene& scene) {

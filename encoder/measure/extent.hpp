@@ -18,7 +18,15 @@ struct Sphere {
 
 class Box {
   public:
+    Box() = default;
+    explicit Box(std::span<const Vec3> points) {
+        for (const Vec3& point : points) add(point);
+    }
+
     bool empty() const { return low_[0] > high_[0]; }
+    const Vec3& low() const { return low_; }
+    const Vec3& high() const { return high_; }
+    double diagonal() const { return length(minus(high_, low_)); }
 
     void add(const Vec3& point) {
         for (std::size_t k = 0; k < 3; ++k) {
@@ -49,11 +57,6 @@ class Box {
     Vec3 low_{far, far, far}, high_{-far, -far, -far};
 };
 
-inline Vec3 vector_at(const Accessor& accessor, std::size_t index) {
-    const auto [x, y, z] = accessor.element<3>(index);
-    return {x, y, z};
-}
-
 // The points that lie furthest along each axis and each diagonal, each once.
 std::vector<Vec3> outermost(std::span<const Vec3> points);
 
@@ -65,17 +68,6 @@ std::array<Vec3, 8> bounding_corners(const Scene& scene, std::size_t node, const
 
 // The same around all the primitives of a node that has a mesh.
 std::array<Vec3, 8> bounding_corners(const Scene& scene, std::size_t node);
-
-// Of EXT_mesh_gpu_instancing. Whatever a node does not give for an instance is the identity's.
-struct Instance {
-    Vec3 translation{0, 0, 0}, scale{1, 1, 1};
-    Vec4 rotation{0, 0, 0, 1};
-
-    Affine transform() const { return Affine::from(translation, rotation, scale); }
-};
-
-std::size_t instance_count(const Scene& scene, const Node& node);
-Instance instance_at(const Scene& scene, const Node& node, std::size_t index);
 
 // By node: the longest that its translation gets, and the largest part of its scale.
 std::vector<double> largest_offsets(const Scene& scene);

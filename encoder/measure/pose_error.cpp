@@ -4,6 +4,7 @@
 #include <memory>
 #include <utility>
 
+#include "decoder/scene/instances.hpp"
 #include "encoder/measure/track_error.hpp"
 
 namespace cubewarp {
@@ -61,12 +62,7 @@ std::vector<PoseComparison::Extra> find_extras(const Scene& source, const Scene&
 // By the source's nodes.
 std::vector<bool> moved_by_result(const Scene& result, const Match& match,
                                   std::span<const PoseComparison::Extra> extras) {
-    std::vector<bool> animated(result.nodes.size());
-    for (const Clip& clip : result.clips) {
-        for (const Channel& channel : clip.channels) {
-            if (channel.node != none && channel.path < Path::weights) animated[channel.node] = true;
-        }
-    }
+    const std::vector<bool> animated = result.animated_nodes();
     std::vector<bool> moved(extras.size());
     for (std::size_t i = 0; i < moved.size(); ++i)
         moved[i] = extras[i].reweighted || (match.nodes[i] != none && animated[match.nodes[i]]);

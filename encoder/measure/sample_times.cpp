@@ -100,7 +100,7 @@ void SampleTimes::follow_spins(const Curve& curve, std::size_t key, double from,
     if (to - from < 1e-5 || !(dot(a, b) < step_cosine * std::sqrt(dot(a, a) * dot(b, b)))) return;
     const double middle = (from + to) / 2;
     for (const double fraction : {from, middle, to}) {
-        const double seconds = curve.time(key) + fraction * (curve.time(key + 1) - curve.time(key));
+        const double seconds = curve.segment_time(key, fraction);
         if (std::isfinite(seconds)) spins_.push_back(seconds);
     }
     follow_spins(curve, key, from, middle);

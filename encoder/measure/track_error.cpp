@@ -5,14 +5,10 @@
 namespace cubewarp {
 namespace {
 
-double time_in(const Curve& curve, std::size_t key, double fraction) {
-    return fraction == 0 ? curve.time(key) : curve.time(key) + fraction * (curve.time(key + 1) - curve.time(key));
-}
-
 void record(Spread& spread, double degrees, const Place& place, const Curve& curve, std::size_t key, double fraction) {
     if (!spread.add(degrees)) return;
     spread.worst = place;
-    spread.worst.seconds = time_in(curve, key, fraction);
+    spread.worst.seconds = curve.segment_time(key, fraction);
 }
 
 // `result(key, fraction)` is the result's rotation at that point of the source's segment.
@@ -71,7 +67,7 @@ void measure_along(const Curve& keyed, Curve other, const Place& place, Range ke
     constexpr double nearly_all = 1 - 1e-6;
     for (std::size_t key = keys.first; key < std::min(keys.end, keyed.key_count() - 1); ++key) {
         const auto from = [&](double fraction) { return keyed.segment_rotation(key, nearly_all * fraction); };
-        const auto to = [&](double fraction) { return other.rotation(time_in(keyed, key, nearly_all * fraction)); };
+        const auto to = [&](double fraction) { return other.rotation(keyed.segment_time(key, nearly_all * fraction)); };
         const auto error = [&](double fraction) {
             return std::pair(degrees_between(from(fraction), to(fraction)), fraction);
         };

@@ -11,7 +11,7 @@ namespace {
 constexpr double most_exported_rotations = 1e8;
 
 bool moves_transform(const Scene& scene, const Clip& clip, const Channel& channel) {
-    return channel.node != none && channel.path < Path::weights && scene.playable(clip, channel);
+    return channel.moves_node() && scene.playable(clip, channel);
 }
 
 std::vector<float> export_times(const Scene& scene, const Clip& clip, std::optional<double> fps, std::size_t joints) {

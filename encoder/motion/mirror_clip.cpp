@@ -5,7 +5,6 @@
 #include "decoder/gltf/read.hpp"
 #include "decoder/gltf/resources.hpp"
 #include "decoder/runtime/mirror.hpp"
-#include "decoder/runtime/stance.hpp"
 #include "encoder/motion/new_clip.hpp"
 
 namespace cubewarp::motion {
@@ -52,11 +51,11 @@ Mirrored mirror_clip(Document& document, const MirrorOptions& options) {
     const std::size_t index = scene.find_clip(options.clip);
     const Clip& clip = scene.clips[index];
     const runtime::Rig rig(scene);
-    const std::vector<MirrorRule> rules = runtime::mirror_rules(rig, options.plane, options.pairs);
-    Mirrored result{(clip.name.empty() ? std::to_string(index) : clip.name) + "_mirrored", 0, {}, {}, {}};
-    result.likely_plane = runtime::likely_plane(rig, options.pairs, options.plane);
     const std::vector<std::size_t> opposites = runtime::pair_joints(rig, options.pairs);
-    const runtime::Stance stance = runtime::choose_stance(rig, opposites, static_cast<std::size_t>(options.plane));
+    const runtime::Stance stance = runtime::choose_stance(rig, opposites, options.plane);
+    const std::vector<MirrorRule> rules = runtime::mirror_rules(rig, opposites, stance, options.plane);
+    Mirrored result{(clip.name.empty() ? std::to_string(index) : clip.name) + "_mirrored", 0, {}, {}, {}};
+    result.likely_plane = runtime::likely_plane(rig, opposites, options.plane);
     for (const std::size_t node : runtime::off_centre_joints(rig, opposites, stance))
         result.off_centre.push_back(scene.nodes[node].label);
     NewClip mirrored(document, result.name);
@@ -64,8 +63,7 @@ Mirrored mirror_clip(Document& document, const MirrorOptions& options) {
     std::vector<std::array<bool, 3>> driven(scene.nodes.size());
     for (std::size_t i = 0; i < clip.channels.size(); ++i) {
         const Channel& channel = clip.channels[i];
-        const std::size_t node =
-            channel.node != none && channel.path < Path::weights ? rules[channel.node].opposite : none;
+        const std::size_t node = channel.moves_node() ? rules[channel.node].opposite : none;
         if (node == none) {
             mirrored.copy_channel(index, i);
             continue;

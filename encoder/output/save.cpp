@@ -1,13 +1,13 @@
 #include "encoder/output/save.hpp"
 
 #include <algorithm>
-#include <cctype>
 #include <cerrno>
 #include <fstream>
 #include <random>
 #include <set>
 #include <stdexcept>
 
+#include "decoder/gltf/printable.hpp"
 #include "decoder/gltf/resources.hpp"
 #include "decoder/gltf/uri.hpp"
 #include "encoder/output/side_names.hpp"
@@ -106,9 +106,7 @@ fs::path resolved(const fs::path& path) {
 }
 
 std::string extension_of(const fs::path& path) {
-    std::string extension = path.extension().string();
-    for (char& c : extension) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
-    return extension;
+    return lower_case(path.extension().string());
 }
 
 bool is_model_name(const fs::path& path) {

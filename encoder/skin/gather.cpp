@@ -2,6 +2,7 @@
 
 #include <numeric>
 
+#include "encoder/measure/extent.hpp"
 #include "encoder/skin/rig.hpp"
 
 namespace cubewarp::skin {
@@ -35,18 +36,6 @@ std::size_t add_take(Motion& motion, std::vector<Blend>& frames, Take::Kind kind
     return motion.takes.size() - 1;
 }
 
-struct Box {
-    Vec3 low{HUGE_VAL, HUGE_VAL, HUGE_VAL}, high{-HUGE_VAL, -HUGE_VAL, -HUGE_VAL};
-
-    explicit Box(std::span<const Vec3> points) {
-        for (const Vec3& p : points) {
-            for (std::size_t k = 0; k < 3; ++k) low[k] = std::min(low[k], p[k]), high[k] = std::max(high[k], p[k]);
-        }
-    }
-
-    double size() const { return length(minus(high, low)); }
-};
-
 // The furthest that two paths come apart, or something above `limit`.
 double gap_between(const Motion& motion, std::size_t a, std::size_t b, double limit) {
     double gap = length(minus(motion.rest[a], motion.rest[b]));
@@ -61,7 +50,7 @@ double gap_between(const Motion& motion, std::size_t a, std::size_t b, double li
 double weld(Motion& motion, std::vector<std::uint32_t>& point_of_vertex) {
     // Paths that are near have mean positions that are near along any direction.
     constexpr Vec3 direction{0.4451, 0.5893, 0.6742};
-    const double limit = seam_width * Box(motion.rest).size();
+    const double limit = seam_width * Box(motion.rest).diagonal();
     std::vector<double> heights(motion.point_count());
     for (std::size_t v = 0; v < heights.size(); ++v) {
         for (const Triple& block : motion.path(v))
@@ -139,8 +128,8 @@ void link_pieces(Motion& motion) {
     constexpr unsigned bits = 10;
     const Box box(motion.rest);
     std::vector<std::uint32_t> codes(piece.size());
-    for (std::size_t point = 0; point < codes.size() && box.size() > 0; ++point) {
-        const Vec3 cell = scaled(minus(motion.rest[point], box.low), ((1 << bits) - 1) / box.size());
+    for (std::size_t point = 0; point < codes.size() && box.diagonal() > 0; ++point) {
+        const Vec3 cell = scaled(minus(motion.rest[point], box.low()), ((1 << bits) - 1) / box.diagonal());
         for (unsigned bit = 0; bit < 3 * bits; ++bit)
             codes[point] |= (static_cast<std::uint32_t>(cell[bit % 3]) >> (bit / 3) & 1) << bit;
     }
@@ -175,7 +164,7 @@ void gather_normals(const Scene& scene, const flipbook::Shape& shape, std::span<
         const std::vector<flipbook::Point> normals = shape.read_normals(scene, blend);
         std::vector<Vec3> sums(motion.point_count());
         for (std::size_t v = 0; v < normals.size(); ++v)
-            add_scaled(sums[gathered.point_of_vertex[v]], unit_or_zero(flipbook::to_vec3(normals[v])), 1);
+            add_scaled(sums[gathered.point_of_vertex[v]], unit_or_zero(to_vec3(normals[v])), 1);
         for (Vec3& sum : sums) sum = length(sum) > 0.5 ? unit_or_zero(sum) : Vec3{};
         return sums;
     };
@@ -218,17 +207,16 @@ Gathered gather(const Document& document, const Scene& scene, const flipbook::Fl
         std::ranges::any_of(book.shape.normals, [](const flipbook::Morphed& normals) { return normals.base != none; });
     motion.block_count = (frames.size() + lane_count - 1) / lane_count;
     motion.paths.resize(vertices * motion.block_count);
-    for (const flipbook::Point& point : book.shape.read_positions(scene, {}))
-        motion.rest.push_back(flipbook::to_vec3(point));
+    for (const flipbook::Point& point : book.shape.read_positions(scene, {})) motion.rest.push_back(to_vec3(point));
     const Box box(motion.rest);
-    std::vector<double> reach(motion.block_count, std::max(length(box.low), length(box.high)));
+    std::vector<double> reach(motion.block_count, std::max(length(box.low()), length(box.high())));
     workers.run("reading frames", motion.block_count, [&](std::size_t block) {
         for (std::size_t i = 0; i < lane_count; ++i) {
             const Blend& blend = frames[std::min(block * lane_count + i, frames.size() - 1)];
             const std::vector<flipbook::Point> points = book.shape.read_positions(scene, blend);
             for (std::size_t v = 0; v < vertices; ++v) {
                 motion.paths[v * motion.block_count + block].set_lane(i, points[v]);
-                reach[block] = std::max(reach[block], length(flipbook::to_vec3(points[v])));
+                reach[block] = std::max(reach[block], length(to_vec3(points[v])));
             }
         }
     });

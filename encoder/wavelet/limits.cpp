@@ -7,7 +7,6 @@ namespace cubewarp::wavelet {
 namespace {
 
 using flipbook::Blend;
-using flipbook::to_vec3;
 
 // Where a normal all but cancels on its way to the next, it has no direction to keep.
 constexpr double least_share_of_length = 0.05;

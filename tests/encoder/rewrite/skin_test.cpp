@@ -7,7 +7,6 @@
 namespace cubewarp::test::skins {
 namespace {
 
-using flipbook::to_vec3;
 using samples::waving_cloth;
 using skin::SkinOptions;
 
