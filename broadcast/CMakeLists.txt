@@ -17,8 +17,7 @@ cubewarp_library(broadcast_server
   server/programme.cpp
   server/server.cpp
   server/still_model.cpp
-  server/tiles.cpp
-  server/vector_digits.cpp)
+  server/tiles.cpp)
 target_link_libraries(cubewarp_broadcast_server PUBLIC cubewarp::broadcast_client PRIVATE cubewarp::encoder cubewarp::encoder_codec)
 
 foreach(target IN ITEMS cubewarp_broadcast_client cubewarp_broadcast_server)
@@ -27,7 +26,3 @@ foreach(target IN ITEMS cubewarp_broadcast_client cubewarp_broadcast_server)
   set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
   target_compile_options(${target} PRIVATE -O1)
 endforeach()
-
-target_sources(cubewarp PRIVATE cli/receive.cpp cli/serve.cpp)
-set_target_properties(cubewarp PROPERTIES UNITY_BUILD_MODE BATCH UNITY_BUILD_BATCH_SIZE 0)
-target_link_libraries(cubewarp PRIVATE cubewarp::broadcast_server)

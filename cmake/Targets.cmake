@@ -38,6 +38,13 @@ function(cubewarp_library name)
   endif()
 endfunction()
 
+# Sets `variable` to the sources in these folders, so that a new file needs no line in a list.
+function(cubewarp_sources_in variable)
+  list(TRANSFORM ARGN APPEND /*.cpp OUTPUT_VARIABLE patterns)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} ${patterns})
+  set(${variable} ${sources} PARENT_SCOPE)
+endfunction()
+
 function(cubewarp_program name)
   add_executable(${name} ${ARGN})
   cubewarp_configure(${name})

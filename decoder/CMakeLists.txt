@@ -1,47 +1,11 @@
 add_subdirectory(codec)
 target_sources(cubewarp_codec PRIVATE codec/forms.cpp codec/mirror.cpp)
-if(CUBEWARP_CODEC_ONLY)
-  return()
-endif()
 
 find_package(meshoptimizer REQUIRED GLOBAL)
 find_package(nlohmann_json 3.11 REQUIRED GLOBAL)
 
-cubewarp_library(decoder
-  gltf/accessor.cpp
-  gltf/assemble.cpp
-  gltf/check.cpp
-  gltf/container.cpp
-  gltf/decoder.cpp
-  gltf/document.cpp
-  gltf/error.cpp
-  gltf/json.cpp
-  gltf/meshopt.cpp
-  gltf/printable.cpp
-  gltf/read.cpp
-  gltf/references.cpp
-  gltf/resources.cpp
-  gltf/unknown.cpp
-  gltf/uri.cpp
-  gltf/views.cpp
-  runtime/animation.cpp
-  runtime/digit_run.cpp
-  runtime/library.cpp
-  runtime/mirror.cpp
-  runtime/pack_clip.cpp
-  runtime/pairing.cpp
-  runtime/rig.cpp
-  runtime/sampler.cpp
-  runtime/stance.cpp
-  scene/curve.cpp
-  scene/frame.cpp
-  scene/instances.cpp
-  scene/poser.cpp
-  scene/scene.cpp
-  validate/decoded.cpp
-  validate/payload.cpp
-  validate/schema.cpp
-  validate/validate.cpp)
+cubewarp_sources_in(sources gltf math mirror runtime scene)
+cubewarp_library(decoder ${sources})
 target_link_libraries(cubewarp_decoder
   PUBLIC cubewarp::codec
   PRIVATE hwy::hwy meshoptimizer::meshoptimizer nlohmann_json::nlohmann_json)

@@ -19,11 +19,15 @@ endfunction()
 cubewarp_suite(codec decoder/codec encoder/codec)
 target_link_libraries(test-codec PRIVATE cubewarp::encoder_codec hwy::hwy)
 
-cubewarp_suite(files decoder/gltf decoder/runtime decoder/validate encoder/motion encoder/rewrite)
+cubewarp_suite(files decoder/gltf decoder/runtime encoder/files encoder/kinds encoder/motion encoder/pipeline encoder/rewrite
+  encoder/skin encoder/validate)
 target_link_libraries(test-files PRIVATE cubewarp::sample_models cubewarp::tinygltf hwy::hwy meshoptimizer::meshoptimizer)
 target_sources(test-files PRIVATE support/allocations.cpp)
 add_dependencies(test-files cubewarp)
 cubewarp_compile_quickly(test-files)
+
+add_test(NAME pinned COMMAND bash -c "'${CMAKE_CURRENT_SOURCE_DIR}/pinned/outputs.sh' '$<TARGET_FILE:cubewarp>' | diff SHA256SUMS -"
+  WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/pinned)
 
 # Debian's NumPy belongs to Debian's Python, which need not be the first on the PATH.
 find_program(CUBEWARP_PYTHON python3 HINTS /usr/bin REQUIRED)

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "decoder/gltf/printable.hpp"
-#include "decoder/scene/frame.hpp"
+#include "decoder/math/frame.hpp"
 
 namespace cubewarp::viewer {
 namespace {

@@ -57,7 +57,7 @@ Model::Model(std::string file_name, Document document)
       warnings(document.warnings) {
     // A missing image has its warning already.
     std::vector<bool> found;
-    for (const Json& image : cubewarp::items(document.json, "images")) {
+    for (const Json& image : cubewarp::array_member(document.json, "images")) {
         found.push_back(document.images[found.size()] || member(image, "bufferView") != nullptr);
     }
     gltf = load_document(std::move(document));

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
-#include "decoder/gltf/digits.hpp"
+#include "decoder/codec/digits.hpp"
 #include "viewer/pose.hpp"
 
 namespace cubewarp::viewer {

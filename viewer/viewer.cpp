@@ -4,7 +4,7 @@
 
 #include "decoder/gltf/printable.hpp"
 #include "decoder/gltf/read.hpp"
-#include "decoder/runtime/mirror.hpp"
+#include "decoder/mirror/rules.hpp"
 #include "viewer/overlay.hpp"
 
 namespace cubewarp::viewer {

@@ -23,7 +23,7 @@ std::uint32_t whole_in(const Json* value, const char* member_name) {
 
 std::vector<Slot> read_slots(const Json& manifest) {
     std::vector<Slot> slots;
-    for (const Json& entry : items(manifest, "blocks")) {
+    for (const Json& entry : array_member(manifest, "blocks")) {
         require_sound(entry.is_array() && entry.size() == 3 && std::ranges::all_of(entry, &Json::is_number), "blocks");
         const Slot slot{slots.empty() ? 0 : slots.back().end_seconds, entry[0], entry[1],
                         whole_in(&entry[2], "blocks")};
@@ -47,14 +47,14 @@ Recording::Recording(const Json& manifest, const Bytes& model, const ReadOptions
       missing_(slots_.size()) {
     Json& root = document_.json;
     require_sound(member(manifest, "animation") != nullptr, "animation");
-    for (const Json& accessor : items(manifest, "accessors")) root["accessors"].push_back(accessor);
+    for (const Json& accessor : array_member(manifest, "accessors")) root["accessors"].push_back(accessor);
     root["animations"] = Json::array({*member(manifest, "animation")});
     check_structure(root);
     check_graph(root);
     check_decoded_size(root, room_);
     check_accessors(document_);
     add_columns(manifest);
-    for (const Json& entry : items(manifest, "tiles")) add_tile_set(entry);
+    for (const Json& entry : array_member(manifest, "tiles")) add_tile_set(entry);
     scene_ = std::make_unique<const Scene>(document_);
 
     std::uint64_t bookkeeping = 0;
@@ -72,9 +72,9 @@ std::span<std::uint8_t> Recording::add_view(std::size_t size, Json members) {
 
 // The manifest's accessors are the columns, and each one's entry in "columns" names its times and its source.
 void Recording::add_columns(const Json& manifest) {
-    const auto entries = items(manifest, "columns");
-    require_sound(!entries.empty() && entries.size() == items(manifest, "accessors").size(), "columns");
-    const std::size_t first = items(document_.json, "accessors").size() - entries.size();
+    const auto entries = array_member(manifest, "columns");
+    require_sound(!entries.empty() && entries.size() == array_member(manifest, "accessors").size(), "columns");
+    const std::size_t first = array_member(document_.json, "accessors").size() - entries.size();
     for (const Json& entry : entries) {
         require_sound(entry.is_array() && entry.size() == 2, "columns");
         const std::size_t index = first + columns_.size();
@@ -90,7 +90,7 @@ void Recording::add_columns(const Json& manifest) {
 
         const std::size_t size = accessor.count * accessor.dense.element_size;
         columns_.push_back({index, times, size / keys, add_view(size), static_cast<Source>(source)});
-        Json& json = items(document_.json, "accessors")[index];
+        Json& json = array_member(document_.json, "accessors")[index];
         json.erase("byteOffset");
         set(json, "bufferView", document_.views.size() - 1);
     }
@@ -108,15 +108,15 @@ void Recording::add_tile_set(const Json& entry) {
     require_sound(vertices::parse_header(tiles.header_bytes, tiles.header) == Status::ok, "tiles");
     tiles.frames = add_view(tiles.header.frame_count * tiles.header.frame_size(),
                             {{"byteStride", 3 * sizeof(float)}, {"target", vertex_buffer_target}});
-    const auto accessors = items(document_.json, "accessors");
-    for (const Json& user : items(entry, "accessors")) {
+    const auto accessors = array_member(document_.json, "accessors");
+    for (const Json& user : array_member(entry, "accessors")) {
         require_sound(
             user.is_array() && user.size() == 2 && whole_in(&user[0], "tiles") < accessors.size() - columns_.size(),
             "tiles");
         set(accessors[user[0]], "bufferView", document_.views.size() - 1);
         set_offset(accessors[user[0]], whole_in(&user[1], "tiles"));
     }
-    for (const Json& unshown : items(entry, "unshown")) {
+    for (const Json& unshown : array_member(entry, "unshown")) {
         require_sound(unshown.is_array() && unshown.size() == 2, "tiles");
         const Bytes bytes = bytes_in(&unshown[1]);
         ByteReader reader(bytes);

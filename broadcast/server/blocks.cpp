@@ -3,8 +3,8 @@
 #include <map>
 
 #include "broadcast/protocol/residue.hpp"
-#include "broadcast/server/vector_digits.hpp"
 #include "encoder/codec/byte_writer.hpp"
+#include "encoder/codec/vectors/vector_digits.hpp"
 #include "encoder/codec/write_payload.hpp"
 
 namespace cubewarp::broadcast {
@@ -67,7 +67,7 @@ double ClipCutter::duration() const {
 }
 
 void ClipCutter::describe(std::size_t first_accessor, Json& manifest) const {
-    Json animation = items(document_.json, "animations")[clip_];
+    Json animation = array_member(document_.json, "animations")[clip_];
     for (std::size_t i = 0; i < samplers_.size(); ++i) {
         animation["samplers"][i]["input"] = first_accessor + samplers_[i][0];
         animation["samplers"][i]["output"] = first_accessor + samplers_[i][1];
@@ -75,7 +75,7 @@ void ClipCutter::describe(std::size_t first_accessor, Json& manifest) const {
     Json accessors = Json::array();
     Json columns = Json::array();
     for (const Column& column : columns_) {
-        accessors.push_back(items(document_.json, "accessors")[column.accessor]);
+        accessors.push_back(array_member(document_.json, "accessors")[column.accessor]);
         for (const char* key : {"bufferView", "byteOffset", "sparse"}) accessors.back().erase(key);
         columns.push_back({column.times, column.source});
     }

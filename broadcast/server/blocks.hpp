@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "broadcast/protocol/schedule.hpp"
-#include "decoder/runtime/digit_run.hpp"
+#include "decoder/gltf/digit_run.hpp"
 #include "decoder/scene/scene.hpp"
 
 namespace cubewarp::broadcast {

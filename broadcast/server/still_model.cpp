@@ -9,7 +9,7 @@ namespace {
 
 // The accessors of clips are most of a many-clip file's JSON. One that an unknown extension may name keeps its index.
 void drop_unused_accessors(Document& document, Storage& storage) {
-    const auto accessors = items(document.json, "accessors");
+    const auto accessors = array_member(document.json, "accessors");
     std::vector<bool> used(accessors.size());
     for_each_reference(document.json, "accessors", [&](const Json& index) { used[index.get<std::size_t>()] = true; });
     for (const auto& entry : storage.unknown().accessors) used[entry.first] = true;
@@ -22,7 +22,7 @@ void drop_unused_accessors(Document& document, Storage& storage) {
         if (!used[i]) {
             const Accessor accessor(document, i);
             for (const Run& run : {accessor.dense, accessor.sparse_indices, accessor.sparse_values}) {
-                if (run.view != Run::no_view) storage.vacate(run.view, run.view);
+                if (run.view != Run::no_view) storage.release(run.view, run.view);
             }
             accessors[i] = {{"componentType", Component::float32}, {"count", 1}, {"type", "SCALAR"}};
         }
@@ -42,14 +42,14 @@ std::vector<TileSet> take_tiles(Document& document, Storage& storage) {
         if (vertices::parse_header(tiles.payload, tiles.header) != Status::ok ||
             vertices::for_each_block(tiles.header, tiles.payload, keep) != Status::ok)
             continue;
-        storage.vacate(view, view);
+        storage.release(view, view);
         by_view.emplace(view, std::move(tiles));
     }
-    const auto accessors = items(document.json, "accessors");
+    const auto accessors = array_member(document.json, "accessors");
     for (std::size_t i = 0; i < accessors.size(); ++i) {
-        const auto found = by_view.find(whole(accessors[i], "bufferView", Run::no_view));
+        const auto found = by_view.find(uint_member(accessors[i], "bufferView", Run::no_view));
         if (found == by_view.end()) continue;
-        found->second.accessors.push_back({i, whole(accessors[i], "byteOffset")});
+        found->second.accessors.push_back({i, uint_member(accessors[i], "byteOffset")});
         for (const char* key : {"bufferView", "byteOffset"}) accessors[i].erase(key);
     }
     std::vector<TileSet> sets(by_view.size());
@@ -66,9 +66,9 @@ StillModel make_still_model(Document document) {
     std::vector<TileSet> tiles = take_tiles(document, storage);
     storage.reclaim();
     embed_images(document);
-    const std::size_t count = items(document.json, "accessors").size();
+    const std::size_t count = array_member(document.json, "accessors").size();
     for (const char* list : {"accessors", "bufferViews"}) {
-        if (items(document.json, list).empty()) document.json.erase(list);
+        if (array_member(document.json, list).empty()) document.json.erase(list);
     }
     const Assembly assembly = assemble(document);
     return {Bytes(make_glb(document, assembly.binary).flatten()), count, std::move(tiles)};

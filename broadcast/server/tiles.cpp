@@ -8,8 +8,8 @@ namespace cubewarp::broadcast {
 std::vector<std::set<TileCutter::TileId>> TileCutter::tiles_of_targets(const Json& mesh, const Document& document,
                                                                        const Scene& scene) const {
     std::vector<std::set<TileId>> tiles;
-    for (const Json& primitive : items(mesh, "primitives")) {
-        const auto targets = items(primitive, "targets");
+    for (const Json& primitive : array_member(mesh, "primitives")) {
+        const auto targets = array_member(primitive, "targets");
         tiles.resize(std::max(tiles.size(), targets.size()));
         for (std::size_t target = 0; target < targets.size(); ++target) {
             for (const std::size_t index : targets[target]) {
@@ -36,7 +36,7 @@ TileCutter::TileCutter(const Document& document, const Scene& scene, const Clip&
             continue;
         if (scene.nodes[channel.node].mesh == none) continue;
         const auto by_target =
-            tiles_of_targets(items(document.json, "meshes")[scene.nodes[channel.node].mesh], document, scene);
+            tiles_of_targets(array_member(document.json, "meshes")[scene.nodes[channel.node].mesh], document, scene);
         const Sampler& sampler = clip.samplers[channel.sampler];
         const std::vector<float> weights = scene.accessors[sampler.output].read<float>();
         const std::size_t width = scene.curve(sampler).weight_count();

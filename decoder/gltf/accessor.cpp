@@ -17,7 +17,7 @@ constexpr std::array<ElementType, 7> element_types{
     {{"SCALAR", 1, 1}, {"VEC2", 2, 1}, {"VEC3", 3, 1}, {"VEC4", 4, 1}, {"MAT2", 2, 2}, {"MAT3", 3, 3}, {"MAT4", 4, 4}}};
 
 Component component_of(const Json& json, std::size_t index) {
-    const std::size_t code = whole(json, "componentType");
+    const std::size_t code = uint_member(json, "componentType");
     if (code < 5120 || code > 5126) {
         throw Error(pointer_to("accessors", index), std::to_string(code) + " is not a componentType");
     }
@@ -25,7 +25,8 @@ Component component_of(const Json& json, std::size_t index) {
 }
 
 Run run_at(const Json& place, std::size_t count, std::size_t element_size) {
-    return {whole(place, "bufferView", Run::no_view), whole(place, "byteOffset"), element_size, count, element_size};
+    return {uint_member(place, "bufferView", Run::no_view), uint_member(place, "byteOffset"), element_size, count,
+            element_size};
 }
 
 template <class T>
@@ -57,14 +58,14 @@ std::size_t accessor_width(std::string_view type) {
 }
 
 Accessor::Accessor(const Document& document, std::size_t index) {
-    const Json& json = items(document.json, "accessors")[index];
+    const Json& json = array_member(document.json, "accessors")[index];
     const auto* type = std::ranges::find(element_types, text(json, "type"), &ElementType::name);
     if (type == element_types.end()) {
         throw Error(pointer_to("accessors", index), in_quotes(text(json, "type")) + " is not an accessor type");
     }
     component = component_of(json, index);
     normalized = flag(json, "normalized");
-    count = whole(json, "count");
+    count = uint_member(json, "count");
     width = type->rows * type->columns;
     rows_ = type->rows;
     if (count == 0) throw Error(pointer_to("accessors", index), "count must be at least 1");
@@ -73,16 +74,16 @@ Accessor::Accessor(const Document& document, std::size_t index) {
     const std::size_t column = type->rows * component_size(component);
     dense = run_at(json, count, type->columns == 1 ? column : type->columns * align4(column));
     if (has_view()) {
-        const std::size_t stride = whole(items(document.json, "bufferViews")[dense.view], "byteStride");
+        const std::size_t stride = uint_member(array_member(document.json, "bufferViews")[dense.view], "byteStride");
         if (stride != 0 && stride < dense.element_size) {
             throw Error(pointer_to("accessors", index), "its elements are wider than its view's byteStride");
         }
         dense.stride = std::max(stride, dense.element_size);
         dense_ = locate(document, dense, index);
     }
-    if (const Json* sparse = member(json, "sparse"); sparse != nullptr && whole(*sparse, "count") > 0) {
+    if (const Json* sparse = member(json, "sparse"); sparse != nullptr && uint_member(*sparse, "count") > 0) {
         const Json& indices = *member(*sparse, "indices");
-        sparse_indices = run_at(indices, whole(*sparse, "count"), component_size(component_of(indices, index)));
+        sparse_indices = run_at(indices, uint_member(*sparse, "count"), component_size(component_of(indices, index)));
         sparse_values = run_at(*member(*sparse, "values"), sparse_indices.count, dense.element_size);
         indices_ = locate(document, sparse_indices, index);
         values_ = locate(document, sparse_values, index);
@@ -102,8 +103,9 @@ Accessor::Accessor(std::span<const std::array<float, 4>> values)
 
 const std::uint8_t* Accessor::locate(const Document& document, const Run& run, std::size_t index) {
     const View& view = document.views[run.view];
-    const std::size_t length =
-        view.readable() ? view.data.size() : whole(items(document.json, "bufferViews")[run.view], "byteLength");
+    const std::size_t length = view.readable()
+                                   ? view.data.size()
+                                   : uint_member(array_member(document.json, "bufferViews")[run.view], "byteLength");
     if (run.end() > length) {
         throw Error(pointer_to("accessors", index), "ends " + std::to_string(run.end() - length) + " bytes after " +
                                                         pointer_to("bufferViews", run.view));

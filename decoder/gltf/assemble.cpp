@@ -52,19 +52,19 @@ std::vector<std::size_t> lay_out(const std::vector<Bytes>& pieces, Rope& rope) {
 }
 
 // What one buffer will hold: each piece, and the JSON object, if any, that says where it is.
-struct Cargo {
+struct BufferContents {
     std::vector<Bytes> pieces;
     std::vector<Json*> places;
 };
 
-Rope stow(const Cargo& cargo, std::size_t buffer) {
+Rope lay_out_buffer(const BufferContents& contents, std::size_t buffer) {
     Rope rope;
-    const std::vector<std::size_t> offsets = lay_out(cargo.pieces, rope);
+    const std::vector<std::size_t> offsets = lay_out(contents.pieces, rope);
     for (std::size_t i = 0; i < offsets.size(); ++i) {
-        if (cargo.places[i] == nullptr) continue;
-        set(*cargo.places[i], "buffer", buffer);
-        set(*cargo.places[i], "byteLength", cargo.pieces[i].size());
-        set_offset(*cargo.places[i], offsets[i]);
+        if (contents.places[i] == nullptr) continue;
+        set(*contents.places[i], "buffer", buffer);
+        set(*contents.places[i], "byteLength", contents.pieces[i].size());
+        set_offset(*contents.places[i], offsets[i]);
     }
     return rope;
 }
@@ -75,7 +75,7 @@ std::vector<bool> pinned_buffers(const Document& document) {
     for (const auto& entry : find_unknown_references(document.json).buffers) pinned[entry.first] = true;
     for (std::size_t i = 0; i < document.views.size(); ++i) {
         if (document.views[i].stored_size() == 0)
-            pinned[whole(items(document.json, "bufferViews")[i], "buffer")] = true;
+            pinned[uint_member(array_member(document.json, "bufferViews")[i], "buffer")] = true;
     }
     return pinned;
 }
@@ -85,7 +85,7 @@ std::vector<bool> pinned_buffers(const Document& document) {
 Json surviving_buffers(Document& document, const std::vector<bool>& pinned, std::size_t binary_size) {
     const auto needed = static_cast<std::size_t>(pinned.rend() - std::find(pinned.rbegin(), pinned.rend(), true));
     Json kept = Json::array();
-    const auto buffers = items(document.json, "buffers");
+    const auto buffers = array_member(document.json, "buffers");
     for (std::size_t i = 0; i < buffers.size(); ++i) {
         Json buffer = std::move(buffers[i]);
         for (const std::string_view name : compression_extensions) remove_extension(buffer, name);
@@ -113,12 +113,12 @@ void add_placeholder(Document& document, std::string_view compression, Json& buf
     bool readable = true;
     for (std::size_t i = 0; i < document.views.size(); ++i) {
         if (document.views[i].compression != compression) continue;
-        Json& view = items(document.json, "bufferViews")[i];
+        Json& view = array_member(document.json, "bufferViews")[i];
         decoded.pad_to(align4(decoded.size));
         view["buffer"] = placeholder.buffer;
         set_offset(view, decoded.size);
         decoded.pieces.push_back(document.views[i].data);
-        decoded.size += whole(view, "byteLength");
+        decoded.size += uint_member(view, "byteLength");
         readable &= document.views[i].readable();
     }
     document.list_extension("extensionsUsed", compression, decoded.size > 0);
@@ -157,27 +157,27 @@ std::vector<std::uint8_t> Rope::flatten() const {
 
 Assembly assemble(Document& document, std::span<const std::size_t> groups) {
     const std::vector<bool> pinned = pinned_buffers(document);
-    std::map<std::size_t, Cargo> cargoes;
+    std::map<std::size_t, BufferContents> by_group;
     if (!pinned.empty() && pinned[0]) {
         if (document.buffers[0].empty()) throw Error("/buffers/0", "an unknown extension uses it, but it has no data");
-        cargoes[0] = {{document.buffers[0]}, {nullptr}};
+        by_group[0] = {{document.buffers[0]}, {nullptr}};
     }
     for (std::size_t i = 0; i < document.views.size(); ++i) {
         const View& view = document.views[i];
         if (view.stored_size() == 0) continue;
-        Json& json = items(document.json, "bufferViews")[i];
-        Cargo& cargo = cargoes[groups.empty() ? 0 : groups[i]];
-        cargo.pieces.push_back(view.compression.empty() ? view.data : view.payload);
-        cargo.places.push_back(view.compression.empty() ? &json : extension(json, view.compression));
+        Json& json = array_member(document.json, "bufferViews")[i];
+        BufferContents& contents = by_group[groups.empty() ? 0 : groups[i]];
+        contents.pieces.push_back(view.compression.empty() ? view.data : view.payload);
+        contents.places.push_back(view.compression.empty() ? &json : extension(json, view.compression));
     }
 
     Assembly assembly;
-    assembly.binary = stow(cargoes[0], 0);
+    assembly.binary = lay_out_buffer(by_group[0], 0);
     Json buffers = surviving_buffers(document, pinned, assembly.binary.size);
-    for (const auto& [group, cargo] : cargoes) {
+    for (const auto& [group, contents] : by_group) {
         if (group == 0) continue;
-        assembly.annexes.push_back({group, buffers.size(), stow(cargo, buffers.size())});
-        buffers.push_back({{"byteLength", assembly.annexes.back().contents.size}});
+        assembly.side_buffers.push_back({group, buffers.size(), lay_out_buffer(contents, buffers.size())});
+        buffers.push_back({{"byteLength", assembly.side_buffers.back().contents.size}});
     }
     for (const std::string_view compression : compression_extensions) {
         add_placeholder(document, compression, buffers, assembly);
@@ -187,7 +187,7 @@ Assembly assemble(Document& document, std::span<const std::size_t> groups) {
     } else {
         document.json["buffers"] = std::move(buffers);
     }
-    document.buffers.resize(items(document.json, "buffers").size());
+    document.buffers.resize(array_member(document.json, "buffers").size());
     return assembly;
 }
 

@@ -28,7 +28,7 @@ struct Placeholder {
 };
 
 // A further buffer, which holds the stored bytes of some views.
-struct Annex {
+struct SideBuffer {
     std::size_t group = 0;
     std::size_t buffer = 0;
     Rope contents;
@@ -37,13 +37,13 @@ struct Annex {
 struct Assembly {
     Rope binary;  // Buffer 0.
     std::vector<Placeholder> placeholders;
-    std::vector<Annex> annexes;
+    std::vector<SideBuffer> side_buffers;
 };
 
 // Rewrites the JSON's buffers, every offset into them, and the compression extensions in its two lists, where each
-// is marked as required. Buffer 0, the annexes and the placeholders are left without a URI.
+// is marked as required. Buffer 0, the side buffers and the placeholders are left without a URI.
 //
-// `groups` is empty, or has a number for each view. Group 0 is buffer 0, and each other group gets an annex.
+// `groups` is empty, or has a number for each view. Group 0 is buffer 0, and each other group gets a side buffer.
 Assembly assemble(Document& document, std::span<const std::size_t> groups = {});
 
 // A whole GLB file.

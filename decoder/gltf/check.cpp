@@ -10,11 +10,11 @@ namespace cubewarp {
 namespace {
 
 void check_nodes(const Json& root) {
-    const auto nodes = items(root, "nodes");
+    const auto nodes = array_member(root, "nodes");
     const std::size_t none = nodes.size();
     std::vector<std::size_t> parents(nodes.size(), none);
     for (std::size_t i = 0; i < nodes.size(); ++i) {
-        for (const std::size_t child : items(nodes[i], "children")) {
+        for (const std::size_t child : array_member(nodes[i], "children")) {
             if (parents[child] != none) {
                 throw Error(pointer_to("nodes", child), "is a child of both " + pointer_to("nodes", parents[child]) +
                                                             " and " + pointer_to("nodes", i));
@@ -48,12 +48,12 @@ void check_version(const Json& root) {
 
 void check_graph(const Json& root) {
     check_nodes(root);
-    const auto animations = items(root, "animations");
+    const auto animations = array_member(root, "animations");
     for (std::size_t clip = 0; clip < animations.size(); ++clip) {
-        const auto channels = items(animations[clip], "channels");
+        const auto channels = array_member(animations[clip], "channels");
         for (std::size_t i = 0; i < channels.size(); ++i) {
-            const std::size_t sampler = whole(channels[i], "sampler");
-            if (sampler < items(animations[clip], "samplers").size()) continue;
+            const std::size_t sampler = uint_member(channels[i], "sampler");
+            if (sampler < array_member(animations[clip], "samplers").size()) continue;
             throw Error(pointer_to("animations", clip) + pointer_to("channels", i) + "/sampler",
                         "refers to sampler " + std::to_string(sampler) + ", which does not exist");
         }
@@ -69,20 +69,20 @@ void check_decoded_size(const Json& root, std::uint64_t max_decoded_bytes) {
                                                        " bytes would take the decoded model over the limit of " +
                                                        std::to_string(max_decoded_bytes >> 20) + " MiB");
     };
-    const auto views = items(root, "bufferViews");
+    const auto views = array_member(root, "bufferViews");
     for (std::size_t i = 0; i < views.size(); ++i) {
-        if (!compression_of(views[i]).empty()) add(whole(views[i], "byteLength"), "bufferViews", i);
+        if (!compression_of(views[i]).empty()) add(uint_member(views[i], "byteLength"), "bufferViews", i);
     }
-    const auto accessors = items(root, "accessors");
+    const auto accessors = array_member(root, "accessors");
     for (std::size_t i = 0; i < accessors.size(); ++i) {
         if (member(accessors[i], "bufferView") != nullptr) continue;
-        add(std::uint64_t{whole(accessors[i], "count")} * accessor_width(text(accessors[i], "type")) * 4, "accessors",
-            i);
+        add(std::uint64_t{uint_member(accessors[i], "count")} * accessor_width(text(accessors[i], "type")) * 4,
+            "accessors", i);
     }
 }
 
 void check_accessors(const Document& document) {
-    for (std::size_t i = 0; i < items(document.json, "accessors").size(); ++i) {
+    for (std::size_t i = 0; i < array_member(document.json, "accessors").size(); ++i) {
         const Accessor accessor(document, i);
         for (std::size_t k = 0; accessor.readable() && k < accessor.sparse_indices.count; ++k) {
             const std::size_t index = accessor.sparse_index(k);

@@ -42,7 +42,7 @@ std::size_t Document::stored_bytes() const {
 }
 
 bool Document::lists_extension(std::string_view list, std::string_view name) const {
-    return std::ranges::count(items(json, list), Json(name)) > 0;
+    return std::ranges::count(array_member(json, list), Json(name)) > 0;
 }
 
 void Document::list_extension(std::string_view list, std::string_view name, bool listed) {
@@ -57,7 +57,7 @@ void Document::list_extension(std::string_view list, std::string_view name, bool
 void expand_view(Document& document, std::size_t index) {
     View& view = document.views[index];
     if (view.compression.empty() || !view.readable()) return;
-    remove_extension(items(document.json, "bufferViews")[index], view.compression);
+    remove_extension(array_member(document.json, "bufferViews")[index], view.compression);
     view = {view.data, {}, {}};
 }
 
@@ -68,7 +68,7 @@ void expand_views(Document& document) {
 void embed_image(Document& document, std::size_t index) {
     const Bytes data = std::exchange(document.images[index], std::nullopt)->data;
     const std::size_t view = document.add_view({data, {}, {}});
-    Json& image = items(document.json, "images")[index];
+    Json& image = array_member(document.json, "images")[index];
     image.erase("uri");
     image["bufferView"] = view;
     if (text(image, "mimeType").empty()) image["mimeType"] = image_type(data);

@@ -137,7 +137,7 @@ std::string in_quotes(std::string_view text) {
 }
 
 std::string label(const Json& root, std::string_view noun, std::string_view collection, std::size_t index) {
-    const std::string_view name = text(items(root, collection)[index], "name");
+    const std::string_view name = text(array_member(root, collection)[index], "name");
     return std::string(noun) + " " + (name.empty() ? std::to_string(index) : in_quotes(name));
 }
 

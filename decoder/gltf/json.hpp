@@ -44,7 +44,7 @@ Parent* extension(Parent& parent, std::string_view name) {
 }
 
 template <class Parent>
-[[gnu::always_inline]] inline std::span<Parent> items(Parent& parent, std::string_view key) {
+[[gnu::always_inline]] inline std::span<Parent> array_member(Parent& parent, std::string_view key) {
     Parent* array = member(parent, key);
     if (array == nullptr || !array->is_array()) return {};
     return *array->template get_ptr<std::conditional_t<std::is_const_v<Parent>, const Json::array_t, Json::array_t>*>();
@@ -62,7 +62,8 @@ inline bool flag(const Json& parent, std::string_view key) {
 }
 
 // A member that check_structure has found to be a whole number, or `otherwise` if it is absent.
-[[gnu::always_inline]] inline std::size_t whole(const Json& parent, std::string_view key, std::size_t otherwise = 0) {
+[[gnu::always_inline]] inline std::size_t uint_member(const Json& parent, std::string_view key,
+                                                      std::size_t otherwise = 0) {
     const Json* value = member(parent, key);
     return value != nullptr ? value->get<std::size_t>() : otherwise;
 }

@@ -37,8 +37,8 @@ bool can_decode_meshopt(std::string_view extension_name) {
 
 Bytes decode_meshopt(const Json& parameters, const Bytes& payload, MeshoptFilter filtering,
                      const std::string& pointer) {
-    const std::size_t count = whole(parameters, "count");
-    const std::size_t stride = whole(parameters, "byteStride");
+    const std::size_t count = uint_member(parameters, "count");
+    const std::size_t stride = uint_member(parameters, "byteStride");
     const DecodeFunction decode = decoder_for(text(parameters, "mode"), count, stride);
     if (decode == nullptr) throw Error(pointer, "the mode, count and byteStride do not go together");
 

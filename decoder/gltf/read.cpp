@@ -9,7 +9,7 @@ namespace cubewarp {
 namespace {
 
 void load_images(Document& document, Resources& resources) {
-    for (const Json& image : items(document.json, "images")) {
+    for (const Json& image : array_member(document.json, "images")) {
         const std::string pointer = pointer_to("images", document.images.size()) + "/uri";
         const std::string_view uri = text(image, "uri");
         auto& file = document.images.emplace_back();

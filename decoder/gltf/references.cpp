@@ -180,7 +180,7 @@ void check_structure(Json& root) {
             case Shape::numbers: return check_numbers(value, rule.length, trail);
             case Shape::index:
                 check_whole(value, trail);
-                if (value.get<std::size_t>() < items(root, rule.collection).size()) return;
+                if (value.get<std::size_t>() < array_member(root, rule.collection).size()) return;
                 throw Error(trail.pointer(),
                             "refers to " + pointer_to(rule.collection, value) + ", which does not exist");
             case Shape::string:

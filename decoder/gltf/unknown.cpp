@@ -91,7 +91,7 @@ class Scan {
         const auto pin = [&](std::map<std::size_t, std::string>& pinned, std::string_view collection) {
             const double index = value;
             if (index < 0 || index != std::floor(index)) return;
-            if (index < static_cast<double>(items(root_, collection).size()))
+            if (index < static_cast<double>(array_member(root_, collection).size()))
                 pinned.emplace(index, "the key " + in_quotes(key) + " in " + in_quotes(owner));
         };
         if (says_view || could_be_any) pin(found.views, "bufferViews");
@@ -107,7 +107,7 @@ class Scan {
 UnknownReferences find_unknown_references(const Json& root) {
     UnknownReferences found = Scan(root).found;
     // Such an extension may give its view's bytes another meaning.
-    const auto views = items(root, "bufferViews");
+    const auto views = array_member(root, "bufferViews");
     for (std::size_t i = 0; i < views.size(); ++i) {
         if (const std::string_view name = unknown_extension_on(views[i]); !name.empty())
             found.views.emplace(i, in_quotes(name));

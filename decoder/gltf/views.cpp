@@ -10,10 +10,10 @@ namespace {
 
 // `place` is a view, or an extension that says where a payload is.
 void check_range(const Document& document, const Json& place, const std::string& pointer) {
-    const std::size_t buffer = whole(place, "buffer");
-    const std::size_t length = whole(items(document.json, "buffers")[buffer], "byteLength");
-    const std::size_t end = whole(place, "byteOffset") + whole(place, "byteLength");
-    if (whole(place, "byteLength") == 0) throw Error(pointer, "byteLength must be at least 1");
+    const std::size_t buffer = uint_member(place, "buffer");
+    const std::size_t length = uint_member(array_member(document.json, "buffers")[buffer], "byteLength");
+    const std::size_t end = uint_member(place, "byteOffset") + uint_member(place, "byteLength");
+    if (uint_member(place, "byteLength") == 0) throw Error(pointer, "byteLength must be at least 1");
     if (end > length) {
         throw Error(pointer, "ends " + std::to_string(end - length) + " bytes after " + pointer_to("buffers", buffer));
     }
@@ -21,9 +21,9 @@ void check_range(const Document& document, const Json& place, const std::string&
 
 Bytes bytes_at(const Document& document, const Json& place, const std::string& pointer) {
     check_range(document, place, pointer);
-    const Bytes& buffer = document.buffers[whole(place, "buffer")];
-    if (buffer.empty()) throw Error(pointer, pointer_to("buffers", whole(place, "buffer")) + " has no data");
-    return buffer.slice(whole(place, "byteOffset"), whole(place, "byteLength"));
+    const Bytes& buffer = document.buffers[uint_member(place, "buffer")];
+    if (buffer.empty()) throw Error(pointer, pointer_to("buffers", uint_member(place, "buffer")) + " has no data");
+    return buffer.slice(uint_member(place, "byteOffset"), uint_member(place, "byteLength"));
 }
 
 Bytes decode_cubewarp(const Json& parameters, const Bytes& payload, std::size_t size, const std::string& pointer) {
@@ -44,7 +44,8 @@ View load_view(const Document& document, const Json& json, const std::string& po
     check_range(document, json, pointer);
     View view{{}, {}, compression_of(json)};
     if (view.compression.empty()) {
-        const bool opaque = document.buffers[whole(json, "buffer")].empty() && !unknown_extension_on(json).empty();
+        const bool opaque =
+            document.buffers[uint_member(json, "buffer")].empty() && !unknown_extension_on(json).empty();
         if (!opaque) view.data = bytes_at(document, json, pointer);
         return view;
     }
@@ -57,11 +58,11 @@ View load_view(const Document& document, const Json& json, const std::string& po
 
     const Json& parameters = *extension(json, view.compression);
     const std::string where = pointer + "/extensions/" + std::string(view.compression);
-    const std::size_t size = whole(json, "byteLength");
+    const std::size_t size = uint_member(json, "byteLength");
     view.payload = bytes_at(document, parameters, where);
     if (view.compression == cubewarp_extension) {
         view.data = decode_cubewarp(parameters, view.payload, size, where);
-    } else if (whole(parameters, "count") * whole(parameters, "byteStride") != size) {
+    } else if (uint_member(parameters, "count") * uint_member(parameters, "byteStride") != size) {
         throw Error(where, "count times byteStride is not the view's byteLength");
     } else if (can_decode_meshopt(view.compression)) {
         view.data = decode_meshopt(parameters, view.payload, MeshoptFilter::applied, where);
@@ -82,7 +83,7 @@ Bytes read_buffer(const Json& buffer, std::size_t index, const std::optional<Byt
         if (!file) throw Error(pointer + "/uri", in_quotes(uri) + " is not a file that can be found from the model");
         bytes = file->data;
     }
-    const std::size_t length = whole(buffer, "byteLength");
+    const std::size_t length = uint_member(buffer, "byteLength");
     if (bytes.size() < length) {
         const std::string source = uri.empty()                ? "the BIN chunk"
                                    : uri.starts_with("data:") ? "its data"
@@ -101,13 +102,13 @@ std::string_view compression_of(const Json& view) {
 }
 
 void load_buffers(Document& document, const std::optional<Bytes>& binary_chunk, Resources& resources) {
-    const auto buffers = items(document.json, "buffers");
+    const auto buffers = array_member(document.json, "buffers");
     std::vector<bool> stands_in(buffers.size());
     std::vector<bool> holds_data(buffers.size());
-    for (const Json& view : items(document.json, "bufferViews")) {
+    for (const Json& view : array_member(document.json, "bufferViews")) {
         const std::string_view compression = compression_of(view);
-        stands_in[whole(view, "buffer")] = true;
-        holds_data[whole(compression.empty() ? view : *extension(view, compression), "buffer")] = true;
+        stands_in[uint_member(view, "buffer")] = true;
+        holds_data[uint_member(compression.empty() ? view : *extension(view, compression), "buffer")] = true;
     }
     for (std::size_t i = 0; i < buffers.size(); ++i) {
         const bool needed = holds_data[i] || !stands_in[i];
@@ -117,7 +118,7 @@ void load_buffers(Document& document, const std::optional<Bytes>& binary_chunk, 
 
 void load_views(Document& document) {
     bool opaque_meshopt = false;
-    for (const Json& view : items(document.json, "bufferViews")) {
+    for (const Json& view : array_member(document.json, "bufferViews")) {
         document.views.push_back(load_view(document, view, pointer_to("bufferViews", document.views.size())));
         opaque_meshopt |= !document.views.back().readable() && !document.views.back().compression.empty();
     }

@@ -30,8 +30,8 @@ tinygltf::FsCallbacks no_file_access() {
 
 // tinygltf drops a channel that has no node, as every KHR_animation_pointer channel has.
 void keep_pointer_channels(Json& root) {
-    for (Json& clip : items(root, "animations")) {
-        for (Json& channel : items(clip, "channels")) channel["target"].emplace("node", -1);
+    for (Json& clip : array_member(root, "animations")) {
+        for (Json& channel : array_member(clip, "channels")) channel["target"].emplace("node", -1);
     }
 }
 
@@ -42,13 +42,13 @@ struct HiddenIndices {
 // It refuses the whole model over indices that have no view, as a Draco primitive's have.
 std::vector<HiddenIndices> hide_indices_without_views(Json& root) {
     std::vector<HiddenIndices> hidden;
-    const auto meshes = items(root, "meshes");
+    const auto meshes = array_member(root, "meshes");
     for (std::size_t mesh = 0; mesh < meshes.size(); ++mesh) {
-        const auto primitives = items(meshes[mesh], "primitives");
+        const auto primitives = array_member(meshes[mesh], "primitives");
         for (std::size_t i = 0; i < primitives.size(); ++i) {
             if (member(primitives[i], "indices") == nullptr) continue;
-            const std::size_t accessor = whole(primitives[i], "indices");
-            if (member(items(root, "accessors")[accessor], "bufferView") != nullptr) continue;
+            const std::size_t accessor = uint_member(primitives[i], "indices");
+            if (member(array_member(root, "accessors")[accessor], "bufferView") != nullptr) continue;
             hidden.push_back({mesh, i, accessor});
             primitives[i].erase("indices");
         }

@@ -4,8 +4,8 @@
 #include <cubewarp/runtime.hpp>
 
 #include "decoder/gltf/read.hpp"
+#include "decoder/mirror/rules.hpp"
 #include "decoder/runtime/library.hpp"
-#include "decoder/runtime/mirror.hpp"
 #include "decoder/runtime/sampler.hpp"
 
 namespace cubewarp {

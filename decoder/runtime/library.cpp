@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "decoder/mirror/pairing.hpp"
 #include "decoder/runtime/pack_clip.hpp"
-#include "decoder/runtime/pairing.hpp"
 
 namespace cubewarp::runtime {
 namespace {

@@ -3,8 +3,8 @@
 
 #include <cubewarp/runtime.hpp>
 
+#include "decoder/mirror/rig.hpp"
 #include "decoder/runtime/packed_clip.hpp"
-#include "decoder/runtime/rig.hpp"
 
 namespace cubewarp::runtime {
 

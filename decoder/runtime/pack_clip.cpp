@@ -5,7 +5,7 @@
 #include <tuple>
 
 #include "decoder/codec/expand.hpp"
-#include "decoder/scene/angles.hpp"
+#include "decoder/math/angles.hpp"
 
 namespace cubewarp::runtime {
 namespace {

@@ -1,7 +1,7 @@
 // Lays one clip out for the sampler. Coded tracks keep their digits, so nothing more is lost.
 #pragma once
 
-#include "decoder/runtime/digit_run.hpp"
+#include "decoder/gltf/digit_run.hpp"
 #include "decoder/runtime/library.hpp"
 
 namespace cubewarp::runtime {

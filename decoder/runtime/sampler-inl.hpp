@@ -10,7 +10,7 @@
 
 #include <cubewarp/runtime.hpp>
 
-#include "decoder/runtime/blend-inl.hpp"
+#include "decoder/runtime/interpolate-inl.hpp"
 #include "decoder/runtime/packed_clip.hpp"
 
 HWY_BEFORE_NAMESPACE();

@@ -7,7 +7,7 @@
 #include <span>
 
 #include "decoder/gltf/accessor.hpp"
-#include "decoder/scene/angles.hpp"
+#include "decoder/math/angles.hpp"
 
 namespace cubewarp {
 

@@ -9,7 +9,7 @@ namespace cubewarp {
 namespace {
 
 Named name_of(const Json& root, std::string_view noun, std::string_view collection, std::size_t index) {
-    return {std::string(text(items(root, collection)[index], "name")), label(root, noun, collection, index)};
+    return {std::string(text(array_member(root, collection)[index], "name")), label(root, noun, collection, index)};
 }
 
 template <class Value>
@@ -29,11 +29,11 @@ void decompose(Node& node) {
 }
 
 Node read_node(const Json& root, std::size_t index) {
-    const Json& json = items(root, "nodes")[index];
+    const Json& json = array_member(root, "nodes")[index];
     Node node;
     static_cast<Named&>(node) = name_of(root, "node", "nodes", index);
-    node.mesh = whole(json, "mesh", none);
-    node.skin = whole(json, "skin", none);
+    node.mesh = uint_member(json, "mesh", none);
+    node.skin = uint_member(json, "skin", none);
     node.has_camera_or_light = member(json, "camera") != nullptr || extension(json, "KHR_lights_punctual") != nullptr;
     read_if_present(json, "translation", node.translation);
     read_if_present(json, "rotation", node.rotation);
@@ -46,20 +46,20 @@ Node read_node(const Json& root, std::size_t index) {
     node.has_matrix = matrix != nullptr;
     if (node.has_matrix) decompose(node);
 
-    if (node.mesh != none) read_if_present(items(root, "meshes")[node.mesh], "weights", node.weights);
+    if (node.mesh != none) read_if_present(array_member(root, "meshes")[node.mesh], "weights", node.weights);
     read_if_present(json, "weights", node.weights);
     const Json* instancing = extension(json, instancing_extension);
     if (const Json* attributes = instancing != nullptr ? member(*instancing, "attributes") : nullptr) {
-        node.instance_translation = whole(*attributes, "TRANSLATION", none);
-        node.instance_rotation = whole(*attributes, "ROTATION", none);
-        node.instance_scale = whole(*attributes, "SCALE", none);
+        node.instance_translation = uint_member(*attributes, "TRANSLATION", none);
+        node.instance_rotation = uint_member(*attributes, "ROTATION", none);
+        node.instance_scale = uint_member(*attributes, "SCALE", none);
     }
     return node;
 }
 
 Channel read_channel(const Json& json, std::size_t node_count) {
     const Json& target = *member(json, "target");
-    Channel channel{whole(json, "sampler"), whole(target, "node", none), Path::other};
+    Channel channel{uint_member(json, "sampler"), uint_member(target, "node", none), Path::other};
     std::string_view path = text(target, "path");
     if (const Json* pointer = extension(target, "KHR_animation_pointer")) {
         constexpr std::string_view nodes = "/nodes/";
@@ -77,17 +77,17 @@ Channel read_channel(const Json& json, std::size_t node_count) {
 }
 
 Clip read_clip(const Json& root, std::size_t index) {
-    const Json& json = items(root, "animations")[index];
+    const Json& json = array_member(root, "animations")[index];
     Clip clip{name_of(root, "clip", "animations", index), {}, {}};
-    for (const Json& sampler : items(json, "samplers")) {
+    for (const Json& sampler : array_member(json, "samplers")) {
         const std::string_view mode = text(sampler, "interpolation");
         const Interpolation interpolation = mode == "STEP"          ? Interpolation::step
                                             : mode == "CUBICSPLINE" ? Interpolation::cubic
                                                                     : Interpolation::linear;
-        clip.samplers.push_back({whole(sampler, "input"), whole(sampler, "output"), interpolation});
+        clip.samplers.push_back({uint_member(sampler, "input"), uint_member(sampler, "output"), interpolation});
     }
-    for (const Json& channel : items(json, "channels")) {
-        clip.channels.push_back(read_channel(channel, items(root, "nodes").size()));
+    for (const Json& channel : array_member(json, "channels")) {
+        clip.channels.push_back(read_channel(channel, array_member(root, "nodes").size()));
     }
     return clip;
 }
@@ -99,7 +99,7 @@ std::vector<Vec3> stated_bounds(const Json& json, const Accessor& accessor) {
     const double scale = accessor.normalized ? 1 / (std::exp2(is_signed ? bits - 1 : bits) - 1) : 1;
     std::vector<Vec3> bounds;
     for (const std::string_view key : {"min", "max"}) {
-        const auto numbers = items(json, key);
+        const auto numbers = array_member(json, key);
         if (numbers.size() != 3 || !std::ranges::all_of(numbers, &Json::is_number)) return {};
         bounds.push_back(scaled({numbers[0], numbers[1], numbers[2]}, scale));
     }
@@ -109,22 +109,22 @@ std::vector<Vec3> stated_bounds(const Json& json, const Accessor& accessor) {
 Primitive read_primitive(const Scene& scene, const Json& root, const Json& json) {
     const Json& attributes = *member(json, "attributes");
     Primitive primitive;
-    primitive.position = whole(attributes, "POSITION", none);
-    primitive.normal = whole(attributes, "NORMAL", none);
-    primitive.tangent = whole(attributes, "TANGENT", none);
-    primitive.splat_rotation = whole(attributes, splat_rotation, none);
+    primitive.position = uint_member(attributes, "POSITION", none);
+    primitive.normal = uint_member(attributes, "NORMAL", none);
+    primitive.tangent = uint_member(attributes, "TANGENT", none);
+    primitive.splat_rotation = uint_member(attributes, splat_rotation, none);
     if (const std::size_t i = primitive.position; i != none) {
-        primitive.stated_bounds = stated_bounds(items(root, "accessors")[i], scene.accessors[i]);
+        primitive.stated_bounds = stated_bounds(array_member(root, "accessors")[i], scene.accessors[i]);
     }
     for (std::size_t set = 0;; ++set) {
-        const std::size_t joints = whole(attributes, "JOINTS_" + std::to_string(set), none);
-        const std::size_t weights = whole(attributes, "WEIGHTS_" + std::to_string(set), none);
+        const std::size_t joints = uint_member(attributes, "JOINTS_" + std::to_string(set), none);
+        const std::size_t weights = uint_member(attributes, "WEIGHTS_" + std::to_string(set), none);
         if (joints == none || weights == none) break;
         primitive.joints.push_back(joints);
         primitive.weights.push_back(weights);
     }
-    for (const Json& target : items(json, "targets")) {
-        primitive.target_positions.push_back(whole(target, "POSITION", none));
+    for (const Json& target : array_member(json, "targets")) {
+        primitive.target_positions.push_back(uint_member(target, "POSITION", none));
     }
 
     if (extension(json, "KHR_draco_mesh_compression") != nullptr) primitive.compressed_by = "Draco";
@@ -137,7 +137,7 @@ Primitive read_primitive(const Scene& scene, const Json& root, const Json& json)
 
 Skin read_skin(const Scene& scene, const Json& json) {
     Skin skin{member(json, "joints")->get<std::vector<std::size_t>>(), {}};
-    if (const std::size_t matrices = whole(json, "inverseBindMatrices", none); scene.has(matrices, 16)) {
+    if (const std::size_t matrices = uint_member(json, "inverseBindMatrices", none); scene.has(matrices, 16)) {
         for (std::size_t i = 0; i < std::min(skin.joints.size(), scene.accessors[matrices].count); ++i) {
             skin.inverse_binds.push_back(Affine::from_columns(scene.accessors[matrices].element<16>(i)));
         }
@@ -192,20 +192,20 @@ void check_shapes(const Scene& scene) {
 
 Scene::Scene(const Document& document) : views_(document.views) {
     const Json& root = document.json;
-    const auto count = [&](std::string_view collection) { return items(root, collection).size(); };
+    const auto count = [&](std::string_view collection) { return array_member(root, collection).size(); };
     accessors.reserve(count("accessors"));
     for (std::size_t i = 0; i < count("accessors"); ++i) accessors.emplace_back(document, i);
     for (std::size_t i = 0; i < count("nodes"); ++i) nodes.push_back(read_node(root, i));
     for (std::size_t i = 0; i < count("animations"); ++i) clips.push_back(read_clip(root, i));
-    for (const Json& skin : items(root, "skins")) skins.push_back(read_skin(*this, skin));
-    for (const Json& json : items(root, "meshes")) {
+    for (const Json& skin : array_member(root, "skins")) skins.push_back(read_skin(*this, skin));
+    for (const Json& json : array_member(root, "meshes")) {
         Mesh mesh{name_of(root, "mesh", "meshes", meshes.size()), {}};
-        for (const Json& primitive : items(json, "primitives"))
+        for (const Json& primitive : array_member(json, "primitives"))
             mesh.primitives.push_back(read_primitive(*this, root, primitive));
         meshes.push_back(std::move(mesh));
     }
 
-    const auto children = [&](std::size_t node) { return items(items(root, "nodes")[node], "children"); };
+    const auto children = [&](std::size_t node) { return array_member(array_member(root, "nodes")[node], "children"); };
     for (std::size_t i = 0; i < nodes.size(); ++i) {
         for (const std::size_t child : children(i)) nodes[child].parent = i;
     }

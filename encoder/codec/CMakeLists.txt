@@ -1,21 +1,7 @@
-cubewarp_library(encoder_codec
-  coded_track.cpp
-  fit_frames.cpp
-  fit_packed.cpp
-  half_turns.cpp
-  relayout.cpp
-  search.cpp
-  search_scalar.cpp
-  stream/estimate_shear.cpp
-  stream/fit_curve.cpp
-  stream/fit_scatter.cpp
-  stream/fit_stream.cpp
-  stream/outline.cpp
-  stream/schedule.cpp
-  stream/write_residuals.cpp
-  stream/write_scatter.cpp
-  stream/write_span.cpp
-  stream/write_stream.cpp
-  write_packed.cpp
-  write_payload.cpp)
-target_link_libraries(cubewarp_encoder_codec PUBLIC cubewarp::codec PRIVATE hwy::hwy)
+cubewarp_sources_in(sources .)
+cubewarp_library(encoder_codec ${sources})
+target_link_libraries(cubewarp_encoder_codec PUBLIC cubewarp::codec PRIVATE hwy::hwy Threads::Threads)
+
+# These rely on the compiler to turn their loops into SIMD.
+set_source_files_properties(vertices/basis.cpp vertices/fit_tile.cpp vertices/trajectories.cpp PROPERTIES
+  COMPILE_OPTIONS "$<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-fno-trapping-math>")

@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "decoder/scene/angles.hpp"
+#include "decoder/math/angles.hpp"
 #include "encoder/codec/coded_track.hpp"
 
 namespace cubewarp {

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <vector>
 
-#include "decoder/scene/angles.hpp"
+#include "decoder/math/angles.hpp"
 #include "encoder/codec/half_turns.hpp"
 #include "encoder/codec/search.hpp"
 

@@ -1,6 +1,6 @@
 #include "encoder/codec/relayout.hpp"
 
-#include "decoder/gltf/digits.hpp"
+#include "decoder/codec/digits.hpp"
 #include "encoder/codec/stream/write_stream.hpp"
 #include "encoder/codec/write_packed.hpp"
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 
-#include "decoder/scene/angles.hpp"
+#include "decoder/math/angles.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "encoder/codec/search.cpp"

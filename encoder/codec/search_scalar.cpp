@@ -3,7 +3,7 @@
 #include <limits>
 #include <utility>
 
-#include "decoder/scene/angles.hpp"
+#include "decoder/math/angles.hpp"
 #include "encoder/codec/search.hpp"
 
 namespace cubewarp::scalar {

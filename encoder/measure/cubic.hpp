@@ -6,7 +6,7 @@
 #include <cmath>
 #include <utility>
 
-#include "decoder/scene/angles.hpp"
+#include "decoder/math/angles.hpp"
 
 namespace cubewarp {
 

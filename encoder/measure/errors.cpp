@@ -5,7 +5,7 @@
 #include <set>
 #include <sstream>
 
-#include "decoder/scene/frame.hpp"
+#include "decoder/math/frame.hpp"
 #include "encoder/measure/cubic.hpp"
 #include "encoder/measure/match.hpp"
 #include "encoder/measure/pose_error.hpp"
@@ -93,7 +93,7 @@ class Planner {
             return;
         add_jobs(jobs, source_.accessors[before].count,
                  [=, &a = source_.accessors[before], &b = result_.accessors[after]](Range range, Errors& errors) {
-                     Spread& spread = errors.degrees[kind];
+                     ErrorStats& spread = errors.degrees[kind];
                      for (std::size_t i = range.first; i < range.end; ++i) {
                          if (!spread.add(degrees_between(widen(a.element<4>(i)), widen(b.element<4>(i))))) continue;
                          spread.worst = place;
@@ -124,7 +124,7 @@ class Planner {
     // Both sides are made orthonormal first, so a repair is no error and neither is the lack of one.
     static void measure_frames(const std::array<const Accessor*, 4>& accessors, const Place& place, Range range,
                                Errors& errors) {
-        Spread& spread = errors.degrees[Kind::frames];
+        ErrorStats& spread = errors.degrees[Kind::frames];
         for (std::size_t i = range.first; i < range.end; ++i) {
             const SourceFrame a = orthonormal_frame(accessors[0]->element<3>(i), accessors[1]->element<4>(i));
             const SourceFrame b = orthonormal_frame(accessors[2]->element<3>(i), accessors[3]->element<4>(i));

@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "decoder/scene/scene.hpp"
-#include "encoder/workers.hpp"
+#include "encoder/support/workers.hpp"
 
 namespace cubewarp {
 
@@ -30,7 +30,7 @@ struct Place {
 };
 
 // The largest and the mean of some errors. One that is not a number counts as infinite.
-struct Spread {
+struct ErrorStats {
     double largest = 0;
     double sum = 0;
     std::size_t count = 0;
@@ -47,7 +47,7 @@ struct Spread {
         return true;
     }
 
-    void merge(const Spread& other) {
+    void merge(const ErrorStats& other) {
         if (other.count > 0 && (count == 0 || other.largest > largest)) largest = other.largest, worst = other.worst;
         sum += other.sum;
         count += other.count;
@@ -55,11 +55,11 @@ struct Spread {
 };
 
 struct Errors {
-    ByKind<Spread> degrees;   // Tracks at their keys; frames by the worse of normal and tangent.
-    Spread degrees_anywhere;  // Tracks, between their keys too.
+    ByKind<ErrorStats> degrees;   // Tracks at their keys; frames by the worse of normal and tangent.
+    ErrorStats degrees_anywhere;  // Tracks, between their keys too.
     std::size_t added_sign_flips = 0;
     std::size_t handedness_flips = 0;
-    std::optional<Spread> pose;            // In scene units, if anything is animated or instanced. It has no mean.
+    std::optional<ErrorStats> pose;        // In scene units, if anything is animated or instanced. It has no mean.
     std::vector<Place> thinly_posed;       // Clips with too many different key times to be posed at all of them.
     ByKind<std::vector<Place>> unmatched;  // What the result lacks, and so was not compared.
 };

@@ -23,11 +23,12 @@ std::size_t target_count(const Scene& scene, const Node& node) {
 }
 
 // A tool that reorders nodes may fold its quantising of the mesh into the instances, so then only rotations count.
-Spread instance_shift(const Scene& source, std::size_t node, const Scene& result, const Match& match, double scale) {
+ErrorStats instance_shift(const Scene& source, std::size_t node, const Scene& result, const Match& match,
+                          double scale) {
     const Node& before = source.nodes[node];
     const Node& after = result.nodes[match.nodes[node]];
     const std::array<Vec3, 8> corners = bounding_corners(source, node);
-    Spread shift;
+    ErrorStats shift;
     for (std::size_t i = 0, count = instance_count(source, before); i < count; ++i) {
         const Instance from = instance_at(source, before, i);
         Instance to = instance_at(result, after, i);
@@ -41,7 +42,7 @@ Spread instance_shift(const Scene& source, std::size_t node, const Scene& result
 }
 
 std::vector<PoseComparison::Extra> find_extras(const Scene& source, const Scene& result, const Match& match,
-                                               Spread& instances) {
+                                               ErrorStats& instances) {
     std::vector<PoseComparison::Extra> extras(source.nodes.size());
     const bool instanced = std::ranges::any_of(source.nodes, &Node::instanced);
     const std::vector<double> scales = instanced ? largest_scales(source) : std::vector<double>();
@@ -52,7 +53,7 @@ std::vector<PoseComparison::Extra> find_extras(const Scene& source, const Scene&
         extras[i].reweighted =
             target_count(source, node) > 0 && target_count(source, node) == target_count(result, after);
         if (!node.instanced() || !(match.same_nodes || after.instanced())) continue;
-        const Spread shift = instance_shift(source, i, result, match, scales[i]);
+        const ErrorStats shift = instance_shift(source, i, result, match, scales[i]);
         extras[i].instance_shift = shift.largest;
         instances.merge(shift);
     }
@@ -118,7 +119,7 @@ void PoseComparison::find_change(const Body& body, bool reweighted) {
     }
 }
 
-[[gnu::flatten]] void PoseComparison::measure(std::span<const double> times, Spread& spread) {
+[[gnu::flatten]] void PoseComparison::measure(std::span<const double> times, ErrorStats& spread) {
     for (const double seconds : times) {
         const auto raise = [&](double distance, std::size_t node) {
             spread.largest = distance;
@@ -144,7 +145,7 @@ void PoseComparison::find_change(const Body& body, bool reweighted) {
 
 void measure_pose(const Scene& source, const Scene& result, const Match& match, const Workers& workers,
                   Errors& errors) {
-    Spread all;
+    ErrorStats all;
     const std::vector<PoseComparison::Extra> extras = find_extras(source, result, match, all);
     if (all.count > 0) errors.pose = all;
 
@@ -172,14 +173,14 @@ void measure_pose(const Scene& source, const Scene& result, const Match& match, 
     if (stretches.empty()) return;
 
     const std::vector<Body> bodies = moving_bodies(source, moved_by_result(result, match, extras));
-    std::vector<Spread> spreads(stretches.size());
+    std::vector<ErrorStats> spreads(stretches.size());
     // Starting just under another stretch's record saves work, and cannot hide the first place that reaches it.
     std::atomic<double> record{0};
     workers.run("posing", stretches.size(), [&](std::size_t i) {
         const auto [clip, samples, first] = stretches[i];
         PoseComparison comparison(source, bodies, Poser(source, source.clips[clip]),
                                   Poser(result, result.clips[match.clips[clip]]), match.nodes, extras);
-        Spread& spread = spreads[i];
+        ErrorStats& spread = spreads[i];
         spread.largest = 0.999 * record;
         comparison.measure(samples->stretch(first), spread);
         if (spread.worst.node == none) return;
@@ -187,7 +188,7 @@ void measure_pose(const Scene& source, const Scene& result, const Match& match, 
         spread.worst.clip = clip;
         if (spread.largest > record) record = spread.largest;
     });
-    for (const Spread& spread : spreads) all.merge(spread);
+    for (const ErrorStats& spread : spreads) all.merge(spread);
     errors.pose = all;
 }
 

@@ -27,7 +27,7 @@ class PoseComparison {
 
     // Raises `spread.largest`, and sets the node and time of `spread.worst`, if something strays further at these
     // times.
-    void measure(std::span<const double> times, Spread& spread);
+    void measure(std::span<const double> times, ErrorStats& spread);
 
   private:
     void follow(std::size_t node);

@@ -5,7 +5,8 @@
 namespace cubewarp {
 namespace {
 
-void record(Spread& spread, double degrees, const Place& place, const Curve& curve, std::size_t key, double fraction) {
+void record(ErrorStats& spread, double degrees, const Place& place, const Curve& curve, std::size_t key,
+            double fraction) {
     if (!spread.add(degrees)) return;
     spread.worst = place;
     spread.worst.seconds = curve.segment_time(key, fraction);
@@ -56,12 +57,12 @@ void measure_track(const Curve& source, const Vec4& rest, const Place& place, Ra
     measure_segments(source, at_rest, place, keys, errors);
 }
 
-void measure_at_keys(const Curve& keyed, Curve other, const Place& place, Range keys, Spread& spread) {
+void measure_at_keys(const Curve& keyed, Curve other, const Place& place, Range keys, ErrorStats& spread) {
     for (std::size_t key = keys.first; key < keys.end; ++key)
         record(spread, degrees_between(keyed.key_rotation(key), other.rotation(keyed.time(key))), place, keyed, key, 0);
 }
 
-void measure_along(const Curve& keyed, Curve other, const Place& place, Range keys, Spread& spread) {
+void measure_along(const Curve& keyed, Curve other, const Place& place, Range keys, ErrorStats& spread) {
     measure_at_keys(keyed, other, place, keys, spread);
     // The end of a segment is just before a STEP curve jumps.
     constexpr double nearly_all = 1 - 1e-6;

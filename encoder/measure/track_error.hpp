@@ -17,7 +17,7 @@ void measure_track(const Curve& source, const Curve& result, const Place& place,
 void measure_track(const Curve& source, const Vec4& rest, const Place& place, Range keys, Errors& errors);
 
 // Against a curve with other times. That can stray between this one's keys, so it takes a turn as `keyed` too.
-void measure_at_keys(const Curve& keyed, Curve other, const Place& place, Range keys, Spread& spread);
-void measure_along(const Curve& keyed, Curve other, const Place& place, Range keys, Spread& spread);
+void measure_at_keys(const Curve& keyed, Curve other, const Place& place, Range keys, ErrorStats& spread);
+void measure_along(const Curve& keyed, Curve other, const Place& place, Range keys, ErrorStats& spread);
 
 }  // namespace cubewarp

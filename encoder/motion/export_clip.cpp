@@ -1,9 +1,9 @@
 #include <algorithm>
 #include <set>
 
+#include "encoder/files/save.hpp"
 #include "encoder/motion/arrays.hpp"
 #include "encoder/motion/npy.hpp"
-#include "encoder/output/save.hpp"
 
 namespace cubewarp::motion {
 namespace {

@@ -23,7 +23,8 @@ Form form_of(const std::vector<std::size_t>& shape) {
 
 // Empty if the sidecar has no such list.
 std::span<const Json> list_of(const Json& sidecar, const std::string& key, std::size_t count, const char* things) {
-    if (member(sidecar, key) == nullptr || items(sidecar, key).size() == count) return items(sidecar, key);
+    if (member(sidecar, key) == nullptr || array_member(sidecar, key).size() == count)
+        return array_member(sidecar, key);
     throw Error("/" + key,
                 "must be a list with an entry for each of the array's " + std::to_string(count) + " " + things);
 }
@@ -154,7 +155,7 @@ ArraySummary import_clip(Document& document, const std::filesystem::path& array,
         if (node.has_matrix)
             throw Error(pointer_to("nodes", nodes[joint]), node.label + " has a matrix, so no clip may move it");
         const bool rows = options.rows || flag(sidecar, "rows");
-        const bool steps = !items(sidecar, "steps").empty() && items(sidecar, "steps")[joint].get<bool>();
+        const bool steps = !array_member(sidecar, "steps").empty() && array_member(sidecar, "steps")[joint].get<bool>();
         clip.add_channel(nodes[joint], Path::rotation, every_frame,
                          naming_file(array, [&] { return import_rotations(motion, joint, rows, node); }),
                          steps ? Interpolation::step : Interpolation::linear);

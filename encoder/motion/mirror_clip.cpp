@@ -4,7 +4,7 @@
 
 #include "decoder/gltf/read.hpp"
 #include "decoder/gltf/resources.hpp"
-#include "decoder/runtime/mirror.hpp"
+#include "decoder/mirror/rules.hpp"
 #include "encoder/motion/new_clip.hpp"
 
 namespace cubewarp::motion {
@@ -94,7 +94,7 @@ Mirrored mirror_clip(Document& document, const MirrorOptions& options) {
             driven[node][static_cast<std::size_t>(path)] = true;
         }
         if (!scene.nodes[node].has_matrix || std::ranges::count(driven[node], true) == 0) continue;
-        split_matrix(items(document.json, "nodes")[node], scene.nodes[node], node);
+        split_matrix(array_member(document.json, "nodes")[node], scene.nodes[node], node);
         result.split.push_back(scene.nodes[node].label);
     }
 

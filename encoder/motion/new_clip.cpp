@@ -1,8 +1,8 @@
 #include "encoder/motion/new_clip.hpp"
 
-#include "encoder/output/comparison.hpp"
-#include "encoder/quantise/rotations.hpp"
-#include "encoder/rewrite/encode.hpp"
+#include "encoder/kinds/rotations/rotations.hpp"
+#include "encoder/pipeline/compare.hpp"
+#include "encoder/pipeline/encode.hpp"
 #include "encoder/rewrite/install.hpp"
 
 namespace cubewarp::motion {
@@ -10,8 +10,8 @@ namespace cubewarp::motion {
 NewClip::NewClip(Document& document, const std::string& name)
     : document_(document),
       clip_{{"name", name}, {"channels", Json::array()}, {"samplers", Json::array()}},
-      first_accessor_(items(document.json, "accessors").size()) {
-    for (const Json& clip : items(document.json, "animations")) {
+      first_accessor_(array_member(document.json, "accessors").size()) {
+    for (const Json& clip : array_member(document.json, "animations")) {
         if (text(clip, "name") == name)
             throw Error("/animations", "the model has a clip " + in_quotes(name) + " already");
     }
@@ -49,9 +49,9 @@ void NewClip::add_channel(std::size_t node, Path path, std::size_t times, std::s
 }
 
 void NewClip::copy_channel(std::size_t clip, std::size_t channel) {
-    const Json& source = items(document_.json, "animations")[clip];
-    Json copy = items(source, "channels")[channel];
-    clip_["samplers"].push_back(items(source, "samplers")[whole(copy, "sampler")]);
+    const Json& source = array_member(document_.json, "animations")[clip];
+    Json copy = array_member(source, "channels")[channel];
+    clip_["samplers"].push_back(array_member(source, "samplers")[uint_member(copy, "sampler")]);
     copy["sampler"] = clip_["samplers"].size() - 1;
     clip_["channels"].push_back(std::move(copy));
 }

@@ -66,7 +66,7 @@ void write_bundle(Bundle& bundle) {
 
 Json& slot_of(Json& root, const Target& target, const Use& use, bool tangents) {
     if (target.kind == Kind::tracks) {
-        return *member(items(items(root, "animations")[use.owner], "samplers")[use.item], "output");
+        return *member(array_member(array_member(root, "animations")[use.owner], "samplers")[use.item], "output");
     }
     if (target.kind == Kind::instances) {
         return (*extension(root["nodes"][use.owner], instancing_extension))["attributes"]["ROTATION"];
@@ -127,7 +127,7 @@ class Installer {
         Json& accessors = *member(document_.json, "accessors");
         const std::size_t index = claimed_[source] ? accessors.size() : source;
         if (index == source) {
-            storage_.vacate(scene_.accessors[source], view);
+            storage_.release(scene_.accessors[source], view);
         } else {
             storage_.keep(source);
             accessors.push_back(Json(accessors[source]));

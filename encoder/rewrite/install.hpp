@@ -4,9 +4,9 @@
 #include <cstddef>
 #include <vector>
 
-#include "encoder/quantise/coding.hpp"
+#include "encoder/kinds/rotations/coding.hpp"
 #include "encoder/rewrite/storage.hpp"
-#include "encoder/workers.hpp"
+#include "encoder/support/workers.hpp"
 
 namespace cubewarp {
 

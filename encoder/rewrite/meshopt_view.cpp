@@ -41,7 +41,7 @@ std::vector<std::uint8_t> encode(std::span<const std::uint8_t> bytes, std::strin
 }  // namespace
 
 View meshopt_view(std::span<const std::uint8_t> bytes, Json& parameters, std::string_view extension_name) {
-    const std::size_t stride = whole(parameters, "byteStride");
+    const std::size_t stride = uint_member(parameters, "byteStride");
     parameters["count"] = bytes.size() / stride;
     std::vector<std::uint8_t> encoded = encode(bytes, text(parameters, "mode"), stride);
     encoded.shrink_to_fit();

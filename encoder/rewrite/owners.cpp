@@ -33,25 +33,26 @@ class Claims {
 }  // namespace
 
 Owners accessor_owners(Json& root) {
-    Claims claims(items(root, "accessors").size());
-    const auto clips = items(root, "animations");
+    Claims claims(array_member(root, "accessors").size());
+    const auto clips = array_member(root, "animations");
     for (std::size_t clip = 0; clip < clips.size(); ++clip) {
-        for (const Json& sampler : items(clips[clip], "samplers")) {
-            for (const char* key : {"input", "output"}) claims.add(whole(sampler, key), owner_for_clip(clip));
+        for (const Json& sampler : array_member(clips[clip], "samplers")) {
+            for (const char* key : {"input", "output"}) claims.add(uint_member(sampler, key), owner_for_clip(clip));
         }
     }
     return claims.settle(root, "accessors");
 }
 
 Owners view_owners(Json& root) {
-    Claims claims(items(root, "bufferViews").size());
+    Claims claims(array_member(root, "bufferViews").size());
     const Owners owners = accessor_owners(root);
     for (std::size_t i = 0; i < owners.size(); ++i) {
-        const Json& accessor = items(root, "accessors")[i];
-        if (member(accessor, "bufferView") != nullptr) claims.add(whole(accessor, "bufferView"), owners[i]);
+        const Json& accessor = array_member(root, "accessors")[i];
+        if (member(accessor, "bufferView") != nullptr) claims.add(uint_member(accessor, "bufferView"), owners[i]);
         const Json* sparse = member(accessor, "sparse");
         if (sparse == nullptr) continue;
-        for (const char* key : {"indices", "values"}) claims.add(whole(*member(*sparse, key), "bufferView"), owners[i]);
+        for (const char* key : {"indices", "values"})
+            claims.add(uint_member(*member(*sparse, key), "bufferView"), owners[i]);
     }
     return claims.settle(root, "bufferViews");
 }

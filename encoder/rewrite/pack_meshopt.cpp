@@ -31,36 +31,36 @@ struct Usage {
 
 std::vector<Usage> find_usages(const Json& root) {
     constexpr std::size_t triangle_list = 4;
-    std::vector<Usage> usages(items(root, "accessors").size());
+    std::vector<Usage> usages(array_member(root, "accessors").size());
     const auto add_all = [&](const Json* table, Role role, const std::string& prefix) {
         if (table == nullptr) return;
         for (const auto& [name, index] : table->get_ref<const Json::object_t&>())
             usages[index.get<std::size_t>()].add(role, prefix + name);
     };
-    for (const Json& mesh : items(root, "meshes")) {
-        for (const Json& primitive : items(mesh, "primitives")) {
+    for (const Json& mesh : array_member(root, "meshes")) {
+        for (const Json& primitive : array_member(mesh, "primitives")) {
             add_all(member(primitive, "attributes"), Role::vertices, "");
-            for (const Json& target : items(primitive, "targets")) add_all(&target, Role::vertices, "target ");
+            for (const Json& target : array_member(primitive, "targets")) add_all(&target, Role::vertices, "target ");
             if (member(primitive, "indices") == nullptr) continue;
             // An unknown extension may attach data to corners.
-            const bool may_rotate =
-                whole(primitive, "mode", triangle_list) == triangle_list && unknown_extension_on(primitive).empty();
-            usages[whole(primitive, "indices")].add(may_rotate ? Role::triangles : Role::indices, "");
+            const bool may_rotate = uint_member(primitive, "mode", triangle_list) == triangle_list &&
+                                    unknown_extension_on(primitive).empty();
+            usages[uint_member(primitive, "indices")].add(may_rotate ? Role::triangles : Role::indices, "");
         }
     }
-    for (const Json& node : items(root, "nodes")) {
+    for (const Json& node : array_member(root, "nodes")) {
         const Json* instancing = extension(node, "EXT_mesh_gpu_instancing");
         if (instancing != nullptr) add_all(member(*instancing, "attributes"), Role::other, "instance ");
     }
-    for (const Json& skin : items(root, "skins")) {
+    for (const Json& skin : array_member(root, "skins")) {
         if (member(skin, "inverseBindMatrices") != nullptr)
-            usages[whole(skin, "inverseBindMatrices")].add(Role::other, "bind");
+            usages[uint_member(skin, "inverseBindMatrices")].add(Role::other, "bind");
     }
-    for (const Json& clip : items(root, "animations")) {
-        for (const Json& channel : items(clip, "channels")) {
-            const Json& sampler = items(clip, "samplers")[whole(channel, "sampler")];
-            usages[whole(sampler, "input")].add(Role::other, "time");
-            usages[whole(sampler, "output")].add(Role::other, text(*member(channel, "target"), "path"));
+    for (const Json& clip : array_member(root, "animations")) {
+        for (const Json& channel : array_member(clip, "channels")) {
+            const Json& sampler = array_member(clip, "samplers")[uint_member(channel, "sampler")];
+            usages[uint_member(sampler, "input")].add(Role::other, "time");
+            usages[uint_member(sampler, "output")].add(Role::other, text(*member(channel, "target"), "path"));
         }
     }
     return usages;
@@ -70,7 +70,7 @@ std::vector<Usage> find_usages(const Json& root) {
 struct Pool {
     Role role = Role::other;
     std::size_t stride = 0;
-    std::vector<Tenant> tenants;
+    std::vector<ViewRange> ranges;
 
     std::vector<std::size_t> offsets;
     Json parameters;
@@ -79,7 +79,7 @@ struct Pool {
 
 void compress(const Document& document, Pool& pool) {
     std::vector<std::uint8_t> bytes;
-    pool.offsets = gather_runs(document, pool.tenants, pool.stride, pool.role == Role::vertices, bytes);
+    pool.offsets = gather_runs(document, pool.ranges, pool.stride, pool.role == Role::vertices, bytes);
     const char* mode = pool.role == Role::triangles ? "TRIANGLES"
                        : pool.role == Role::indices ? "INDICES"
                                                     : "ATTRIBUTES";
@@ -110,12 +110,12 @@ std::vector<Pool> make_pools(Document& document, const UnknownReferences& unknow
         Pool& pool = pools[{owner, role, meaning, stride}];
         pool.role = role;
         pool.stride = stride;
-        pool.tenants.push_back({run, place});
+        pool.ranges.push_back({run, place});
     };
 
     for (std::size_t i = 0; i < usages.size(); ++i) {
         const Accessor accessor(document, i);
-        Json& json = items(document.json, "accessors")[i];
+        Json& json = array_member(document.json, "accessors")[i];
         Role role = usages[i].role == Role::unused ? Role::other : usages[i].role;
         if (role == Role::mixed || !unknown_extension_on(json).empty()) continue;
         if (role == Role::triangles &&
@@ -147,9 +147,9 @@ void pack_meshopt(Document& document, Storage& storage, const Workers& workers, 
         if (!pool.view.compression.empty())
             members["extensions"][std::string(meshopt_extension)] = std::move(pool.parameters);
         const std::size_t view = document.add_view(std::move(pool.view), std::move(members));
-        for (std::size_t i = 0; i < pool.tenants.size(); ++i) {
-            const auto& [run, place] = pool.tenants[i];
-            storage.vacate(run.view, view);
+        for (std::size_t i = 0; i < pool.ranges.size(); ++i) {
+            const auto& [run, place] = pool.ranges[i];
+            storage.release(run.view, view);
             (*place)["bufferView"] = view;
             set_offset(*place, pool.offsets[i]);
         }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "encoder/rewrite/storage.hpp"
-#include "encoder/workers.hpp"
+#include "encoder/support/workers.hpp"
 
 namespace cubewarp {
 

@@ -11,10 +11,10 @@
 namespace cubewarp {
 namespace {
 
-// Tenants whose bytes overlap or interleave, seen as a table with rows of `stride` bytes from `start`.
+// Ranges whose bytes overlap or interleave, seen as a table with rows of `stride` bytes from `start`.
 struct Table {
     std::size_t start = 0, end = 0, stride = 0;
-    std::vector<Tenant> tenants;
+    std::vector<ViewRange> ranges;
     std::vector<bool> live;  // By column of four bytes.
 
     std::size_t live_before(std::size_t column) const {
@@ -47,18 +47,18 @@ struct Table {
     }
 };
 
-std::vector<Table> make_tables(std::vector<Tenant> tenants, std::size_t stride, bool keep_rows_whole) {
-    std::ranges::stable_sort(tenants, {}, [](const Tenant& tenant) { return tenant.run.offset; });
+std::vector<Table> make_tables(std::vector<ViewRange> ranges, std::size_t stride, bool keep_rows_whole) {
+    std::ranges::stable_sort(ranges, {}, [](const ViewRange& range) { return range.run.offset; });
     std::vector<Table> tables;
-    for (const Tenant& tenant : tenants) {
-        const Run& run = tenant.run;
+    for (const ViewRange& range : ranges) {
+        const Run& run = range.run;
         const std::size_t start = run.offset - run.offset % (keep_rows_whole ? stride : 4);
         if (tables.empty() || (start >= tables.back().end && start >= tables.back().start + stride)) {
             tables.push_back({start, start, stride, {}, std::vector<bool>(stride / 4, keep_rows_whole)});
         }
         Table& table = tables.back();
         table.end = std::max(table.end, run.end());
-        table.tenants.push_back(tenant);
+        table.ranges.push_back(range);
         for (std::size_t byte = 0; byte < run.element_size; ++byte) {
             table.live[(run.offset - table.start + byte) % stride / 4] = true;
         }
@@ -68,37 +68,37 @@ std::vector<Table> make_tables(std::vector<Tenant> tenants, std::size_t stride, 
 
 }  // namespace
 
-void shrink_view(Document& document, std::size_t view, std::vector<Tenant> tenants) {
+void shrink_view(Document& document, std::size_t view, std::vector<ViewRange> ranges) {
     const View old = document.views[view];
-    const Json old_json = items(document.json, "bufferViews")[view];
+    const Json old_json = array_member(document.json, "bufferViews")[view];
     const Json* meshopt = old.compression.empty() ? nullptr : extension(old_json, old.compression);
     if (meshopt != nullptr && text(*meshopt, "mode") != "ATTRIBUTES") return;
 
-    // Columns can go only where every tenant steps by the view's stride, and no filter ties a row's bytes together.
-    const std::size_t view_stride = whole(old_json, "byteStride");
-    const std::size_t stride = meshopt != nullptr ? whole(*meshopt, "byteStride") : view_stride;
+    // Columns can go only where every range steps by the view's stride, and no filter ties a row's bytes together.
+    const std::size_t view_stride = uint_member(old_json, "byteStride");
+    const std::size_t stride = meshopt != nullptr ? uint_member(*meshopt, "byteStride") : view_stride;
     const bool interleaved =
         stride == view_stride && stride > 0 && stride % 4 == 0 && (meshopt == nullptr || !has_filter(*meshopt)) &&
-        std::ranges::all_of(tenants, [&](const Tenant& tenant) { return tenant.run.stride == stride; });
+        std::ranges::all_of(ranges, [&](const ViewRange& range) { return range.run.stride == stride; });
     const Bytes source =
         meshopt != nullptr ? decode_meshopt(*meshopt, old.payload, MeshoptFilter::skipped, "") : old.data;
 
     std::map<std::size_t, std::vector<Table>> by_stride;
-    for (Table& table : make_tables(std::move(tenants), interleaved || meshopt != nullptr ? stride : 4, !interleaved)) {
+    for (Table& table : make_tables(std::move(ranges), interleaved || meshopt != nullptr ? stride : 4, !interleaved)) {
         by_stride[table.new_stride()].push_back(std::move(table));
     }
     for (const auto& [new_stride, tables] : by_stride) {
         const std::size_t index = new_stride == by_stride.begin()->first ? view : document.add_view({}, old_json);
         std::vector<std::uint8_t> bytes;
         for (const Table& table : tables) {
-            for (const Tenant& tenant : table.tenants) {
-                (*tenant.place)["bufferView"] = index;
-                set_offset(*tenant.place, bytes.size() + table.new_offset(tenant.run.offset));
+            for (const ViewRange& range : table.ranges) {
+                (*range.place)["bufferView"] = index;
+                set_offset(*range.place, bytes.size() + table.new_offset(range.run.offset));
             }
             table.copy(source, bytes);
         }
 
-        Json& json = items(document.json, "bufferViews")[index];
+        Json& json = array_member(document.json, "bufferViews")[index];
         json["byteLength"] = bytes.size();
         if (interleaved) json["byteStride"] = new_stride;
         if (meshopt == nullptr) {
@@ -111,11 +111,11 @@ void shrink_view(Document& document, std::size_t view, std::vector<Tenant> tenan
     }
 }
 
-std::vector<std::size_t> gather_runs(const Document& document, std::span<const Tenant> tenants, std::size_t stride,
+std::vector<std::size_t> gather_runs(const Document& document, std::span<const ViewRange> ranges, std::size_t stride,
                                      bool as_vertices, std::vector<std::uint8_t>& bytes) {
     std::vector<std::size_t> offsets;
     std::multimap<std::size_t, std::pair<std::size_t, std::size_t>> stored;
-    for (const auto& [run, place] : tenants) {
+    for (const auto& [run, place] : ranges) {
         const std::size_t start = bytes.size();
         const std::size_t step = as_vertices ? stride : run.element_size;
         const std::size_t size = (run.count * step + stride - 1) / stride * stride;

@@ -12,17 +12,17 @@
 namespace cubewarp {
 
 // A run that stays, and the JSON object that holds its bufferView and byteOffset.
-struct Tenant {
+struct ViewRange {
     Run run;
     Json* place;
 };
 
-// A compressed view stays compressed, with no loss. Tenants left with another stride than the rest get a new view.
-void shrink_view(Document& document, std::size_t view, std::vector<Tenant> tenants);
+// A compressed view stays compressed, with no loss. Ranges left with another stride than the rest get a new view.
+void shrink_view(Document& document, std::size_t view, std::vector<ViewRange> ranges);
 
-// Appends the tenants' elements to `bytes`, equal runs only once, and returns the offset of each run. A run is padded
+// Appends the ranges' elements to `bytes`, equal runs only once, and returns the offset of each run. A run is padded
 // to a multiple of `stride`, and with `as_vertices` so is each of its elements.
-std::vector<std::size_t> gather_runs(const Document& document, std::span<const Tenant> tenants, std::size_t stride,
+std::vector<std::size_t> gather_runs(const Document& document, std::span<const ViewRange> ranges, std::size_t stride,
                                      bool as_vertices, std::vector<std::uint8_t>& bytes);
 
 }  // namespace cubewarp

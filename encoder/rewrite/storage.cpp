@@ -16,24 +16,24 @@ const View& stub_view() {
 }
 
 // The runs that accessors still have in each of the given views.
-std::map<std::size_t, std::vector<Tenant>> find_tenants(Document& document, const std::vector<bool>& wanted) {
-    std::map<std::size_t, std::vector<Tenant>> tenants;
-    const auto accessors = items(document.json, "accessors");
+std::map<std::size_t, std::vector<ViewRange>> find_ranges(Document& document, const std::vector<bool>& wanted) {
+    std::map<std::size_t, std::vector<ViewRange>> ranges;
+    const auto accessors = array_member(document.json, "accessors");
     for (std::size_t i = 0; i < accessors.size(); ++i) {
         Json& json = accessors[i];
-        const std::size_t view = whole(json, "bufferView", Run::no_view);
+        const std::size_t view = uint_member(json, "bufferView", Run::no_view);
         Json* sparse = member(json, "sparse");
         if (sparse == nullptr && (view == Run::no_view || !wanted[view])) continue;
         const Accessor accessor(document, i);
         const auto add = [&](const Run& run, Json* place) {
-            if (run.view != Run::no_view && wanted[run.view]) tenants[run.view].push_back({run, place});
+            if (run.view != Run::no_view && wanted[run.view]) ranges[run.view].push_back({run, place});
         };
         add(accessor.dense, &json);
         if (!accessor.is_sparse()) continue;
         add(accessor.sparse_indices, member(*sparse, "indices"));
         add(accessor.sparse_values, member(*sparse, "values"));
     }
-    return tenants;
+    return ranges;
 }
 
 }  // namespace
@@ -50,9 +50,9 @@ std::size_t stored_size(const Document& document, const Accessor& accessor) {
     return static_cast<std::size_t>(std::llround(size));
 }
 
-void Storage::vacate(const Accessor& accessor, std::size_t successor) {
+void Storage::release(const Accessor& accessor, std::size_t successor) {
     for (const Run& run : {accessor.dense, accessor.sparse_indices, accessor.sparse_values}) {
-        if (run.view != Run::no_view) vacate(run.view, successor);
+        if (run.view != Run::no_view) release(run.view, successor);
     }
 }
 
@@ -62,13 +62,13 @@ void Storage::keep(std::size_t accessor) {
 }
 
 void Storage::reclaim() {
-    std::vector<bool> vacated(document_.views.size());
-    for (const auto& entry : vacated_) {
+    std::vector<bool> released(document_.views.size());
+    for (const auto& entry : released_) {
         const auto pinned = unknown_.views.find(entry.first);
-        vacated[entry.first] = pinned == unknown_.views.end();
+        released[entry.first] = pinned == unknown_.views.end();
         if (pinned != unknown_.views.end()) holders_.insert(pinned->second);
     }
-    if (!vacated_.empty() && !unknown_.buffers.empty()) holders_.insert(unknown_.buffers.begin()->second);
+    if (!released_.empty() && !unknown_.buffers.empty()) holders_.insert(unknown_.buffers.begin()->second);
     for (const std::string& holder : std::exchange(holders_, {})) {
         document_.warnings.push_back("some replaced bytes stay in the file, because " + holder + " may point at them");
     }
@@ -76,26 +76,26 @@ void Storage::reclaim() {
     std::vector<std::size_t> references(document_.views.size());
     for_each_reference(document_.json, "bufferViews",
                        [&](const Json& index) { ++references[index.get<std::size_t>()]; });
-    auto tenants = find_tenants(document_, vacated);
+    auto ranges = find_ranges(document_, released);
     std::vector<bool> dropped(document_.views.size());
-    for (std::size_t view = 0; view < vacated.size(); ++view) {
-        if (!vacated[view]) continue;
+    for (std::size_t view = 0; view < released.size(); ++view) {
+        if (!released[view]) continue;
         if (references[view] == 0) {
             dropped[view] = hand_over(view);
-        } else if (references[view] == tenants[view].size()) {
+        } else if (references[view] == ranges[view].size()) {
             // Otherwise an image or a Draco mesh uses the whole of it.
-            shrink_view(document_, view, std::move(tenants[view]));
+            shrink_view(document_, view, std::move(ranges[view]));
         }
     }
     dropped.resize(document_.views.size());
     if (std::ranges::count(dropped, true) > 0) renumber(dropped);
-    vacated_.clear();
+    released_.clear();
 }
 
 // Returns whether the emptied view can go. If its extras have nowhere to go, it stays as a stub.
 bool Storage::hand_over(std::size_t view) {
-    const auto views = items(document_.json, "bufferViews");
-    Json& successor = views[vacated_[view]];
+    const auto views = array_member(document_.json, "bufferViews");
+    Json& successor = views[released_[view]];
     if (member(views[view], "extras") != nullptr && member(successor, "extras") != nullptr) {
         expand_view(document_, view);
         document_.views[view] = stub_view();
@@ -110,7 +110,7 @@ bool Storage::hand_over(std::size_t view) {
 }
 
 void Storage::renumber(const std::vector<bool>& dropped) {
-    const auto old_json = items(document_.json, "bufferViews");
+    const auto old_json = array_member(document_.json, "bufferViews");
     Json json = Json::array();
     std::vector<View> views;
     std::vector<std::size_t> new_index(dropped.size());

@@ -23,8 +23,8 @@ class Storage {
     const UnknownReferences& unknown() const { return unknown_; }
 
     // Notes that data has left a view for `successor`, which inherits the name and extras if the view is dropped.
-    void vacate(std::size_t view, std::size_t successor) { vacated_.emplace(view, successor); }
-    void vacate(const Accessor& accessor, std::size_t successor);
+    void release(std::size_t view, std::size_t successor) { released_.emplace(view, successor); }
+    void release(const Accessor& accessor, std::size_t successor);
 
     // Notes that a replaced accessor stays, for a warning if an unknown extension is the reason.
     void keep(std::size_t accessor);
@@ -38,7 +38,7 @@ class Storage {
 
     Document& document_;
     UnknownReferences unknown_;
-    std::map<std::size_t, std::size_t> vacated_;
+    std::map<std::size_t, std::size_t> released_;
     std::set<std::string> holders_;
 };
 

@@ -4,8 +4,8 @@
 #include <optional>
 
 #include "encoder/codec/coded_track.hpp"
+#include "encoder/codec/vectors/fit_vectors.hpp"
 #include "encoder/skin/fit.hpp"
-#include "encoder/vectors/fit_vectors.hpp"
 
 namespace cubewarp::skin {
 

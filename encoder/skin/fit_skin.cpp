@@ -4,8 +4,8 @@
 
 #include "decoder/gltf/printable.hpp"
 #include "decoder/gltf/read.hpp"
-#include "encoder/output/report.hpp"
-#include "encoder/output/save.hpp"
+#include "encoder/files/save.hpp"
+#include "encoder/report/report.hpp"
 #include "encoder/rewrite/pack_meshopt.hpp"
 #include "encoder/skin/write.hpp"
 
@@ -128,7 +128,7 @@ SkinReport fit_skins(Document& document, const SkinOptions& options, Progress* p
         for (const std::size_t accessor : written[i].plain_accessors)
             skin.bytes_after += stored_size(document, Accessor(document, accessor));
         skin.bits_per_vertex_per_frame = jobs[i].book.bits_per_vertex_per_frame(skin.bytes_after);
-        skin.strays = flipbook::measure_strays(source, jobs[i].book, document, workers);
+        skin.strays = flipbook::measure_vertices(source, jobs[i].book, document, workers);
         // A failure here is a fault in the encoder. It is caught so that no such file is ever written.
         if (!(skin.strays.largest() <= skin.tolerance)) {
             throw Error(

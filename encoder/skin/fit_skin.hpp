@@ -5,8 +5,8 @@
 
 #include <cubewarp/read_options.hpp>
 
-#include "encoder/flipbook/tolerance.hpp"
 #include "encoder/skin/report.hpp"
+#include "encoder/support/tolerance.hpp"
 
 namespace cubewarp::skin {
 

@@ -98,7 +98,7 @@ void link_edges(const Scene& scene, const Json& primitive, std::span<const std::
     const Json* stated = member(primitive, "mode");
     const int mode = stated != nullptr && stated->is_number_integer() ? stated->get<int>() : int{triangles};
     std::vector<std::uint32_t> corners(points.begin(), points.end());
-    if (const std::size_t indices = whole(primitive, "indices", none); indices != none) {
+    if (const std::size_t indices = uint_member(primitive, "indices", none); indices != none) {
         corners.clear();
         if (!scene.has(indices, 1)) return;
         for (const float index : scene.accessors[indices].read<float>()) {
@@ -227,7 +227,7 @@ Gathered gather(const Document& document, const Scene& scene, const flipbook::Fl
     gathered.slack = 3 * weld(motion, gathered.point_of_vertex) + 5e-7 * farthest + 1e-12;
 
     motion.neighbours.resize(motion.point_count());
-    const auto primitives = items(items(document.json, "meshes")[book.mesh], "primitives");
+    const auto primitives = array_member(array_member(document.json, "meshes")[book.mesh], "primitives");
     const std::vector<std::size_t>& first = book.shape.first_vertex;
     for (std::size_t i = 0; i < primitives.size(); ++i) {
         link_edges(scene, primitives[i], std::span(gathered.point_of_vertex).subspan(first[i], first[i + 1] - first[i]),

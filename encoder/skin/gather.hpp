@@ -1,9 +1,9 @@
 // Turns a flipbook into the paths of its distinct points.
 #pragma once
 
-#include "encoder/flipbook/flipbook.hpp"
+#include "encoder/measure/flipbook/flipbook.hpp"
 #include "encoder/skin/motion.hpp"
-#include "encoder/workers.hpp"
+#include "encoder/support/workers.hpp"
 
 namespace cubewarp::skin {
 

@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "decoder/scene/affine.hpp"
+#include "decoder/math/affine.hpp"
 #include "encoder/skin/lanes.hpp"
 
 namespace cubewarp::skin {

@@ -1,6 +1,6 @@
 #include "encoder/skin/report.hpp"
 
-#include "encoder/output/table.hpp"
+#include "encoder/support/table.hpp"
 
 namespace cubewarp::skin {
 

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "encoder/flipbook/measure.hpp"
+#include "encoder/measure/flipbook/vertex_errors.hpp"
 
 namespace cubewarp::skin {
 
@@ -22,7 +22,7 @@ struct Skinned {
     double bits_per_vertex_per_frame = 0;
 
     double diagonal = 0, tolerance = 0;
-    flipbook::Strays strays;
+    flipbook::VertexErrors strays;
 };
 
 struct SkinReport {

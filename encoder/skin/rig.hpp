@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "encoder/skin/motion.hpp"
-#include "encoder/workers.hpp"
+#include "encoder/support/workers.hpp"
 
 namespace cubewarp::skin {
 

@@ -5,8 +5,8 @@
 #include <set>
 
 #include "decoder/gltf/references.hpp"
+#include "encoder/kinds/vectors/code_vectors.hpp"
 #include "encoder/rewrite/install.hpp"
-#include "encoder/vectors/code_vectors.hpp"
 
 namespace cubewarp::skin {
 namespace {
@@ -51,13 +51,15 @@ class Writer {
     }
 
   private:
-    Json& item(std::string_view collection, std::size_t index) { return items(document_.json, collection)[index]; }
+    Json& item(std::string_view collection, std::size_t index) {
+        return array_member(document_.json, collection)[index];
+    }
 
     void remove_flipbook(Storage& storage) {
         std::set<std::size_t> replaced;
         Json& mesh = item("meshes", book_.mesh);
-        for (Json& primitive : items(mesh, "primitives")) {
-            for (const Json& target : items(primitive, "targets")) {
+        for (Json& primitive : array_member(mesh, "primitives")) {
+            for (const Json& target : array_member(primitive, "targets")) {
                 for (const Json& accessor : target) replaced.insert(accessor.get<std::size_t>());
             }
             primitive.erase("targets");
@@ -68,14 +70,14 @@ class Writer {
         for (const std::size_t node : book_.nodes) item("nodes", node).erase("weights");
 
         for (const flipbook::Playback& playback : book_.playbacks)
-            items(item("animations", playback.clip), "channels")[playback.channel]["sampler"] = nullptr;
+            array_member(item("animations", playback.clip), "channels")[playback.channel]["sampler"] = nullptr;
         for (const flipbook::Playback& playback : book_.playbacks) {
             Json& clip = item("animations", playback.clip);
             const std::size_t sampler = source_.clips[playback.clip].channels[playback.channel].sampler;
             const auto plays_it = [&](const Json& channel) { return channel["sampler"] == sampler; };
-            if (std::ranges::any_of(items(clip, "channels"), plays_it)) continue;
+            if (std::ranges::any_of(array_member(clip, "channels"), plays_it)) continue;
             replaced.insert(source_.clips[playback.clip].samplers[sampler].output);
-            items(clip, "samplers")[sampler]["output"] = nullptr;
+            array_member(clip, "samplers")[sampler]["output"] = nullptr;
         }
 
         for_each_reference(document_.json, "accessors", [&](const Json& index) {
@@ -89,7 +91,7 @@ class Writer {
                 continue;
             }
             written_.bytes_before += stored_size(document_, source_.accessors[index]);
-            storage.vacate(source_.accessors[index], document_.views.size());
+            storage.release(source_.accessors[index], document_.views.size());
             item("accessors", index) = {{"componentType", Component::uint8}, {"count", 1}, {"type", "SCALAR"}};
             free_accessors_.insert(index);
         }
@@ -144,7 +146,7 @@ class Writer {
         const std::size_t joints_index = add_plain(joints, component, "VEC4");
         const std::size_t weights_index = add_plain(weights, Component::uint8, "VEC4");
         set(item("accessors", weights_index), "normalized", true);
-        Json& attributes = items(item("meshes", book_.mesh), "primitives")[primitive]["attributes"];
+        Json& attributes = array_member(item("meshes", book_.mesh), "primitives")[primitive]["attributes"];
         set(attributes, "JOINTS_0", joints_index);
         set(attributes, "WEIGHTS_0", weights_index);
     }
@@ -160,7 +162,7 @@ class Writer {
     void add_joints(std::size_t instance, std::size_t binds) {
         const std::size_t node = book_.nodes[instance];
         const std::size_t frame = gathered_.motion.takes[gathered_.take_of_node[instance]].first;
-        first_joint_[node] = items(document_.json, "nodes").size();
+        first_joint_[node] = array_member(document_.json, "nodes").size();
         Json skin{{"inverseBindMatrices", binds}, {"skeleton", node}};
         for (const Joint& joint : coded_.rig.joints) {
             const Key& key = joint.key(frame);
@@ -185,8 +187,8 @@ class Writer {
         // The first of each takes over the replaced one's place, with its extras.
         const auto place = [&](std::string_view list, std::size_t old, std::string_view blank, const Json& json) {
             Json& clip = item("animations", playback.clip);
-            if (!items(clip, list)[old][std::string(blank)].is_null()) return append(clip, list, json);
-            items(clip, list)[old].update(json);
+            if (!array_member(clip, list)[old][std::string(blank)].is_null()) return append(clip, list, json);
+            array_member(clip, list)[old].update(json);
             return old;
         };
         for (std::size_t j = 0; j < coded_.rig.joints.size(); ++j) {
@@ -258,18 +260,18 @@ bool points_into_weights(const Json& channel, const flipbook::Flipbook& book) {
 }  // namespace
 
 std::string obstacle_to_skinning(const Document& document, const flipbook::Flipbook& book) {
-    for (const Json& primitive : items(items(document.json, "meshes")[book.mesh], "primitives")) {
+    for (const Json& primitive : array_member(array_member(document.json, "meshes")[book.mesh], "primitives")) {
         if (member(primitive["attributes"], "POSITION") == nullptr) return "one of its primitives has no positions";
         if (member(primitive["attributes"], "JOINTS_0") != nullptr) return "it has joints already";
-        for (const Json& target : items(primitive, "targets")) {
+        for (const Json& target : array_member(primitive, "targets")) {
             for (const auto& entry : target.items()) {
                 if (entry.key() != "POSITION" && entry.key() != "NORMAL" && entry.key() != "TANGENT")
                     return "its targets change " + in_quotes(entry.key()) + ", which a skin cannot";
             }
         }
     }
-    for (const Json& clip : items(document.json, "animations")) {
-        for (const Json& channel : items(clip, "channels")) {
+    for (const Json& clip : array_member(document.json, "animations")) {
+        for (const Json& channel : array_member(clip, "channels")) {
             if (points_into_weights(channel, book)) return "KHR_animation_pointer animates single weights of it";
         }
     }

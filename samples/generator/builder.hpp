@@ -9,7 +9,7 @@
 
 #include "decoder/gltf/accessor.hpp"
 #include "decoder/gltf/document.hpp"
-#include "decoder/scene/affine.hpp"
+#include "decoder/math/affine.hpp"
 
 namespace cubewarp::samples {
 

@@ -5,8 +5,8 @@
 #include <sstream>
 
 #include "decoder/gltf/read.hpp"
-#include "encoder/output/save.hpp"
-#include "encoder/rewrite/encode.hpp"
+#include "encoder/files/save.hpp"
+#include "encoder/pipeline/encode.hpp"
 #include "encoder/skin/fit_skin.hpp"
 #include "samples/generator/catalogue.hpp"
 #include "samples/generator/cloth.hpp"
@@ -20,7 +20,7 @@ constexpr std::string_view skin_variant = "glTF-Cubewarp-Skin";
 void encode_sample(const Sample& sample, Document& document) {
     const auto rename = [&](std::size_t mesh, const char* from, const char* to) {
         Json& attributes = document.json["meshes"][mesh]["primitives"][0]["attributes"];
-        attributes[to] = whole(attributes, from);
+        attributes[to] = uint_member(attributes, from);
         attributes.erase(from);
     };
     EncodeOptions options = sample.options;

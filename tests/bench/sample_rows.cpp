@@ -6,7 +6,7 @@
 #include "decoder/gltf/read.hpp"
 #include "decoder/runtime/library.hpp"
 #include "decoder/runtime/sampler.hpp"
-#include "encoder/rewrite/encode.hpp"
+#include "encoder/pipeline/encode.hpp"
 #include "samples/generator/builder.hpp"
 #include "tests/bench/rows.hpp"
 #include "tests/bench/smallest_three.hpp"
@@ -68,7 +68,7 @@ struct Crowd {
     }
 
     double largest_degrees(const Scene& source) {
-        Spread error;
+        ErrorStats error;
         for (std::size_t clip = 0; clip < clips.size(); ++clip) {
             for (std::size_t step = 0; step < 3 * crowd_keys; ++step) {
                 const double seconds = static_cast<double>(step) / 90;

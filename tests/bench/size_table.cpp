@@ -4,7 +4,7 @@
 #include <stdexcept>
 
 #include "decoder/gltf/read.hpp"
-#include "encoder/rewrite/encode.hpp"
+#include "encoder/pipeline/encode.hpp"
 #include "tests/bench/corpus.hpp"
 #include "tests/bench/peer_stream.hpp"
 #include "tests/bench/rows.hpp"
@@ -25,7 +25,7 @@ double add_peer_track(Track keys, int bits, Track& stored) {
     const bool constant = std::ranges::count(codes, codes.front()) == std::ssize(codes);
     stored.insert(stored.end(), keys.begin(), constant ? keys.begin() + 1 : keys.end());
     meshopt_decodeFilterQuat(codes.data(), keys.size(), 8);
-    Spread error;
+    ErrorStats error;
     for (std::size_t i = 0; i < keys.size(); ++i) {
         const auto [x, y, z, w] = codes[i];
         error.add(rotation_degrees(widen(keys[i]), {1.0 * x, 1.0 * y, 1.0 * z, 1.0 * w}));

@@ -5,7 +5,7 @@
 
 #include <brotli/decode.h>
 
-#include "encoder/rewrite/encode.hpp"
+#include "encoder/pipeline/encode.hpp"
 #include "tests/bench/corpus.hpp"
 #include "tests/bench/peer.hpp"
 #include "tests/bench/peer_stream.hpp"

@@ -7,7 +7,7 @@
 #include <meshoptimizer.h>
 
 #include "decoder/gltf/read.hpp"
-#include "encoder/wavelet/write_vertices.hpp"
+#include "encoder/codec/vertices/write_vertices.hpp"
 #include "samples/generator/cloth.hpp"
 #include "tests/bench/rows.hpp"
 
@@ -25,7 +25,7 @@ struct FlipbookJob {
     explicit FlipbookJob(const Document& document) {
         wavelet::Motion motion{0, 0, {}, bound};
         for (const Json& target : document.json["meshes"][0]["primitives"][0]["targets"]) {
-            const auto frame = Accessor(document, whole(target, "POSITION")).read<wavelet::Offset>();
+            const auto frame = Accessor(document, uint_member(target, "POSITION")).read<wavelet::Offset>();
             motion.offsets.insert(motion.offsets.end(), frame.begin(), frame.end());
             motion.vertex_count = frame.size();
             ++motion.frame_count;

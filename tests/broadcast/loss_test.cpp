@@ -35,7 +35,7 @@ bool plays_right(const Animation& whole, const Recording& recording, const Showi
 TEST_CASE("lost, repeated, reordered and damaged datagrams cost only their own block") {
     for (const Document& served : {served_skeleton(), served_flipbook(), open(samples::skinned_walk())}) {
         const Programme programme = make_programmes(served, "", 7, 0.2)[0];
-        const Animation whole(std::make_shared<const runtime::Library>(served, Scene(served)));
+        const Animation uint_member(std::make_shared<const runtime::Library>(served, Scene(served)));
         const double duration = programme.slots.back().end_seconds;
         std::size_t holds = 0;
         std::size_t resumptions = 0;

@@ -5,7 +5,7 @@
 #include "broadcast/protocol/request.hpp"
 #include "broadcast/server/programme.hpp"
 #include "decoder/gltf/read.hpp"
-#include "encoder/rewrite/encode.hpp"
+#include "encoder/pipeline/encode.hpp"
 #include "samples/generator/cloth.hpp"
 
 namespace cubewarp::broadcast {

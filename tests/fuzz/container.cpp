@@ -4,9 +4,9 @@
 
 #include "decoder/gltf/assemble.hpp"
 #include "decoder/gltf/read.hpp"
-#include "encoder/output/inventory.hpp"
-#include "encoder/output/report_text.hpp"
-#include "encoder/rewrite/encode.hpp"
+#include "encoder/pipeline/encode.hpp"
+#include "encoder/pipeline/inventory.hpp"
+#include "encoder/report/report_text.hpp"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
     using namespace cubewarp;

@@ -3,13 +3,13 @@
 #include <cstdlib>
 #include <vector>
 
-#include "decoder/scene/angles.hpp"
+#include "decoder/math/angles.hpp"
 #include "encoder/codec/fit_packed.hpp"
 #include "encoder/codec/half_turns.hpp"
 #include "encoder/codec/stream/fit_stream.hpp"
+#include "encoder/codec/vectors/fit_vectors.hpp"
+#include "encoder/codec/vertices/write_vertices.hpp"
 #include "encoder/codec/write_payload.hpp"
-#include "encoder/vectors/fit_vectors.hpp"
-#include "encoder/wavelet/write_vertices.hpp"
 
 namespace cubewarp {
 namespace {

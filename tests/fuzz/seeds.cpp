@@ -7,8 +7,8 @@
 #include "decoder/gltf/read.hpp"
 #include "decoder/gltf/resources.hpp"
 #include "decoder/gltf/uri.hpp"
-#include "encoder/output/save.hpp"
-#include "encoder/rewrite/encode.hpp"
+#include "encoder/files/save.hpp"
+#include "encoder/pipeline/encode.hpp"
 
 namespace cubewarp {
 namespace {

@@ -11,7 +11,7 @@
 
 #include <cubewarp/codec.hpp>
 
-#include "decoder/scene/angles.hpp"
+#include "decoder/math/angles.hpp"
 #include "encoder/codec/coded_track.hpp"
 
 namespace cubewarp::test {

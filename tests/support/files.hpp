@@ -14,7 +14,7 @@
 #include "decoder/gltf/assemble.hpp"
 #include "decoder/gltf/read.hpp"
 #include "decoder/gltf/resources.hpp"
-#include "encoder/rewrite/encode.hpp"
+#include "encoder/pipeline/encode.hpp"
 #include "samples/generator/shapes.hpp"
 #include "samples/generator/walker.hpp"
 #include "tests/support/random.hpp"
@@ -166,7 +166,7 @@ inline std::size_t add_mesh(Builder& builder, const Json& primitive) {
 
 inline double largest_between(const std::vector<Quat>& a, const std::vector<Quat>& b) {
     REQUIRE(a.size() == b.size());
-    Spread spread;
+    ErrorStats spread;
     for (std::size_t i = 0; i < a.size(); ++i) spread.add(rotation_degrees(widen(a[i]), widen(b[i])));
     return spread.largest;
 }
@@ -177,7 +177,7 @@ inline double largest_along(const RoundTrip& trip) {
     const Scene after(trip.plain);
     Curve a = before.curve(before.clips[0].samplers[0]);
     Curve b = after.curve(after.clips[0].samplers[0]);
-    Spread spread;
+    ErrorStats spread;
     for (int i = 0; i <= 20000; ++i) {
         const double seconds = a.time(a.key_count() - 1) * i / 20000;
         spread.add(rotation_degrees(a.rotation(seconds), b.rotation(seconds)));

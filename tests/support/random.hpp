@@ -6,7 +6,7 @@
 #include <random>
 #include <vector>
 
-#include "decoder/scene/angles.hpp"
+#include "decoder/math/angles.hpp"
 
 namespace cubewarp::test {
 

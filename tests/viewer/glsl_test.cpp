@@ -1,7 +1,7 @@
 // The GLSL decoder, through transform feedback, against the CPU's.
 #include <numeric>
 
-#include "decoder/gltf/digits.hpp"
+#include "decoder/codec/digits.hpp"
 #include "tests/support/files.hpp"
 #include "viewer/offscreen.hpp"
 #include "viewer/shaders/text.hpp"
@@ -43,7 +43,7 @@ double shader_error(const Grid& grid, const std::vector<Digits>& digits) {
     upload(GL_ARRAY_BUFFER, input, codes);
     bind_codes(0, size);
 
-    Spread error;
+    ErrorStats error;
     for (const char* version : {glsl_version, "#version 300 es\n"}) {
         const Program program({version, frame_decoder_glsl, capture_glsl}, {version, "void main() {}"},
                               {"normal", "tangent"});

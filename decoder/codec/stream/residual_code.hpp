@@ -25,13 +25,13 @@ constexpr unsigned max_size = 39;  // A larger one counts as this.
 // A triple's activity is the size of the one before it, plus that of a relative.
 constexpr unsigned activities = 2 * max_size + 1;
 
-enum class Kinship : std::uint8_t {
+enum class ContextRule : std::uint8_t {
     parent,    // The one at half its index. In a list that runs from coarse to fine, it covers the same time.
     neighbour  // The one two places back.
 };
 
-constexpr std::size_t relative_of(std::size_t index, Kinship kinship) {
-    return kinship == Kinship::parent ? index / 2 : index - 2;
+constexpr std::size_t relative_of(std::size_t index, ContextRule context_rule) {
+    return context_rule == ContextRule::parent ? index / 2 : index - 2;
 }
 
 // Each list starts with three fields of two bits. They say how far its second axis falls short of its first, how far

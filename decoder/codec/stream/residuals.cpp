@@ -62,7 +62,7 @@ HWY_INLINE bool read_escaped(stream::BitReader& reader, std::uint32_t orders, st
     return true;
 }
 
-template <stream::Kinship kinship>
+template <stream::ContextRule context_rule>
 HWY_NOINLINE bool scan_list(stream::BitReader& shared_reader, std::size_t count, Scan& scan) {
     const stream::ResidualTables& tables = stream::ResidualTables::shared();
     stream::BitReader reader = shared_reader;  // A copy stays in registers.
@@ -99,7 +99,7 @@ HWY_NOINLINE bool scan_list(stream::BitReader& shared_reader, std::size_t count,
             ahead = reader.peek();
         }
         if (i >= count) break;
-        if (HWY_LIKELY(i >= 2)) activity = size + size_of(scan.shapes[stream::relative_of(i, kinship)]);
+        if (HWY_LIKELY(i >= 2)) activity = size + size_of(scan.shapes[stream::relative_of(i, context_rule)]);
     }
     shared_reader.skip(static_cast<unsigned>(reader.position() - shared_reader.position()));
     return i == count;
@@ -159,14 +159,15 @@ HWY_INLINE void extract_values(const Scan& scan, std::size_t count, int scale_bi
 
 }  // namespace
 
-bool residuals_kernel(stream::BitReader& reader, stream::Kinship kinship, std::size_t count, int scale_bits,
+bool residuals_kernel(stream::BitReader& reader, stream::ContextRule context_rule, std::size_t count, int scale_bits,
                       stream::Residuals& residuals) {
-    using enum stream::Kinship;
+    using enum stream::ContextRule;
     Scan scan;
     for (std::size_t i = 0; i < count; i += Lanes(ints)) {
         Store(Zero(ints), ints, &scan.shapes[i]);
     }
-    if (!(kinship == parent ? scan_list<parent>(reader, count, scan) : scan_list<neighbour>(reader, count, scan))) {
+    if (!(context_rule == parent ? scan_list<parent>(reader, count, scan)
+                                 : scan_list<neighbour>(reader, count, scan))) {
         return false;
     }
     extract_values(scan, count, scale_bits, residuals);
@@ -181,9 +182,9 @@ namespace cubewarp {
 
 HWY_EXPORT(residuals_kernel);
 
-bool stream::read_residuals(BitReader& reader, Kinship kinship, std::size_t count, int scale_bits,
+bool stream::read_residuals(BitReader& reader, ContextRule context_rule, std::size_t count, int scale_bits,
                             Residuals& residuals) {
-    return HWY_DYNAMIC_DISPATCH(residuals_kernel)(reader, kinship, count, scale_bits, residuals);
+    return HWY_DYNAMIC_DISPATCH(residuals_kernel)(reader, context_rule, count, scale_bits, residuals);
 }
 
 }  // namespace cubewarp

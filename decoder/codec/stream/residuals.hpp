@@ -14,7 +14,7 @@ struct alignas(64) Residuals : std::array<Triple, max_triples> {};
 
 // Reads `count` triples (at least one) of magnitudes up to 2^26, and multiplies them by two to the power of
 // `scale_bits`, which is at most 4. Returns false if a run or a width is out of range.
-[[nodiscard]] bool read_residuals(BitReader& reader, Kinship kinship, std::size_t count, int scale_bits,
+[[nodiscard]] bool read_residuals(BitReader& reader, ContextRule context_rule, std::size_t count, int scale_bits,
                                   Residuals& residuals);
 
 }  // namespace cubewarp::stream

@@ -37,7 +37,7 @@ Status SpanReader::next() {
 
 bool SpanReader::read_keys() {
     if (span_.kind == SpanKind::scatter) {
-        return read_residuals(reader_, Kinship::neighbour, span_.count, 0, residuals_) &&
+        return read_residuals(reader_, ContextRule::neighbour, span_.count, 0, residuals_) &&
                read_scatter(reader_, span_, residuals_.data(), keys_);
     }
     const unsigned last = span_.coded_count - 1;
@@ -45,7 +45,7 @@ bool SpanReader::read_keys() {
         keys_.set(0, {span_.first, span_.chart}, span_.lattice);
         return true;
     }
-    if (!read_residuals(reader_, Kinship::parent, last, span_.style.step_bits, residuals_)) return false;
+    if (!read_residuals(reader_, ContextRule::parent, last, span_.style.step_bits, residuals_)) return false;
     rebuild_curve(span_, residuals_.data(), routes_.route(span_.style.filter, last), keys_);
     return true;
 }

@@ -59,7 +59,7 @@ class BlockDecoder {
             keys_.set(0, {curve_.first}, curve_.lattice);
         } else {
             if (!stream::read_style(reader_, curve_.style) ||
-                !read_residuals(reader_, stream::Kinship::parent, count - 1, curve_.style.step_bits, residuals_)) {
+                !read_residuals(reader_, stream::ContextRule::parent, count - 1, curve_.style.step_bits, residuals_)) {
                 return false;
             }
             rebuild_curve(curve_, residuals_.data(), routes_.route(curve_.style.filter, count - 1), keys_);

@@ -81,7 +81,8 @@ class TileReader {
         for_each_coefficient(extent, [&](std::size_t t, std::size_t v) {
             const std::size_t i = done % stream::max_triples;
             const std::size_t listed = std::min(count - done, stream::max_triples);
-            if (done == count || (i == 0 && !read_residuals(reader_, stream::Kinship::parent, listed, 0, residuals_))) {
+            if (done == count ||
+                (i == 0 && !read_residuals(reader_, stream::ContextRule::parent, listed, 0, residuals_))) {
                 return false;
             }
             const auto weight =

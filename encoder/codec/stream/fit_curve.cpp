@@ -171,7 +171,7 @@ bool fit_curve(std::span<const Target> targets, std::uint32_t resolution, Schedu
     const std::span<const Prediction> schedule = schedules.of(curve.style.filter, targets.size());
     std::array<Triple, max_coded_keys> residuals;
     if (!HWY_DYNAMIC_DISPATCH(curve_fit_kernel)(targets, resolution, schedule, residuals, curve)) return false;
-    curve.bits = residual_bits(Kinship::parent, std::span(residuals).first(schedule.size()));
+    curve.bits = residual_bits(ContextRule::parent, std::span(residuals).first(schedule.size()));
     if (curve.style.shear.has_shares()) curve.bits += shear_bits;
     return true;
 }

@@ -7,7 +7,7 @@
 #include <cstdint>
 #include <span>
 
-#include "decoder/scene/angles.hpp"
+#include "decoder/math/angles.hpp"
 #include "encoder/codec/stream/schedule.hpp"
 
 namespace cubewarp::stream {

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <utility>
 
-#include "decoder/scene/angles.hpp"
+#include "decoder/math/angles.hpp"
 #include "encoder/codec/search.hpp"
 #include "encoder/codec/stream/write_span.hpp"
 

@@ -51,12 +51,13 @@ unsigned write_triple(Sink& sink, std::span<const Codeword> code, const Expectat
 }
 
 template <class Sink>
-void write_list(Sink& sink, Kinship kinship, Profile profile, std::span<const Triple> triples) {
+void write_list(Sink& sink, ContextRule context_rule, Profile profile, std::span<const Triple> triples) {
     const Tables& tables = shared_tables();
     std::array<std::uint8_t, max_triples> sizes{};
     sink.bits(profile.fields, Profile::bits);
     for (std::size_t i = 0, zeros_end = 0; i < triples.size();) {
-        const unsigned activity = i < 2 ? profile.initial_activity() : sizes[i - 1] + sizes[relative_of(i, kinship)];
+        const unsigned activity =
+            i < 2 ? profile.initial_activity() : sizes[i - 1] + sizes[relative_of(i, context_rule)];
         const Expectation& expected = tables.expectations[profile.fields][activity];
         const auto& code = tables.codes[expected.code];
         for (zeros_end = std::max(zeros_end, i); zeros_end < triples.size() && is_zero(triples[zeros_end]);)
@@ -77,9 +78,9 @@ void write_list(Sink& sink, Kinship kinship, Profile profile, std::span<const Tr
     }
 }
 
-std::size_t list_bits(Kinship kinship, Profile profile, std::span<const Triple> triples) {
+std::size_t list_bits(ContextRule context_rule, Profile profile, std::span<const Triple> triples) {
     BitCounter counter;
-    write_list(counter, kinship, profile, triples);
+    write_list(counter, context_rule, profile, triples);
     return counter.size();
 }
 
@@ -105,27 +106,27 @@ Profile guess_profile(std::span<const Triple> triples) {
 
 }  // namespace
 
-void write_residuals(BitWriter& writer, Kinship kinship, std::span<const Triple> triples) {
+void write_residuals(BitWriter& writer, ContextRule context_rule, std::span<const Triple> triples) {
     // Each field in turn moves for as long as that helps.
     Profile best = guess_profile(triples);
-    std::size_t least = list_bits(kinship, best, triples);
+    std::size_t least = list_bits(context_rule, best, triples);
     for (const unsigned shift : {0U, 2U, 4U}) {
         const unsigned start = (best.fields >> shift) & 3;
         for (const unsigned direction : {1U, ~0U}) {
             for (unsigned field = start + direction; field < 4; field += direction) {
                 const Profile trial{(best.fields & ~(3U << shift)) | field << shift};
-                const std::size_t bits = list_bits(kinship, trial, triples);
+                const std::size_t bits = list_bits(context_rule, trial, triples);
                 if (bits >= least) break;
                 least = bits;
                 best = trial;
             }
         }
     }
-    write_list(writer, kinship, best, triples);
+    write_list(writer, context_rule, best, triples);
 }
 
-std::size_t residual_bits(Kinship kinship, std::span<const Triple> triples) {
-    return list_bits(kinship, guess_profile(triples), triples);
+std::size_t residual_bits(ContextRule context_rule, std::span<const Triple> triples) {
+    return list_bits(context_rule, guess_profile(triples), triples);
 }
 
 }  // namespace cubewarp::stream

@@ -75,7 +75,7 @@ void write_scatter(BitWriter& writer, std::uint32_t charts, std::span<const Key>
         residuals[i] = choice.residual;
         write_predictor(predictors, charts, choice.predictor);
     }
-    write_residuals(writer, Kinship::neighbour, std::span(residuals).first(keys.size()));
+    write_residuals(writer, ContextRule::neighbour, std::span(residuals).first(keys.size()));
     writer.append(predictors);
 }
 

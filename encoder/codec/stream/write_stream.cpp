@@ -93,7 +93,7 @@ class TrackCoder {
             }
             ++count;
         }
-        write_residuals(body, Kinship::parent, std::span(residuals).first(count));
+        write_residuals(body, ContextRule::parent, std::span(residuals).first(count));
         return true;
     }
 

@@ -2,7 +2,7 @@
 #include <cstdio>
 
 #include "decoder/gltf/read.hpp"
-#include "encoder/rewrite/encode.hpp"
+#include "encoder/pipeline/encode.hpp"
 #include "samples/generator/cloth.hpp"
 #include "samples/generator/walker.hpp"
 #include "tests/bench/corpus.hpp"

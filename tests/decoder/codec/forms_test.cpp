@@ -1,6 +1,6 @@
 // The other forms of a rotation, and mirroring in each.
 #include "decoder/codec/mirror.hpp"
-#include "decoder/scene/affine.hpp"
+#include "decoder/math/affine.hpp"
 #include "encoder/codec/write_payload.hpp"
 #include "tests/support/codec.hpp"
 #include "tests/support/random.hpp"

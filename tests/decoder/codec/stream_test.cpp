@@ -63,16 +63,16 @@ TEST_CASE("residuals of any size come back exactly") {
                 triple[axis] = static_cast<std::int32_t>(random.below(1U << width)) * (random.below(2) == 0 ? 1 : -1);
             }
         }
-        const Kinship kinship = round % 2 == 0 ? Kinship::parent : Kinship::neighbour;
+        const ContextRule context_rule = round % 2 == 0 ? ContextRule::parent : ContextRule::neighbour;
         BitWriter writer;
-        write_residuals(writer, kinship, triples);
+        write_residuals(writer, context_rule, triples);
         const std::size_t size = writer.size();
-        CHECK(size <= residual_bits(kinship, triples));
+        CHECK(size <= residual_bits(context_rule, triples));
 
         on_every_target([&] {
             BitReader reader(writer.finish());
             Residuals result{};
-            CHECK(read_residuals(reader, kinship, triples.size(), 0, result));
+            CHECK(read_residuals(reader, context_rule, triples.size(), 0, result));
             CHECK(reader.position() == size);
             CHECK(std::ranges::equal(std::span(result).first(triples.size()), triples));
         });

@@ -46,7 +46,7 @@ Builder busy_model() {
 }
 
 struct Misfit {
-    Spread degrees, others;
+    ErrorStats degrees, others;
 
     void add(const Scene& scene, const LocalPose& pose, double seconds) {
         for (const Channel& channel : scene.clips[0].channels) {

@@ -1,4 +1,4 @@
-#include "decoder/runtime/pairing.hpp"
+#include "decoder/mirror/pairing.hpp"
 #include "decoder/scene/poser.hpp"
 #include "encoder/motion/mirror_clip.hpp"
 #include "tests/support/program.hpp"

@@ -2,9 +2,9 @@
 #include <set>
 #include <stdexcept>
 
-#include "decoder/validate/validate.hpp"
-#include "encoder/output/save.hpp"
-#include "encoder/rewrite/batch.hpp"
+#include "encoder/files/save.hpp"
+#include "encoder/pipeline/batch.hpp"
+#include "encoder/validate/validate.hpp"
 #include "tests/support/files.hpp"
 
 namespace cubewarp::test {
@@ -46,7 +46,7 @@ std::string file_of(const Document& document, const Json& accessor) {
     const std::size_t index = Accessor(document, accessor.get<std::size_t>()).dense.view;
     const Json& view = document.json["bufferViews"][index];
     const Json* payload = extension(view, document.views[index].compression);
-    return document.json["buffers"][whole(payload != nullptr ? *payload : view, "buffer")]["uri"];
+    return document.json["buffers"][uint_member(payload != nullptr ? *payload : view, "buffer")]["uri"];
 }
 
 FileNames files_of_clip(const Document& document, std::size_t clip) {

@@ -1,0 +1,63 @@
+#include <memory>
+
+#include <CLI/CLI.hpp>
+
+#include "cli/commands.hpp"
+#include "cli/progress_bar.hpp"
+#include "encoder/pipeline/compare.hpp"
+#include "encoder/report/report_text.hpp"
+#include "encoder/support/tolerance.hpp"
+
+namespace cubewarp::cli {
+namespace {
+
+struct CompareArguments {
+    ComparePaths paths;
+    ReadOptions options;
+    Limits limits;
+};
+
+void compare(const CompareArguments& arguments) {
+    const Comparison comparison = [&] {
+        ProgressBar bar;
+        return compare_files(arguments.paths, arguments.options, arguments.limits, Workers(0, bar.progress()));
+    }();
+    print(report_text(comparison.report));
+    print_warnings(comparison.report.output, comparison.report.warnings);
+    for (const std::string& failure : comparison.failures) print_error(comparison.report.output + ": " + failure);
+    if (!comparison.failures.empty()) throw Failed();
+}
+
+}  // namespace
+
+void add_compare(CLI::App& app) {
+    const auto arguments = std::make_shared<CompareArguments>();
+    Limits& limits = arguments->limits;
+    CLI::App& command =
+        *app.add_subcommand("compare", "Measure a result against its source, and fail beyond given limits");
+    command.add_option("source", arguments->paths.source, "The original model")->type_name("")->required();
+    command.add_option("result", arguments->paths.result, "An encoded or plain version of it")
+        ->type_name("")
+        ->required();
+    command.add_option("--rotation-error", limits.rotation_degrees, "Limit at keys; 1.5 times this between them")
+        ->type_name("DEG");
+    command.add_option("--frame-error", limits.frame_degrees, "Limit for normals and tangents")->type_name("DEG");
+    command.add_option("--pose-error", limits.pose_distance, "Limit for joints and vertices, such as 0.001 or 1mm")
+        ->type_name("DIST")
+        ->transform(distance());
+    const auto set_vertex_limit = [&limits](const std::string& text) {
+        const flipbook::Tolerance tolerance = flipbook::parse_tolerance(text);
+        (tolerance.percent ? limits.vertex_percent : limits.vertex_distance) = tolerance.value;
+    };
+    command
+        .add_option_function<std::string>("--vertex-error", set_vertex_limit,
+                                          "Limit for a flipbook's vertices, such as 2mm or 1%")
+        ->type_name("DIST");
+    command.add_option("--normal-error", limits.normal_degrees, "Limit for its morphed normals")->type_name("DEG");
+    add_read_options(command, arguments->options);
+    command.add_option("--report", arguments->paths.report, "Write the report as JSON")->type_name("FILE");
+    command.footer("Example:\n  cubewarp compare fox.glb small.glb --rotation-error 0.05 --pose-error 2mm");
+    command.callback([arguments] { compare(*arguments); });
+}
+
+}  // namespace cubewarp::cli

@@ -1,0 +1,97 @@
+#include <iostream>
+#include <stdexcept>
+
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
+
+#include <CLI/CLI.hpp>
+
+#include "cli/commands.hpp"
+#include "encoder/support/table.hpp"
+
+namespace cubewarp::cli {
+namespace {
+
+constexpr int refused = 1;
+constexpr int misused = 2;
+
+// In the order that the help lists them.
+void add_commands(CLI::App& app) {
+    for (const auto add : {add_encode, add_decode, add_info, add_compare, add_validate, add_fit_skin, add_mirror,
+                           add_export, add_import})
+        add(app);
+#ifdef CUBEWARP_HAS_BROADCAST
+    add_serve(app);
+    add_receive(app);
+#endif
+}
+
+int run(int argc, char** argv) {
+    CLI::App app("Makes the rotations and tangent frames of a glTF file small, and changes nothing else.", "cubewarp");
+    app.set_version_flag("--version", "cubewarp " CUBEWARP_VERSION);
+    app.require_subcommand(0, 1);
+    add_commands(app);
+    app.footer(
+        "Examples:\n"
+        "  cubewarp encode fox.glb small.glb\n"
+        "  cubewarp decode small.glb plain.glb\n"
+        "  cubewarp encode --help\n\n"
+        "Exit status: 0 for success, 1 for a refusal or a failed check, 2 for wrong usage.");
+    try {
+        app.parse(argc, argv);
+    } catch (const CLI::ParseError& error) {
+        if (error.get_exit_code() == 0) return app.exit(error);
+        throw std::invalid_argument(error.what());
+    }
+    if (!app.get_subcommands().empty()) return 0;
+    std::cerr << app.help();
+    return misused;
+}
+
+}  // namespace
+
+void add_read_options(CLI::App& command, ReadOptions& options) {
+    command.add_option("--root", options.root, "Folder that the model's URIs must stay inside [the model's own]")
+        ->type_name("DIR");
+}
+
+CLI::Validator distance() {
+    const std::map<std::string, double> units{{"m", 1}, {"cm", 0.01}, {"mm", 0.001}};
+    CLI::Validator convert = CLI::AsNumberWithUnit(units);
+    return convert.description("");
+}
+
+void print(std::string_view text) {
+    std::cout << printable(text) << std::flush;
+}
+
+void print_error(std::string_view message) {
+    std::cerr << printable(message) << "\n";
+}
+
+void print_warnings(const std::string& file, const std::vector<std::string>& warnings) {
+    const std::string prefix = file + ": warning: ";
+    for (const std::string& warning : warnings) print_error(prefix + warning);
+}
+
+}  // namespace cubewarp::cli
+
+int main(int argc, char** argv) {
+    using namespace cubewarp::cli;
+#ifdef __GLIBC__
+    // A document is a hundred thousand small allocations, and the heap would grow by a system call for every few.
+    mallopt(M_TOP_PAD, 16 << 20);
+#endif
+    try {
+        return run(argc, argv);
+    } catch (const Failed&) {
+        return refused;
+    } catch (const std::invalid_argument& error) {
+        print_error("cubewarp: " + std::string(error.what()) + " (see --help)");
+        return misused;
+    } catch (const std::exception& error) {
+        print_error(error.what());
+        return refused;
+    }
+}

@@ -1,0 +1,24 @@
+// Shows progress on a terminal once the work has run long enough for someone to wonder.
+#pragma once
+
+#include <thread>
+
+#include "encoder/support/workers.hpp"
+
+namespace cubewarp::cli {
+
+// Draws from its own thread, and wipes its line when it is destroyed.
+class ProgressBar {
+  public:
+    ProgressBar();
+
+    Progress* progress() { return &progress_; }
+
+  private:
+    void draw_until(const std::stop_token& stop) const;
+
+    Progress progress_;
+    std::jthread thread_;
+};
+
+}  // namespace cubewarp::cli

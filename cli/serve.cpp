@@ -1,0 +1,77 @@
+#include <memory>
+#include <random>
+
+#include <CLI/CLI.hpp>
+
+#include "broadcast/server/server.hpp"
+#include "cli/commands.hpp"
+#include "decoder/gltf/read.hpp"
+#include "encoder/support/table.hpp"
+
+namespace cubewarp::cli {
+namespace {
+
+struct ServeArguments {
+    std::vector<std::filesystem::path> files;
+    ReadOptions read;
+    broadcast::ServerOptions options;
+    double block_seconds = broadcast::default_block_seconds;
+};
+
+void serve(const ServeArguments& arguments) {
+    // Random, so that two servers on one group, or one server's two runs, do not mix their datagrams.
+    const std::uint32_t first_stream = std::random_device()();
+    std::vector<broadcast::Programme> programmes;
+    std::vector<std::vector<std::string>> rows{{"", "file", "clip", "seconds", "blocks", "header bytes", "kbit/s"}};
+    for (const std::filesystem::path& file : arguments.files) {
+        naming_file(file, [&] {
+            const Document document = read_document(file, arguments.read);
+            print_warnings(file.string(), document.warnings);
+            const auto stream = static_cast<std::uint32_t>(first_stream + programmes.size());
+            for (broadcast::Programme& programme :
+                 broadcast::make_programmes(document, file.filename().string(), stream, arguments.block_seconds)) {
+                const double seconds = programme.slots.back().end_seconds;
+                rows.push_back({std::to_string(programmes.size()), programme.file, in_quotes(programme.clip),
+                                significant(seconds), with_commas(programme.slots.size()),
+                                with_commas(programme.model.size() + print_json(programme.manifest).size()),
+                                significant(0.008 * static_cast<double>(programme.loop_bytes()) / seconds)});
+                programmes.push_back(std::move(programme));
+            }
+        });
+    }
+    const broadcast::ServerOptions& options = arguments.options;
+    broadcast::Server server(std::move(programmes), options);
+    print(format_table(rows, "rllrrrr") + "listening on " + options.address + ":" + std::to_string(server.port()) +
+          ", and sending to " + (options.group.empty() ? "each subscriber" : "the group " + options.group) + "\n");
+    server.run();
+}
+
+}  // namespace
+
+void add_serve(CLI::App& app) {
+    const auto arguments = std::make_shared<ServeArguments>();
+    broadcast::ServerOptions& options = arguments->options;
+    CLI::App& command = *app.add_subcommand("serve", "Broadcast clips to many viewers on a trusted network");
+    command.add_option("files", arguments->files, "Plain or encoded models. Each of their clips is a stream")
+        ->type_name("")
+        ->required();
+    command.add_option("--port", options.port, "The TCP port, and a group's UDP port; 0 is any that is free")
+        ->type_name("N")
+        ->required();
+    command.add_option("--group", options.group, "Send to this IPv4 multicast group [to each subscriber]")
+        ->type_name("ADDRESS");
+    command.add_option("--listen", options.address, "The address of the interface to serve [127.0.0.1]")
+        ->type_name("ADDRESS");
+    command.add_option("--block", arguments->block_seconds, "The length of a block [0.5]")
+        ->type_name("SECONDS")
+        ->check(CLI::Range(0.02, 10.0).description(""));
+    command.add_option("--max-clients", options.max_clients, "[256]")
+        ->type_name("N")
+        ->check(CLI::Range(1, 100000).description(""));
+    add_read_options(command, arguments->read);
+    command.footer("Example:\n  cubewarp serve small.glb --port 7400 --listen 192.168.1.10 --group 239.255.0.1");
+    command.callback([arguments] { serve(*arguments); });
+}
+
+}  // namespace
+}  // namespace cubewarp::cli

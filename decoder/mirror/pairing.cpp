@@ -1,0 +1,182 @@
+#include "decoder/mirror/pairing.hpp"
+
+#include <algorithm>
+#include <cctype>
+#include <map>
+
+namespace cubewarp::runtime {
+namespace {
+
+// In lower case. "mixamorig:LHipJoint2" has the words mixamorig, l, hip, joint and 2.
+std::vector<std::string> words_of(std::string_view name) {
+    const auto is = [&](int (*test)(int), std::size_t i) {
+        return i < name.size() && test(static_cast<unsigned char>(name[i])) != 0;
+    };
+    std::vector<std::string> words(1);
+    for (std::size_t i = 0; i < name.size(); ++i) {
+        const bool separates = is(std::ispunct, i) || is(std::isspace, i);
+        const bool capital = is(std::isupper, i) && (!is(std::isupper, i - 1) || is(std::islower, i + 1));
+        if (!words.back().empty() && (separates || capital || is(std::isdigit, i) != is(std::isdigit, i - 1)))
+            words.emplace_back();
+        if (!separates) words.back() += static_cast<char>(std::tolower(static_cast<unsigned char>(name[i])));
+    }
+    return words;
+}
+
+// Ways to read a name as a side (-1 for left, 1 for right) and the rest, from the strictest on. Exporters number their
+// nodes, so numbers may have to be ignored. The later ones, as in "lfemur", "armleft", "paw_FL",
+// "paw_LF" and "Lf_arm", count only if they pair.
+struct SidedName {
+    static constexpr std::size_t sure_spellings = 3, spelling_count = 8;
+
+    int side = 0;
+    std::array<std::pair<int, std::string>, spelling_count> spellings;
+
+    explicit SidedName(std::string_view name) {
+        constexpr std::array<std::pair<std::string_view, int>, 4> sides{
+            {{"left", -1}, {"right", 1}, {"左", -1}, {"右", 1}}};
+        std::string stem;
+        std::string without_numbers;
+        std::string without_last_number;
+        for (std::string word : words_of(name)) {
+            int found = word == "l" ? -1 : word == "r" ? 1 : 0;
+            if (found != 0) word.clear();
+            for (const auto& [prefix, sign] : sides) {
+                if (found == 0 && word.starts_with(prefix)) found = sign, word.erase(0, prefix.size());
+            }
+            if (side == 0) side = found;
+            const bool is_number = word.find_first_not_of("0123456789") == std::string::npos;
+            without_last_number = is_number ? stem : stem + word;
+            stem += word;
+            if (!is_number) without_numbers += word;
+        }
+        spellings = {{{side, stem}, {side, without_last_number}, {side, without_numbers}}};
+        if (side != 0) return;
+        if (stem.starts_with('l') || stem.starts_with('r')) spellings[3] = {stem[0] == 'l' ? -1 : 1, stem.substr(1)};
+        for (const auto& [word, sign] : sides) {
+            if (const std::size_t at = stem.rfind(word); at != std::string::npos)
+                spellings[4] = {sign, std::string(stem).erase(at, word.size())};
+        }
+        read_abbreviations(words_of(name));
+    }
+
+    void read_abbreviations(std::vector<std::string> words) {
+        if (words.back().starts_with('0')) words.pop_back();  // An exporter's number.
+        for (std::size_t i = 0; i < words.size(); ++i) {
+            const std::string& word = words[i];
+            const auto read = [&](std::size_t spelling, char letter, const std::string& rest) {
+                if (letter != 'l' && letter != 'r') return;
+                spellings[spelling] = {letter == 'l' ? -1 : 1, ""};
+                for (std::size_t k = 0; k < words.size(); ++k)
+                    spellings[spelling].second += (k == i ? rest : words[k]) + " ";
+            };
+            if (word.size() == 2) read(5, word[1], word.substr(0, 1)), read(6, word[0], word.substr(1));
+            if (word == "lf" || word == "lt" || word == "lft" || word == "rt" || word == "rgt") read(7, word[0], "");
+        }
+    }
+};
+
+class Pairing {
+  public:
+    Pairing(const Rig& rig, NamePairs given)
+        : rig_(rig), children_(rig.bones.size() + 1), chosen_(rig.bones.size(), none) {
+        for (std::size_t node = 0; node < rig.bones.size(); ++node) {
+            names_.emplace_back(rig.bones[node].name);
+            children_[slot(rig.bones[node].parent)].push_back(node);
+        }
+        for (const auto& [first, second] : given) {
+            const std::size_t a = named(first);
+            const std::size_t b = named(second);
+            if ((chosen_[a] != none && chosen_[a] != b) || (chosen_[b] != none && chosen_[b] != a)) {
+                throw Error("", "the map gives " + in_quotes(chosen_[a] != none ? first : second) + " two opposites");
+            }
+            chosen_[a] = b;
+            chosen_[b] = a;
+        }
+    }
+
+    std::vector<std::size_t> run() {
+        opposites_.assign(rig_.bones.size(), none);
+        pair_children(none, none);
+        for (const std::size_t node : rig_.parents_first) {
+            if (opposites_[node] != none && node <= opposites_[node]) pair_children(node, opposites_[node]);
+        }
+        for (std::size_t node = 0; node < chosen_.size(); ++node) {
+            if (chosen_[node] == none || opposites_[node] == chosen_[node]) continue;
+            throw Error(pointer_to("nodes", node), rig_.bones[node].label + " and " + rig_.bones[chosen_[node]].label +
+                                                       " cannot be a pair: their parents must be the same or a pair");
+        }
+        // A mesh or a prop only follows its parent.
+        const auto carries = [&](std::size_t node) { return node != none && rig_.bones[node].carries_joint; };
+        for (std::size_t node = 0; node < opposites_.size(); ++node) {
+            if (!carries(node) && !carries(opposites_[node])) opposites_[node] = none;
+        }
+        return opposites_;
+    }
+
+  private:
+    std::size_t slot(std::size_t parent) const { return parent == none ? rig_.bones.size() : parent; }
+
+    std::size_t named(const std::string& name) const {
+        const auto found = std::ranges::find(rig_.bones, name, &Rig::Bone::name);
+        if (found != rig_.bones.end()) return static_cast<std::size_t>(found - rig_.bones.begin());
+        for (std::size_t node = 0; node < rig_.bones.size(); ++node) {
+            if (name == std::to_string(node)) return node;
+        }
+        throw Error("", "the map names " + in_quotes(name) + ", but no node has that name or index");
+    }
+
+    bool is_free(std::size_t node) const { return opposites_[node] == none && chosen_[node] == none; }
+
+    // Pairs the nodes whose key is on one node of each side. `key` gives a side and a text.
+    template <class Key>
+    void pair_by(std::span<const std::size_t> nodes, Key key) {
+        std::map<std::string, std::array<std::vector<std::size_t>, 2>> sides;
+        for (const std::size_t node : nodes) {
+            const auto [side, text] = key(node);
+            if (side != 0 && is_free(node)) sides[text][side < 0 ? 0 : 1].push_back(node);
+        }
+        for (const auto& entry : sides) {
+            const auto& [left, right] = entry.second;
+            if (left.size() == 1 && right.size() == 1) opposites_[left[0]] = right[0], opposites_[right[0]] = left[0];
+        }
+    }
+
+    void pair_children(std::size_t parent, std::size_t opposite) {
+        std::vector<std::size_t> nodes = children_[slot(parent)];
+        if (opposite != parent) std::ranges::copy(children_[opposite], std::back_inserter(nodes));
+        for (const std::size_t node : nodes) {
+            const std::size_t wanted = rig_.bones[node].parent == parent ? opposite : parent;
+            if (chosen_[node] != none && rig_.bones[chosen_[node]].parent == wanted) opposites_[node] = chosen_[node];
+        }
+        // A joint may be opposite a node that no clip moves, but another joint comes first.
+        std::vector<std::size_t> joints = nodes;
+        std::erase_if(joints, [&](std::size_t node) { return !rig_.bones[node].carries_joint; });
+        for (const std::vector<std::size_t>* candidates : {&joints, &nodes}) {
+            for (std::size_t spelling = 0; spelling < SidedName::spelling_count; ++spelling) {
+                pair_by(*candidates, [&](std::size_t node) {
+                    const auto& [side, stem] = names_[node].spellings[spelling];
+                    // Below a pair, a node's side is its parent's.
+                    const bool by_parent = opposite != parent && (side != 0 || spelling < SidedName::sure_spellings);
+                    return std::pair(!by_parent ? side : rig_.bones[node].parent == parent ? -1 : 1, stem);
+                });
+            }
+        }
+        for (const std::size_t node : nodes) {
+            if (opposite == parent && is_free(node) && names_[node].side == 0) opposites_[node] = node;
+        }
+    }
+
+    const Rig& rig_;
+    std::vector<SidedName> names_;
+    std::vector<std::vector<std::size_t>> children_;  // The last are the roots.
+    std::vector<std::size_t> chosen_, opposites_;
+};
+
+}  // namespace
+
+std::vector<std::size_t> pair_joints(const Rig& rig, NamePairs given) {
+    return Pairing(rig, given).run();
+}
+
+}  // namespace cubewarp::runtime

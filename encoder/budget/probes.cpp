@@ -1,0 +1,115 @@
+#include "encoder/budget/probes.hpp"
+
+#include <cmath>
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "encoder/budget/probes.cpp"
+#include <hwy/foreach_target.h>
+// This must follow foreach_target.h.
+#include <hwy/highway.h>
+
+#include "decoder/codec/simd-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace cubewarp::HWY_NAMESPACE {
+namespace {
+
+struct Vectors {
+    Floats x, y, z;
+};
+
+HWY_INLINE Vectors load(const Series& series, std::size_t group, std::size_t lane) {
+    const auto& [x, y, z] = series[group];
+    return {LoadU(floats, &x[lane]), LoadU(floats, &y[lane]), LoadU(floats, &z[lane])};
+}
+
+HWY_INLINE Floats squared(const Vectors& v) {
+    return Add(Add(Mul(v.x, v.x), Mul(v.y, v.y)), Mul(v.z, v.z));
+}
+
+HWY_INLINE Vectors turned(const Probe& probe, std::size_t group, std::size_t lane, const Vectors& origin,
+                          const Vectors& w) {
+    const Vectors p = load(probe.position, group, lane);
+    const Vectors e = load(probe.error, group, lane);
+    const Vectors r{Sub(p.x, origin.x), Sub(p.y, origin.y), Sub(p.z, origin.z)};
+    return {Add(e.x, Sub(Mul(w.y, r.z), Mul(w.z, r.y))), Add(e.y, Sub(Mul(w.z, r.x), Mul(w.x, r.z))),
+            Add(e.z, Sub(Mul(w.x, r.y), Mul(w.y, r.x)))};
+}
+
+}  // namespace
+
+void apply_kernel(std::span<Probe> probes, const Series& origin, const Series& turn) {
+    for (Probe& probe : probes) {
+        for (std::size_t group = 0; group < turn.size(); ++group) {
+            for (std::size_t lane = 0; lane < series_group; lane += Lanes(floats)) {
+                const Vectors error = turned(probe, group, lane, load(origin, group, lane), load(turn, group, lane));
+                StoreU(error.x, floats, &probe.error[group][0][lane]);
+                StoreU(error.y, floats, &probe.error[group][1][lane]);
+                StoreU(error.z, floats, &probe.error[group][2][lane]);
+            }
+        }
+    }
+}
+
+Penalty penalty_kernel(std::span<const Probe> probes, const Series& origin, const Series& turn, double limit) {
+    const Floats scale = Set(floats, static_cast<float>(1 / (limit * limit)));
+    std::array<float, series_group> soft_sums;
+    std::array<float, series_group> excess_sums;
+    for (std::size_t lane = 0; lane < series_group; lane += Lanes(floats)) {
+        Floats soft = Zero(floats);
+        Floats excess = Zero(floats);
+        for (const Probe& probe : probes) {
+            for (std::size_t group = 0; group < turn.size(); ++group) {
+                const Floats second =
+                    Mul(squared(turned(probe, group, lane, load(origin, group, lane), load(turn, group, lane))), scale);
+                // The offset keeps the power clear of denormals, which are slow.
+                const Floats fourth = Add(Mul(second, second), Set(floats, 1e-6F));
+                const Floats eighth = Mul(fourth, fourth);
+                soft = Add(soft, Mul(eighth, eighth));
+                excess = Add(excess, Max(Sub(second, Set(floats, 1)), Zero(floats)));
+            }
+        }
+        StoreU(soft, floats, &soft_sums[lane]);
+        StoreU(excess, floats, &excess_sums[lane]);
+    }
+    Penalty penalty;
+    for (std::size_t lane = 0; lane < series_group; ++lane)
+        penalty.soft += soft_sums[lane], penalty.excess += excess_sums[lane];
+    return penalty;
+}
+
+double largest_kernel(std::span<const Probe> probes) {
+    Floats largest = Zero(floats);
+    for (const Probe& probe : probes) {
+        for (std::size_t group = 0; group < probe.error.size(); ++group) {
+            for (std::size_t lane = 0; lane < series_group; lane += Lanes(floats))
+                largest = Max(largest, squared(load(probe.error, group, lane)));
+        }
+    }
+    return std::sqrt(static_cast<double>(GetLane(MaxOfLanes(floats, largest))));
+}
+
+}  // namespace cubewarp::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace cubewarp {
+
+HWY_EXPORT(apply_kernel);
+HWY_EXPORT(penalty_kernel);
+HWY_EXPORT(largest_kernel);
+
+void apply_turn(std::span<Probe> probes, const Series& origin, const Series& turn) {
+    HWY_DYNAMIC_DISPATCH(apply_kernel)(probes, origin, turn);
+}
+
+Penalty penalty_after_turn(std::span<const Probe> probes, const Series& origin, const Series& turn, double limit) {
+    return HWY_DYNAMIC_DISPATCH(penalty_kernel)(probes, origin, turn, limit);
+}
+
+double largest_error(std::span<const Probe> probes) {
+    return HWY_DYNAMIC_DISPATCH(largest_kernel)(probes);
+}
+
+}  // namespace cubewarp
+#endif

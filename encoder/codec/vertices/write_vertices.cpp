@@ -1,0 +1,135 @@
+#include "encoder/codec/vertices/write_vertices.hpp"
+
+#include <atomic>
+#include <memory>
+
+#include "decoder/codec/stream/span.hpp"
+#include "decoder/codec/vertices/vertices.hpp"
+#include "encoder/codec/byte_writer.hpp"
+#include "encoder/codec/stream/write_residuals.hpp"
+#include "encoder/codec/vertices/fit_tile.hpp"
+#include "encoder/codec/vertices/trajectories.hpp"
+#include "encoder/codec/write_payload.hpp"
+
+namespace cubewarp::wavelet {
+namespace {
+
+// About a second's work for one core.
+constexpr std::size_t most_thorough_samples = 1 << 20;
+
+using JumpOrders = std::array<unsigned, 2>;
+
+template <class Sink>
+void write_trajectories(Sink& sink, std::span<const Trajectory> trajectories, const JumpOrders& orders) {
+    for (const unsigned order : orders) sink.bits(order, vertices::jump_order_bits);
+    std::array<std::uint32_t, 2> expected{};
+    for (const Trajectory& trajectory : trajectories) {
+        sink.number(static_cast<std::uint32_t>(trajectory.size() - 1), 0);
+        for (const std::uint32_t vertex : trajectory) {
+            const std::size_t is_twin = vertex != trajectory.front() ? 1 : 0;
+            sink.signed_number(static_cast<std::int32_t>(vertex - expected[is_twin]), orders[is_twin]);
+            expected[is_twin] = vertex + 1;
+        }
+    }
+}
+
+JumpOrders cheapest_orders(std::span<const Trajectory> trajectories) {
+    JumpOrders orders{};
+    for (unsigned& order : orders) {
+        std::pair<std::size_t, unsigned> best{SIZE_MAX, 0};
+        for (order = 0; order < 1U << vertices::jump_order_bits; ++order) {
+            stream::BitCounter counter;
+            write_trajectories(counter, trajectories, orders);
+            best = std::min(best, {counter.size(), order});
+        }
+        order = best.second;
+    }
+    return orders;
+}
+
+void append_counted(std::vector<std::uint8_t>& payload, std::size_t count, stream::BitWriter& writer) {
+    const std::vector<std::uint8_t>& bytes = writer.finish();
+    write_varint(payload, static_cast<std::uint32_t>(count));
+    write_varint(payload, static_cast<std::uint32_t>(bytes.size()));
+    payload.insert(payload.end(), bytes.begin(), bytes.end());
+}
+
+std::optional<FittedTile> fit_part(const Motion& motion, std::span<const Trajectory> trajectories,
+                                   std::size_t first_frame, std::size_t end_frame) {
+    const auto tile = std::make_unique<Tile>();
+    tile->extent = {end_frame - first_frame, trajectories.size()};
+    for (std::size_t t = 0; t < tile->extent.frames; ++t) {
+        for (std::size_t v = 0; v < trajectories.size(); ++v) {
+            const Offset& offset = motion.at(first_frame + t, trajectories[v].front());
+            for (std::size_t axis = 0; axis < 3; ++axis)
+                tile->samples[t][axis * vertices::tile_side + v] = offset[axis];
+            float& limit = tile->limits[t][v] = std::numeric_limits<float>::max();
+            for (const std::uint32_t vertex : trajectories[v])
+                limit = std::min(limit, motion.limit(first_frame + t, vertex));
+        }
+    }
+    return fit_tile(*tile, motion.offsets.size() <= most_thorough_samples ? Effort::thorough : Effort::quick);
+}
+
+stream::BitWriter write_tiles(std::span<const FittedTile> tiles) {
+    stream::BitWriter writer;
+    int rung = unit_step_rung;
+    unsigned axes = 0;
+    for (const FittedTile& tile : tiles) {
+        writer.number(static_cast<std::uint32_t>(tile.triples.size()), vertices::tile_count_order);
+        if (tile.triples.empty()) continue;
+        writer.signed_number(tile.rung - rung, vertices::tile_rung_order);
+        writer.flag(tile.axes != axes);
+        if (tile.axes != axes) writer.bits(tile.axes, stream::Shear::order_bits);
+        rung = tile.rung;
+        axes = tile.axes;
+        for (std::span rest = tile.triples; !rest.empty();) {
+            const auto list = rest.first(std::min(rest.size(), stream::max_triples));
+            write_residuals(writer, stream::ContextRule::parent, list);
+            rest = rest.subspan(list.size());
+        }
+    }
+    return writer;
+}
+
+}  // namespace
+
+std::optional<std::vector<std::uint8_t>> write_vertices(const Motion& motion, const Workers& workers) {
+    constexpr std::size_t side = vertices::tile_side;
+    const std::vector<Trajectory> trajectories = order_trajectories(motion, workers);
+    const std::size_t columns = (trajectories.size() + side - 1) / side;
+    // Blocks of even length leave no short one at the end, which would compress badly.
+    const std::size_t blocks = (motion.frame_count + side - 1) / side;
+    const auto block_start = [&](std::size_t block) { return block * motion.frame_count / blocks; };
+
+    std::vector<FittedTile> tiles(blocks * columns);
+    std::atomic<bool> too_fine{false};
+    workers.run("coding vertices", tiles.size(), [&](std::size_t i) {
+        const auto rest = std::span(trajectories).subspan(i % columns * side);
+        auto tile = too_fine ? std::nullopt
+                             : fit_part(motion, rest.first(std::min(side, rest.size())), block_start(i / columns),
+                                        block_start(i / columns + 1));
+        if (tile) {
+            tiles[i] = std::move(*tile);
+        } else {
+            too_fine = true;
+        }
+    });
+    if (too_fine) return std::nullopt;
+
+    std::vector<stream::BitWriter> written(blocks);
+    workers.run("writing payloads", blocks, [&](std::size_t block) {
+        written[block] = write_tiles(std::span(tiles).subspan(block * columns, columns));
+    });
+    std::vector<std::uint8_t> payload =
+        write_header({Mode::vertices, Layout::stream, Format::float32}, motion.offsets.size());
+    write_varint(payload, static_cast<std::uint32_t>(motion.vertex_count));
+    stream::BitWriter list;
+    write_trajectories(list, trajectories, cheapest_orders(trajectories));
+    append_counted(payload, trajectories.size(), list);
+    for (std::size_t block = 0; block < blocks; ++block)
+        append_counted(payload, block_start(block + 1) - block_start(block), written[block]);
+    return payload;
+}
+
+}  // namespace cubewarp::wavelet

@@ -1,0 +1,19 @@
+// Turns one distance in world space into an angle bound for every track, and fits the tracks to them.
+#pragma once
+
+#include <span>
+
+#include "encoder/kinds/rotations/tracks.hpp"
+
+namespace cubewarp {
+
+// A joint that carries little or nothing still turns normals, and whatever a game attaches to it.
+constexpr double pose_ceiling_degrees = 2;
+
+// Each track comes with the demand that it would have without a pose budget. That stays the ceiling for instances,
+// splats, and tracks that turn a camera or a light. Throws if the finest grids cannot meet the distance, less its
+// reserved share.
+void fit_to_pose_error(const Scene& scene, std::span<Track> tracks, double distance, double reserved_share,
+                       const Workers& workers);
+
+}  // namespace cubewarp

@@ -1,0 +1,166 @@
+#include "encoder/measure/flipbook/flipbook.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <map>
+#include <set>
+#include <utility>
+
+#include "decoder/scene/poser.hpp"
+#include "encoder/measure/extent.hpp"
+
+namespace cubewarp::flipbook {
+namespace {
+
+// Exporters leave weights a little off 0 and 1, and a byte rounds them by a fifth of this.
+constexpr double weight_noise = 0.01;
+constexpr std::size_t fewest_frames = 3;
+
+// A model that grows from nothing goes by the first frame that has a size.
+double first_diagonal(const Scene& scene, const Flipbook& book) {
+    for (const Playback& playback : book.playbacks) {
+        Poser poser(scene, scene.clips[playback.clip]);
+        for (std::size_t key = 0; key < playback.keys.size(); ++key) {
+            poser.pose(playback.times[key]);
+            Box box;
+            for (const Point& point : book.shape.read_positions(scene, playback.keys[key]))
+                box.add(poser.world(playback.node) * to_vec3(point));
+            if (!box.empty() && box.diagonal() > 0) return box.diagonal();
+        }
+    }
+    return 0;
+}
+
+double sum_of(const Blend& blend) {
+    double sum = 0;
+    for (const Share& share : blend) sum += std::abs(share.weight);
+    return sum;
+}
+
+// Each `gather` function fills in part of the flipbook, or returns why the mesh is not one.
+
+std::string gather_nodes(const Document& document, const Scene& scene, Flipbook& book) {
+    for (std::size_t i = 0; i < scene.nodes.size(); ++i) {
+        const Node& node = scene.nodes[i];
+        if (node.mesh != book.mesh) continue;
+        if (node.skin != none) return node.label + " skins it too";
+        if (extension(array_member(document.json, "nodes")[i], instancing_extension) != nullptr)
+            return node.label + " instances it";
+        book.nodes.push_back(i);
+        book.largest_sum = std::max(book.largest_sum, sum_of(blend_of(node.weights)));
+    }
+    for (const Primitive& primitive : scene.meshes[book.mesh].primitives) {
+        if (!primitive.compressed_by.empty()) return "it is compressed by " + std::string(primitive.compressed_by);
+    }
+    return book.shape.readable(scene) ? "" : "its vertices cannot be read, or its targets do not match them";
+}
+
+std::string gather_playbacks(const Scene& scene, Flipbook& book) {
+    for (std::size_t c = 0; c < scene.clips.size(); ++c) {
+        const Clip& clip = scene.clips[c];
+        for (std::size_t i = 0; i < clip.channels.size(); ++i) {
+            const Channel& channel = clip.channels[i];
+            if (channel.path != Path::weights || channel.node == none || scene.nodes[channel.node].mesh != book.mesh)
+                continue;
+            const Sampler& sampler = clip.samplers[channel.sampler];
+            if (sampler.interpolation == Interpolation::cubic) return clip.label + " eases its weights by CUBICSPLINE";
+            const Accessor& times = scene.accessors[sampler.input];
+            const Accessor& weights = scene.accessors[sampler.output];
+            if (!scene.playable(clip, channel) || weights.count != times.count * book.target_count)
+                return clip.label + " does not hold a weight for each target at each key";
+
+            Playback playback{c, i, channel.node, sampler.interpolation == Interpolation::step, times.read<float>(),
+                              {}};
+            std::vector<float> row(book.target_count);
+            for (std::size_t key = 0; key < times.count; ++key) {
+                if (!std::isfinite(playback.times[key]) || (key > 0 && playback.times[key] < playback.times[key - 1]))
+                    return "the key times of " + clip.label + " do not rise";
+                weights.read_floats(key * row.size(), row);
+                playback.keys.push_back(blend_of(std::vector<double>(row.begin(), row.end())));
+            }
+            book.playbacks.push_back(std::move(playback));
+        }
+    }
+    return book.playbacks.empty() ? "no clip animates its weights" : "";
+}
+
+// Frames follow one another, in either direction and at any steady stride, and a clip may loop back once. A face that
+// is keyed one shape at a time jumps about, or returns to its base mesh in between.
+std::size_t count_jumps(const Flipbook& book) {
+    std::map<std::size_t, std::ptrdiff_t> ranks;  // In the order of first showing, with `none` for the base mesh.
+    std::size_t count = 0;
+    for (const Playback& playback : book.playbacks) {
+        std::set<std::pair<std::ptrdiff_t, std::ptrdiff_t>> jumps;
+        std::ptrdiff_t last = -1;
+        std::ptrdiff_t stride = 1;
+        for (const Blend& key : playback.keys) {
+            const auto most = std::ranges::max_element(key, {}, &Share::weight);
+            const bool base = most == key.end() || most->weight < 1 - sum_of(key);
+            const std::ptrdiff_t rank = ranks.emplace(base ? none : most->target, std::ssize(ranks)).first->second;
+            if (last >= 0 && rank != last && std::exchange(stride, rank - last) != rank - last && std::abs(stride) > 1)
+                jumps.emplace(last, rank);
+            last = rank;
+        }
+        count += std::max<std::size_t>(jumps.size(), 1) - 1;
+    }
+    return count;
+}
+
+// A key shows the base mesh or one target. If the clip was resampled, it may be fading from one to the next.
+std::string gather_shown(const Scene& scene, Flipbook& book) {
+    std::vector<bool> seen(book.target_count);
+    for (const Playback& playback : book.playbacks) {
+        const std::string& clip = scene.clips[playback.clip].label;
+        std::size_t partial = 0;
+        for (const Blend& key : playback.keys) {
+            std::size_t active = 0;
+            for (const Share& share : key) {
+                if (std::abs(share.weight) <= weight_noise) continue;
+                if (++active > 2 || share.weight < 0) return clip + " mixes its targets, like blend shapes";
+                if (!seen[share.target]) book.shown.push_back(share.target);
+                seen[share.target] = true;
+            }
+            const double sum = sum_of(key);
+            if (!(sum <= 1 + 2 * weight_noise)) return clip + " mixes its targets, like blend shapes";
+            book.largest_sum = std::max(book.largest_sum, sum);
+            partial += active > 0 && sum < 1 - 2 * weight_noise ? 1 : 0;
+        }
+        if (4 * partial > playback.keys.size()) return clip + " eases its targets in and out, like blend shapes";
+    }
+    if (count_jumps(book) > std::max<std::size_t>(1, book.shown.size() / 4))
+        return "its clips jump between its targets, like blend shapes";
+    if (book.shown.size() >= fewest_frames && 2 * book.shown.size() > book.target_count) return "";
+    return "its clips show only " + std::to_string(book.shown.size()) + " of its " + std::to_string(book.target_count) +
+           " targets, like blend shapes";
+}
+
+}  // namespace
+
+Flipbooks find_flipbooks(const Document& document, const Scene& scene) {
+    Flipbooks books;
+    std::vector<double> scales;
+    for (std::size_t mesh = 0; mesh < scene.meshes.size(); ++mesh) {
+        Flipbook book;
+        for (const Primitive& primitive : scene.meshes[mesh].primitives)
+            book.target_count = std::max(book.target_count, primitive.target_positions.size());
+        if (book.target_count == 0) continue;
+        book.mesh = mesh;
+        book.shape = Shape(document, scene, mesh);
+        std::string reason = gather_playbacks(scene, book);
+        if (reason.empty()) reason = gather_shown(scene, book);
+        if (reason.empty()) reason = gather_nodes(document, scene, book);
+        if (!reason.empty()) {
+            books.passed.push_back({mesh, reason});
+            continue;
+        }
+        if (scales.empty()) scales = largest_scales(scene);
+        book.largest_scale = std::numeric_limits<float>::min();
+        for (const std::size_t node : book.nodes) book.largest_scale = std::max(book.largest_scale, scales[node]);
+        book.diagonal = first_diagonal(scene, book);
+        books.found.push_back(std::move(book));
+    }
+    return books;
+}
+
+}  // namespace cubewarp::flipbook

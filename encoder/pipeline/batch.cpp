@@ -1,0 +1,160 @@
+#include "encoder/pipeline/batch.hpp"
+
+#include <algorithm>
+#include <map>
+#include <set>
+#include <stdexcept>
+#include <utility>
+
+#include "encoder/files/save.hpp"
+#include "encoder/files/side_names.hpp"
+#include "encoder/support/table.hpp"
+
+namespace cubewarp {
+namespace {
+
+namespace fs = std::filesystem;
+
+bool is_folder(const fs::path& path) {
+    std::error_code error;
+    return fs::is_directory(path, error);
+}
+
+// An output folder inside the input's holds the last run's results, which are not input.
+std::vector<fs::path> models_in(const fs::path& input, const fs::path& output_folder) {
+    std::vector<fs::path> models;
+    std::error_code error;
+    for (auto entry = fs::recursive_directory_iterator(input, fs::directory_options::skip_permission_denied);
+         entry != fs::recursive_directory_iterator(); ++entry) {
+        // Hidden files include the "._name.glb" that macOS leaves on other file systems.
+        const bool hidden = entry->path().filename().string().starts_with('.');
+        if (hidden || fs::equivalent(entry->path(), output_folder, error)) {
+            entry.disable_recursion_pending();
+        } else if (is_model_name(entry->path()) && !is_folder(entry->path())) {
+            models.push_back(entry->path());
+        }
+    }
+    std::ranges::sort(models);
+    return models;
+}
+
+// No output may land on another file's input or output. Files are encoded side by side, so they cannot see each
+// other's side files either, and those go by the name without its extension.
+void refuse_clashes(std::span<BatchItem> batch, bool has_side_files) {
+    const auto stem_of = [](const BatchItem& item) { return resolved(item.paths.output).replace_extension(); };
+    std::map<fs::path, const BatchItem*> owners;
+    std::map<fs::path, const BatchItem*> stems;
+    for (const BatchItem& item : batch) owners.emplace(resolved(item.paths.input), &item);
+    for (const BatchItem& item : batch) {
+        owners.emplace(resolved(item.paths.output), &item);
+        if (has_side_files) stems.emplace(stem_of(item), &item);
+    }
+    for (BatchItem& item : batch) {
+        if (!item.refusal.empty()) continue;
+        const BatchItem* owner = owners[resolved(item.paths.output)];
+        for (fs::path stem = stem_of(item), last; owner == &item && stem != last;
+             last = std::exchange(stem, without_side_tag(stem))) {
+            if (const auto rival = stems.find(stem); rival != stems.end()) owner = rival->second;
+        }
+        if (owner == &item) continue;
+        item.refusal = item.paths.input.string() + ": its output " + in_quotes(item.paths.output.string()) +
+                       " clashes with " + in_quotes(owner->paths.input.string()) +
+                       "; encode it by itself, under another name";
+    }
+}
+
+std::vector<BatchItem> plan_batch(std::span<const fs::path> inputs, const fs::path& folder, bool split_clips) {
+    std::vector<BatchItem> batch;
+    const auto add = [&](const fs::path& input, fs::path name) {
+        if (extension_of(name) != ".vrm" && extension_of(name) != ".glb") name.replace_extension(".glb");
+        if (split_clips) name.replace_extension(".gltf");
+        batch.push_back({{input, folder / name, {}, true}, {}, {}});
+    };
+    for (const fs::path& input : inputs) {
+        if (!is_folder(input)) {
+            add(input, input.filename());
+            continue;
+        }
+        const std::vector<fs::path> models = models_in(input, folder);
+        for (const fs::path& model : models) add(model, model.lexically_relative(input));
+        if (models.empty()) batch.push_back({{input, {}}, {}, input.string() + ": holds no .glb, .gltf or .vrm file"});
+    }
+    return batch;
+}
+
+std::string largest(const std::optional<Report::Measured>& measured, const char* unit) {
+    return measured ? significant(measured->largest) + unit : "";
+}
+
+}  // namespace
+
+bool is_batch(std::span<const fs::path> paths) {
+    return paths.size() > 2 || is_folder(paths.front()) || is_folder(paths.back()) || !paths.back().has_filename();
+}
+
+std::vector<BatchItem> encode_batch(std::span<const fs::path> inputs, const fs::path& folder,
+                                    const EncodeOptions& options, Progress* progress) {
+    check_options(options);
+    std::error_code error;
+    if (!is_folder(folder) && (is_model_name(folder) || fs::exists(folder, error))) {
+        throw std::invalid_argument("with several inputs, the last path must be a folder, not " +
+                                    in_quotes(folder.string()));
+    }
+    std::vector<BatchItem> batch = plan_batch(inputs, folder, options.split_clips);
+    refuse_clashes(batch, options.split_clips || options.fallback);
+    EncodeOptions each = options;
+    if (batch.size() > 1) each.threads = 1;
+    Workers(options.threads, progress).run("encoding files", batch.size(), [&](std::size_t i) {
+        try {
+            if (batch[i].refusal.empty()) batch[i].report = encode_paths(batch[i].paths, each);
+        } catch (const Error& refusal) {
+            batch[i].refusal = refusal.what();
+        } catch (const std::exception& failure) {
+            batch[i].refusal = batch[i].paths.input.string() + ": " + failure.what();
+        }
+    });
+    return batch;
+}
+
+std::string batch_text(std::span<const BatchItem> batch) {
+    std::vector<std::vector<std::string>> rows{{"", "before", "after", "tracks", "frames", "pose", "left alone"}};
+    Report::Sizes total;
+    std::size_t encoded = 0;
+    std::set<std::string> notes;
+    for (const BatchItem& item : batch) {
+        if (!item.report) {
+            rows.push_back({item.paths.input.string(), "", "refused"});
+            continue;
+        }
+        const Report& report = *item.report;
+        std::size_t left_alone = 0;
+        for (const Report::Skipped& skipped : report.left_alone) left_alone += skipped.count;
+        rows.push_back({report.input, with_commas(report.file_bytes.before), with_commas(report.file_bytes.after),
+                        largest(report.degrees[Kind::tracks], "°"), largest(report.degrees[Kind::frames], "°"),
+                        largest(report.pose, ""), left_alone > 0 ? with_commas(left_alone) : ""});
+        total.before += report.file_bytes.before;
+        total.after += report.file_bytes.after;
+        ++encoded;
+        notes.insert(report.notes.begin(), report.notes.end());
+    }
+    rows.push_back({with_commas(encoded) + " of " + with_commas(batch.size()) + " encoded", with_commas(total.before),
+                    with_commas(total.after)});
+    std::string text = format_table(rows, "lrrrrrr");
+    for (const std::string& note : notes) text += "note: " + note + "\n";
+    return text;
+}
+
+void write_batch_report(std::span<const BatchItem> batch, const fs::path& path) {
+    Json reports = Json::array();
+    std::vector<fs::path> models;
+    for (const BatchItem& item : batch) {
+        reports.push_back(item.report ? item.report->to_json()
+                                      : Json{{"input", item.paths.input.string()}, {"refusal", item.refusal}});
+        models.insert(models.end(), {resolved(item.paths.input), resolved(item.paths.output)});
+    }
+    Output output;
+    output.add_text(path, dump_report(reports), models);
+    write_files(output);
+}
+
+}  // namespace cubewarp

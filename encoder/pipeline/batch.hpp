@@ -1,0 +1,31 @@
+// Encodes many files into a folder, several at a time. One that is refused does not stop the rest.
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "encoder/pipeline/encode.hpp"
+
+namespace cubewarp {
+
+struct BatchItem {
+    EncodePaths paths;
+    std::optional<Report> report;
+    std::string refusal;  // If there is no report.
+};
+
+// Whether these command-line paths are anything but one input file and one output file.
+bool is_batch(std::span<const std::filesystem::path> paths);
+
+// Folders are searched all the way down, and their layout is kept. Every output is a .vrm or a .glb, or with
+// split_clips a .gltf. Each holds its own images, since two models may use one name for different ones.
+std::vector<BatchItem> encode_batch(std::span<const std::filesystem::path> inputs, const std::filesystem::path& folder,
+                                    const EncodeOptions& options, Progress* progress = nullptr);
+
+std::string batch_text(std::span<const BatchItem> batch);
+void write_batch_report(std::span<const BatchItem> batch, const std::filesystem::path& path);
+
+}  // namespace cubewarp

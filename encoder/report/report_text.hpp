@@ -1,0 +1,13 @@
+// A report as the short table that `encode` and `compare` print.
+#pragma once
+
+#include <string>
+
+#include "encoder/report/report.hpp"
+
+namespace cubewarp {
+
+// Warnings are not part of it, since they go to the error stream.
+std::string report_text(const Report& report);
+
+}  // namespace cubewarp

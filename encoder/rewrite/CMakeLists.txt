@@ -1,1 +1,0 @@
-target_sources(cubewarp_encoder PRIVATE owners.cpp separate_clips.cpp)

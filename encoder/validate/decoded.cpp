@@ -1,0 +1,110 @@
+#include "encoder/validate/decoded.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include "decoder/scene/scene.hpp"
+
+namespace cubewarp {
+namespace {
+
+class DecodedCheck {
+  public:
+    DecodedCheck(const Document& document, std::vector<Finding>& findings)
+        : document_(document), scene_(document), findings_(findings) {}
+
+    void run() {
+        for (std::size_t i = 0; i < scene_.accessors.size(); ++i) check_triples(i);
+        for (const Clip& clip : scene_.clips) {
+            for (const Channel& channel : clip.channels) {
+                const Sampler& sampler = clip.samplers[channel.sampler];
+                if (channel.path == Path::rotation) check_rotations(sampler.output, sampler.interpolation);
+            }
+        }
+        for (const Node& node : scene_.nodes) check_rotations(node.instance_rotation, Interpolation::step);
+        for (const Mesh& mesh : scene_.meshes) {
+            for (const Primitive& primitive : mesh.primitives) {
+                check_rotations(primitive.splat_rotation, Interpolation::step);
+                check_frame_type(primitive.normal);
+                check_frame_type(primitive.tangent);
+            }
+        }
+    }
+
+  private:
+    bool is_coded(std::size_t index) const {
+        return index != none && scene_.accessors[index].has_view() &&
+               document_.views[scene_.accessors[index].dense.view].compression == cubewarp_extension;
+    }
+
+    void check_rotations(std::size_t index, Interpolation interpolation) {
+        if (!is_coded(index) || !seen_.emplace(index, interpolation).second) return;
+        const Accessor& accessor = scene_.accessors[index];
+        const auto report = [&](std::string_view code, std::size_t element, const char* cause, bool is_error) {
+            findings_.push_back(
+                {code, pointer_to("accessors", index), "element " + std::to_string(element) + " " + cause, is_error});
+        };
+        bool flipped = interpolation != Interpolation::linear;
+        for (std::size_t i = 0; i < accessor.count; ++i) {
+            const Quat q = accessor.element<4>(i);
+            if (!std::isfinite(dot(q, q))) return report("DECODED_VALUE", i, "is not finite", true);
+            if (interpolation == Interpolation::cubic && i % 3 != 1) continue;
+            if (std::abs(dot(q, q) - 1) > 1e-3)
+                return report("DECODED_VALUE", i, "is not a unit quaternion; it may be a cubic key's tangent", true);
+            if (flipped || i == 0 || dot(accessor.element<4>(i - 1), q) >= 0) continue;
+            flipped = true;
+            report("SIGN_FLIP", i,
+                   "is on the other side from the key before it, which some players interpolate the long way", false);
+        }
+    }
+
+    // Only modes VECTORS and VERTICES get here with bounds, or with floats that are stored as they are.
+    void check_triples(std::size_t index) {
+        const Accessor& accessor = scene_.accessors[index];
+        if (!is_coded(index) || accessor.width != 3) return;
+        const std::string pointer = pointer_to("accessors", index);
+        std::array<std::array<float, 3>, 2> bounds{accessor.element<3>(0), accessor.element<3>(0)};
+        for (std::size_t i = 0; i < accessor.count; ++i) {
+            const std::array<float, 3> value = accessor.element<3>(i);
+            if (!std::isfinite(double{value[0]} + value[1] + value[2])) {
+                return findings_.push_back(
+                    {"DECODED_VALUE", pointer, "element " + std::to_string(i) + " is not finite"});
+            }
+            for (std::size_t axis = 0; axis < 3; ++axis) {
+                bounds[0][axis] = std::min(bounds[0][axis], value[axis]);
+                bounds[1][axis] = std::max(bounds[1][axis], value[axis]);
+            }
+        }
+        const Json& json = array_member(document_.json, "accessors")[index];
+        const auto agree = [](const Json& stated, float real) {
+            return stated.is_number() && stated.get<float>() == real;
+        };
+        for (const bool is_max : {false, true}) {
+            const char* key = is_max ? "max" : "min";
+            const std::array<float, 3>& real = bounds[is_max ? 1 : 0];
+            if (member(json, key) == nullptr || std::ranges::equal(array_member(json, key), real, agree)) continue;
+            findings_.push_back(
+                {"FALSE_BOUNDS", pointer + "/" + key, "must be " + Json(real).dump() + ", as the decoded data has"});
+        }
+    }
+
+    void check_frame_type(std::size_t index) {
+        if (!is_coded(index) || scene_.accessors[index].component == Component::float32) return;
+        if (document_.lists_extension("extensionsRequired", "KHR_mesh_quantization")) return;
+        findings_.push_back({"NEEDS_QUANTIZATION", pointer_to("accessors", index),
+                             "an attribute of shorts needs KHR_mesh_quantization in extensionsRequired"});
+    }
+
+    const Document& document_;
+    Scene scene_;
+    std::vector<Finding>& findings_;
+    std::set<std::pair<std::size_t, Interpolation>> seen_;
+};
+
+}  // namespace
+
+void check_decoded(const Document& document, std::vector<Finding>& findings) {
+    DecodedCheck(document, findings).run();
+}
+
+}  // namespace cubewarp

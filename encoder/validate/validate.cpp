@@ -1,0 +1,214 @@
+#include "encoder/validate/validate.hpp"
+
+#include <algorithm>
+#include <cstring>
+
+#include "decoder/codec/grid.hpp"
+#include "decoder/codec/payload.hpp"
+#include "decoder/gltf/accessor.hpp"
+#include "decoder/gltf/check.hpp"
+#include "decoder/gltf/read.hpp"
+#include "decoder/gltf/references.hpp"
+#include "decoder/gltf/views.hpp"
+#include "encoder/validate/decoded.hpp"
+#include "encoder/validate/payload.hpp"
+#include "encoder/validate/schema.hpp"
+
+namespace cubewarp {
+namespace {
+
+// The writer's decoder and ours may each be off by the tolerance.
+template <class Number>
+bool nearly_equal(std::span<const std::uint8_t> ours, std::span<const std::uint8_t> theirs, double tolerance) {
+    for (std::size_t at = 0; at < ours.size(); at += sizeof(Number)) {
+        std::array<Number, 2> pair{};
+        std::memcpy(&pair.front(), &ours[at], sizeof(Number));
+        std::memcpy(&pair.back(), &theirs[at], sizeof(Number));
+        if (!(std::abs(pair[0] - pair[1]) <= tolerance) && std::memcmp(&ours[at], &theirs[at], sizeof(Number)) != 0)
+            return false;
+    }
+    return true;
+}
+
+// The requirements on buffers, views and accessors. The JSON's structure is known to be sound.
+class Requirements {
+  public:
+    Requirements(const Json& root, std::vector<Bytes> buffers, std::vector<Finding>& findings)
+        : root_(root),
+          buffers_(std::move(buffers)),
+          findings_(findings),
+          payloads_(array_member(root, "bufferViews").size()) {}
+
+    void run() {
+        for (std::size_t i = 0; i < payloads_.size(); ++i) check_view(i);
+        const auto accessors = array_member(root_, "accessors");
+        for (std::size_t i = 0; i < accessors.size(); ++i) {
+            check_accessor(accessors[i], pointer_to("accessors", i));
+            const Json* sparse = member(accessors[i], "sparse");
+            if (sparse == nullptr) continue;
+            for (const std::string part : {"indices", "values"})
+                forbid_coded(*member(*sparse, part), pointer_to("accessors", i) + "/sparse/" + part);
+        }
+        const auto images = array_member(root_, "images");
+        for (std::size_t i = 0; i < images.size(); ++i) forbid_coded(images[i], pointer_to("images", i));
+    }
+
+  private:
+    bool require(bool holds, std::string_view code, const std::string& pointer, const std::string& message,
+                 bool is_error = true) {
+        if (!holds) findings_.push_back({code, pointer, message, is_error});
+        return holds;
+    }
+
+    bool is_marked(std::size_t buffer) const {
+        const Json* mark = extension(array_member(root_, "buffers")[buffer], cubewarp_extension);
+        return mark != nullptr && flag(*mark, "fallback");
+    }
+
+    bool is_inside(const Json& place) const {
+        return uint_member(place, "byteOffset") + uint_member(place, "byteLength") <=
+               uint_member(array_member(root_, "buffers")[uint_member(place, "buffer")], "byteLength");
+    }
+
+    Bytes bytes_of_place(const Json& place) const {
+        return buffers_[uint_member(place, "buffer")].slice(uint_member(place, "byteOffset"),
+                                                            uint_member(place, "byteLength"));
+    }
+
+    void check_view(std::size_t index) {
+        const Json& view = array_member(root_, "bufferViews")[index];
+        const std::string pointer = pointer_to("bufferViews", index);
+        const std::size_t buffer = uint_member(view, "buffer");
+        const Json* place = extension(view, cubewarp_extension);
+        if (place == nullptr) {
+            require(!is_marked(buffer), "FALLBACK_USE", pointer,
+                    "is not coded, but its buffer is marked as a fallback");
+            return;
+        }
+        require(extension(view, meshopt_extension) == nullptr && extension(view, khr_meshopt_extension) == nullptr,
+                "COMPRESSED_TWICE", pointer, "also uses meshopt compression");
+        const bool inside = require(is_inside(view), "VIEW_RANGE", pointer, "ends after its buffer");
+        if (buffers_[buffer].empty() && !std::exchange(seen_placeholder_, true)) {
+            require(std::ranges::count(array_member(root_, "extensionsRequired"), Json(cubewarp_extension)) > 0,
+                    "NOT_REQUIRED", pointer, "has no fallback, so the extension must be in extensionsRequired");
+        }
+        if (buffers_[buffer].empty())
+            require(is_marked(buffer), "FALLBACK_UNMARKED", pointer, "its buffer should have \"fallback\": true",
+                    false);
+
+        const Bytes payload = check_payload(index, *place);
+        if (payload.empty() || !inside || buffers_[buffer].empty()) return;
+        std::vector<std::uint8_t> decoded(payloads_[index]->decoded_size);
+        const double tolerance = has_digits(payloads_[index]->mode) ? 2 * float_tolerance : 0;
+        const bool same = decode_payload(payload, decoded) == Status::ok &&
+                          (payloads_[index]->format == Format::float32
+                               ? nearly_equal<float>(decoded, bytes_of_place(view), tolerance)
+                               : nearly_equal<std::int16_t>(decoded, bytes_of_place(view), 1));
+        require(same, "FALLBACK_DIFFERS", pointer,
+                "its bytes in the fallback buffer are not what its payload decodes to");
+    }
+
+    // Returns the payload if it can be decoded into the view.
+    Bytes check_payload(std::size_t index, const Json& place) {
+        const Json& view = array_member(root_, "bufferViews")[index];
+        const std::string pointer = extension_pointer("bufferViews", index);
+        require(!is_marked(uint_member(place, "buffer")), "FALLBACK_USE", pointer,
+                "the payload's buffer is marked as a fallback");
+        if (!require(!buffers_[uint_member(place, "buffer")].empty(), "PAYLOAD_RANGE", pointer,
+                     "the payload's buffer has no data") ||
+            !require(is_inside(place), "PAYLOAD_RANGE", pointer, "the payload ends after its buffer")) {
+            return {};
+        }
+        Bytes payload = bytes_of_place(place);
+        if (PayloadInfo info; inspect_payload(payload, info) == Status::ok) {
+            payloads_[index] = info;
+            const std::string mode(mode_names[static_cast<std::size_t>(info.mode)]);
+            require(mode == text(place, "mode"), "MODE_MISMATCH", pointer + "/mode", "the payload holds " + mode);
+            const std::size_t size = element_size(info.mode, info.format);
+            const bool of_vertices = info.mode == Mode::frames || info.mode == Mode::vertices;
+            require(uint_member(view, "byteStride", of_vertices ? 0 : size) == size, "VIEW_STRIDE",
+                    pointer_to("bufferViews", index), "its byteStride must be " + std::to_string(size));
+            if (!require(info.decoded_size == uint_member(view, "byteLength"), "SIZE_MISMATCH",
+                         pointer_to("bufferViews", index) + "/byteLength",
+                         "the payload decodes to " + std::to_string(info.decoded_size) + " bytes")) {
+                return {};
+            }
+        }
+        const std::optional<PayloadFault> fault = find_payload_fault(payload);
+        if (!fault) return payload;
+        findings_.push_back({fault->code, pointer, fault->message});
+        return {};
+    }
+
+    void check_accessor(const Json& accessor, const std::string& pointer) {
+        if (member(accessor, "bufferView") == nullptr || !payloads_[uint_member(accessor, "bufferView")]) return;
+        const PayloadInfo& info = *payloads_[uint_member(accessor, "bufferView")];
+        const bool floats = info.format == Format::float32;
+        require(uint_member(accessor, "componentType") ==
+                        static_cast<std::size_t>(floats ? Component::float32 : Component::int16) &&
+                    flag(accessor, "normalized") != floats,
+                "ACCESSOR_FORMAT", pointer, floats ? "must be of floats" : "must be of normalised shorts");
+
+        const std::size_t start = uint_member(accessor, "byteOffset") % element_size(info.mode, info.format);
+        const std::size_t width = accessor_width(text(accessor, "type"));
+        const bool is_vec4 = text(accessor, "type") == "VEC4";
+        if (!has_digits(info.mode)) {
+            // Its floats are exact, so it may have bounds. check_decoded() holds them to the truth.
+            require(width == 3 && start == 0, "ACCESSOR_SHAPE", pointer, "must be a VEC3 that starts at an element");
+            return;
+        }
+        if (info.mode == Mode::frames) {
+            require(is_vec4 ? start == (floats ? 12 : 8) : width == 3 && start == 0, "ACCESSOR_SHAPE", pointer,
+                    "must be a VEC3 that starts at a normal, or a VEC4 that starts at a tangent");
+        } else {
+            require(is_vec4 && start == 0, "ACCESSOR_SHAPE", pointer, "must be a VEC4 that starts at a rotation");
+        }
+        require(member(accessor, "min") == nullptr && member(accessor, "max") == nullptr, "ACCESSOR_BOUNDS", pointer,
+                "must not have min or max");
+    }
+
+    void forbid_coded(const Json& user, const std::string& pointer) {
+        if (member(user, "bufferView") == nullptr) return;
+        require(extension(array_member(root_, "bufferViews")[uint_member(user, "bufferView")], cubewarp_extension) ==
+                    nullptr,
+                "VIEW_USE", pointer, "must not use a coded view");
+    }
+
+    const Json& root_;
+    std::vector<Bytes> buffers_;
+    std::vector<Finding>& findings_;
+    std::vector<std::optional<PayloadInfo>> payloads_;  // By view.
+    bool seen_placeholder_ = false;
+};
+
+void run_checks(const std::filesystem::path& path, const ReadOptions& options, std::vector<Finding>& findings) {
+    const Container container = open_container(read_file(path));
+    Json root = parse_json(container.json);
+    check_version(root);
+    check_schemas(root, findings);
+    if (std::ranges::count(findings, "SCHEMA", &Finding::code) > 0) return;
+    check_structure(root);
+    check_decoded_size(root, options.max_decoded_bytes);
+
+    const std::filesystem::path folder = std::filesystem::absolute(path).parent_path();
+    Resources resources(folder, options.root.empty() ? folder : options.root);
+    std::vector<Bytes> buffers;
+    for (const Json& buffer : array_member(root, "buffers"))
+        buffers.push_back(read_buffer(buffer, buffers.size(), container.binary, resources));
+    Requirements(root, std::move(buffers), findings).run();
+    if (std::ranges::none_of(findings, &Finding::is_error)) check_decoded(read_document(path, options), findings);
+}
+
+}  // namespace
+
+std::vector<Finding> validate(const std::filesystem::path& path, const ReadOptions& options) {
+    std::vector<Finding> findings;
+    try {
+        naming_file(path, [&] { run_checks(path, options, findings); });
+    } catch (const Error& error) {
+        findings.push_back({"UNREADABLE", error.pointer(), error.cause()});
+    }
+    return findings;
+}
+
+}  // namespace cubewarp
