@@ -97,5 +97,4 @@ void add_import(CLI::App& app) {
     command.callback([arguments] { import_array(*arguments); });
 }
 
-}  // namespace
 }  // namespace cubewarp::cli

@@ -54,5 +54,4 @@ void add_fit_skin(CLI::App& app) {
     command.callback([arguments] { fit_skin(*arguments); });
 }
 
-}  // namespace
 }  // namespace cubewarp::cli

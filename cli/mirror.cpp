@@ -67,5 +67,4 @@ void add_mirror(CLI::App& app) {
     command.callback([arguments] { mirror(*arguments); });
 }
 
-}  // namespace
 }  // namespace cubewarp::cli

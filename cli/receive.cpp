@@ -63,5 +63,4 @@ void add_receive(CLI::App& app) {
     command.callback([arguments] { receive(*arguments); });
 }
 
-}  // namespace
 }  // namespace cubewarp::cli

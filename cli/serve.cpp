@@ -73,5 +73,4 @@ void add_serve(CLI::App& app) {
     command.callback([arguments] { serve(*arguments); });
 }
 
-}  // namespace
 }  // namespace cubewarp::cli

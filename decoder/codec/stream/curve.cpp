@@ -90,8 +90,8 @@ HWY_INLINE void unshear(const stream::Span& span, const Triple* points, stream::
         Ints c;
         Ints spare;
         LoadInterleaved4(ints, points[first].data(), a, b, c, spare);
-        b = Add(b, uint_member(share(0, a)));
-        c = Add(c, uint_member(Add(share(1, a), share(2, b))));
+        b = Add(b, whole(share(0, a)));
+        c = Add(c, whole(Add(share(1, a), share(2, b))));
 
         DigitBatch& batch = keys.batches[first / DigitBatch::capacity];
         const std::size_t i = first % DigitBatch::capacity;
