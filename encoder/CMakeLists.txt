@@ -13,5 +13,5 @@ target_link_libraries(cubewarp_encoder
 target_link_libraries(cubewarp_encoder PRIVATE $<BUILD_INTERFACE:Eigen3::Eigen>)
 cubewarp_compile_by_folder(cubewarp_encoder)
 
-# Highway includes a kernel's file again for each instruction set, and Eigen's headers would slow a whole folder.
+# Highway includes a kernel's file again for each instruction set, and solve.cpp turns Eigen's SIMD off.
 set_source_files_properties(budget/probes.cpp skin/solve.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

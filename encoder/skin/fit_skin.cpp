@@ -105,7 +105,7 @@ SkinReport fit_skins(Document& document, const SkinOptions& options, Progress* p
         if (const auto guess = attempt(jobs.back(), options.tolerance.distance(book.diagonal), options, progress))
             refuse(jobs.back(), source, *guess, options, progress);
         Motion& motion = jobs.back().gathered.motion;
-        motion.paths = std::vector<Triple>(), motion.normals = std::vector<Triple>();
+        motion.release_frames();
         if (const std::size_t unseen = book.target_count - book.shown.size(); unseen > 0) {
             report.warnings.push_back("no clip shows " + with_commas(unseen) + " of the targets of " + label +
                                       ", so the skin does not hold them");

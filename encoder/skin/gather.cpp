@@ -1,3 +1,5 @@
+// Plays every key of a flipbook to get each vertex's path, welds the vertices whose paths coincide, and links the
+// resulting points into one connected graph, over which clusters can grow.
 #include "encoder/skin/gather.hpp"
 
 #include <numeric>
@@ -19,6 +21,13 @@ constexpr double largest_coordinate = 1e12;
 // At 16 bytes each, or 28 with normals.
 constexpr std::size_t most_samples = std::size_t{1} << 28;
 
+// A few steps of a float, as a share of the largest coordinate, for the rounding in a player's skinning.
+constexpr double player_rounding = 5e-7;
+
+// So that a mesh with every vertex at the origin has some slack too.
+constexpr double least_slack = 1e-12;
+
+// The indices of the keys, in rising order of key.
 std::vector<std::uint32_t> sorted_by(const auto& keys) {
     std::vector<std::uint32_t> order(keys.size());
     std::iota(order.begin(), order.end(), 0);
@@ -26,6 +35,7 @@ std::vector<std::uint32_t> sorted_by(const auto& keys) {
     return order;
 }
 
+// Returns the index of the take with these keys, which is added if it is new.
 std::size_t add_take(Motion& motion, std::vector<Blend>& frames, Take::Kind kind, std::span<const Blend> keys) {
     for (std::size_t t = 0; t < motion.takes.size(); ++t) {
         const Take& take = motion.takes[t];
@@ -40,24 +50,28 @@ std::size_t add_take(Motion& motion, std::vector<Blend>& frames, Take::Kind kind
 double gap_between(const Motion& motion, std::size_t a, std::size_t b, double limit) {
     double gap = length(minus(motion.rest[a], motion.rest[b]));
     for (std::size_t block = 0; block < motion.block_count && gap <= limit; ++block) {
-        const Triple apart = motion.path(a)[block] - motion.path(b)[block];
-        gap = std::max<double>(gap, std::sqrt(std::ranges::max(inner(apart, apart))));
+        const BlockVectors apart = motion.path(a)[block] - motion.path(b)[block];
+        gap = std::max<double>(gap, std::sqrt(squared_lengths(apart).maxCoeff()));
     }
     return gap;
 }
 
 // Merges the points that always coincide, and returns the widest gap that it closed.
 double weld(Motion& motion, std::vector<std::uint32_t>& point_of_vertex) {
-    // Paths that are near have mean positions that are near along any direction.
+    // Paths that are near have mean positions that are near along any direction, so only those are compared. This
+    // one is of unit length and askew, so that the rows of a regular grid do not share a height.
     constexpr Vec3 direction{0.4451, 0.5893, 0.6742};
     const double limit = seam_width * Box(motion.rest).diagonal();
     std::vector<double> heights(motion.point_count());
     for (std::size_t v = 0; v < heights.size(); ++v) {
-        for (const Triple& block : motion.path(v))
-            heights[v] += dot(direction, Vec3{total(block[0]), total(block[1]), total(block[2])});
+        for (const BlockVectors& block : motion.path(v)) {
+            const Vec3 sum{sum_of_frames(block.col(0)), sum_of_frames(block.col(1)), sum_of_frames(block.col(2))};
+            heights[v] += dot(direction, sum);
+        }
         heights[v] /= static_cast<double>(motion.frame_count());
     }
 
+    // A leader is the first vertex of a point. They are found in order of height.
     double widest = 0;
     std::vector<std::uint32_t> leaders;
     std::vector<std::uint32_t> leader_of(heights.size());
@@ -93,6 +107,7 @@ void link(Motion& motion, std::uint32_t a, std::uint32_t b) {
     motion.neighbours[b].push_back(a);
 }
 
+// `points` has the point of each of the primitive's vertices.
 void link_edges(const Scene& scene, const Json& primitive, std::span<const std::uint32_t> points, Motion& motion) {
     enum Topology : std::uint8_t { dots, lines, line_loop, line_strip, triangles, triangle_strip, triangle_fan };
     const Json* stated = member(primitive, "mode");
@@ -106,7 +121,11 @@ void link_edges(const Scene& scene, const Json& primitive, std::span<const std::
                 corners.push_back(points[static_cast<std::size_t>(index)]);
         }
     }
-    const std::size_t group = mode == dots ? 1 : mode == lines ? 2 : mode == triangles ? 3 : corners.size();
+    // Corners join up within a group. A strip, a loop or a fan is all one group.
+    std::size_t group = corners.size();
+    if (mode == dots) group = 1;
+    if (mode == lines) group = 2;
+    if (mode == triangles) group = 3;
     for (std::size_t i = 1; i < corners.size(); ++i) {
         if (i % group >= 1) link(motion, corners[i], corners[i - 1]);
         if (i % group >= 2 && mode >= triangles) link(motion, corners[i], corners[mode == triangle_fan ? 0 : i - 2]);
@@ -125,7 +144,7 @@ void link_pieces(Motion& motion) {
             std::ranges::copy(motion.neighbours[point], std::back_inserter(pending));
         }
     }
-    constexpr unsigned bits = 10;
+    constexpr unsigned bits = 10;  // For each axis, so that a code fits in 32.
     const Box box(motion.rest);
     std::vector<std::uint32_t> codes(piece.size());
     for (std::size_t point = 0; point < codes.size() && box.diagonal() > 0; ++point) {
@@ -141,16 +160,16 @@ void link_pieces(Motion& motion) {
 
 // Whether the point's normal keeps its angles to the edges around it. One that does not would only mislead the fit.
 bool follows_surface(const Motion& motion, std::size_t point) {
+    // The mean change in the cosine between the normal and an edge. Near a right angle, this is about 11 degrees.
     constexpr double most_drift = 0.2;
     double drift = 0;
     for (const std::uint32_t other : motion.neighbours[point]) {
         const double lean =
             dot(motion.rest_normals[point], unit_or_zero(minus(motion.rest[other], motion.rest[point])));
         for (std::size_t frame = 0; frame < motion.frame_count(); ++frame) {
-            const Vec3 normal =
-                motion.normals[point * motion.block_count + frame / lane_count].lane(frame % lane_count);
-            drift +=
-                std::abs(dot(normal, unit_or_zero(minus(motion.at(other, frame), motion.at(point, frame)))) - lean);
+            const Vec3 normal = vector_in(motion.normals[point * motion.block_count + block_of(frame)], row_of(frame));
+            const Vec3 edge = unit_or_zero(minus(motion.at(other, frame), motion.at(point, frame)));
+            drift += std::abs(dot(normal, edge) - lean);
         }
     }
     return drift < most_drift * static_cast<double>(motion.neighbours[point].size() * motion.frame_count());
@@ -171,16 +190,16 @@ void gather_normals(const Scene& scene, const flipbook::Shape& shape, std::span<
     motion.rest_normals = read({});
     motion.normals.resize(motion.paths.size());
     workers.run("reading normals", motion.block_count, [&](std::size_t block) {
-        for (std::size_t i = 0; i < lane_count; ++i) {
-            const std::vector<Vec3> normals = read(frames[std::min(block * lane_count + i, frames.size() - 1)]);
+        for (int i = 0; i < frames_per_block; ++i) {
+            const std::vector<Vec3> normals = read(frames[std::min(block * frames_per_block + i, frames.size() - 1)]);
             for (std::size_t point = 0; point < normals.size(); ++point)
-                motion.normals[point * motion.block_count + block].set_lane(i, normals[point]);
+                set_vector(motion.normals[point * motion.block_count + block], i, normals[point]);
         }
     });
     for_each_point(motion, workers, [&](std::size_t point) {
         if (follows_surface(motion, point)) return;
         motion.rest_normals[point] = {};
-        std::fill_n(&motion.normals[point * motion.block_count], motion.block_count, Triple{});
+        std::fill_n(&motion.normals[point * motion.block_count], motion.block_count, BlockVectors::Zero());
     });
 }
 
@@ -205,17 +224,17 @@ Gathered gather(const Document& document, const Scene& scene, const flipbook::Fl
         throw Error(place, "has too many vertices and keys to fit a skin to; use encode --vertex-error");
     motion.has_normals =
         std::ranges::any_of(book.shape.normals, [](const flipbook::Morphed& normals) { return normals.base != none; });
-    motion.block_count = (frames.size() + lane_count - 1) / lane_count;
+    motion.block_count = (frames.size() + frames_per_block - 1) / frames_per_block;
     motion.paths.resize(vertices * motion.block_count);
     for (const flipbook::Point& point : book.shape.read_positions(scene, {})) motion.rest.push_back(to_vec3(point));
     const Box box(motion.rest);
     std::vector<double> reach(motion.block_count, std::max(length(box.low()), length(box.high())));
     workers.run("reading frames", motion.block_count, [&](std::size_t block) {
-        for (std::size_t i = 0; i < lane_count; ++i) {
-            const Blend& blend = frames[std::min(block * lane_count + i, frames.size() - 1)];
+        for (int i = 0; i < frames_per_block; ++i) {
+            const Blend& blend = frames[std::min(block * frames_per_block + i, frames.size() - 1)];
             const std::vector<flipbook::Point> points = book.shape.read_positions(scene, blend);
             for (std::size_t v = 0; v < vertices; ++v) {
-                motion.paths[v * motion.block_count + block].set_lane(i, points[v]);
+                set_vector(motion.paths[v * motion.block_count + block], i, to_vec3(points[v]));
                 reach[block] = std::max(reach[block], length(to_vec3(points[v])));
             }
         }
@@ -223,8 +242,10 @@ Gathered gather(const Document& document, const Scene& scene, const flipbook::Fl
     const double farthest = std::ranges::max(reach);
     if (farthest > largest_coordinate) throw Error(place, "has a vertex more than 10¹² from its origin");
 
-    // A merged vertex is off by the gap twice: in its path, and in the position that its joints move.
-    gathered.slack = 3 * weld(motion, gathered.point_of_vertex) + 5e-7 * farthest + 1e-12;
+    // A merged vertex is off by the gap twice: in its path, and in the position that its joints move. The third
+    // gap is a margin.
+    const double gap = weld(motion, gathered.point_of_vertex);
+    gathered.slack = 3 * gap + player_rounding * farthest + least_slack;
 
     motion.neighbours.resize(motion.point_count());
     const auto primitives = array_member(array_member(document.json, "meshes")[book.mesh], "primitives");

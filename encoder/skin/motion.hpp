@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "decoder/math/affine.hpp"
-#include "encoder/skin/lanes.hpp"
+#include "encoder/skin/frame_blocks.hpp"
 
 namespace cubewarp::skin {
 
@@ -27,20 +27,26 @@ struct Motion {
     std::vector<std::vector<std::uint32_t>> neighbours;
     bool has_normals = false;
 
-    // A block is a lane's worth of frames. The last one is filled up with the last frame.
+    // The last block is filled up with the last frame.
     std::size_t block_count = 0;
-    std::vector<Triple> paths;  // By point, then by block.
+    std::vector<BlockVectors> paths;  // By point, then by block.
 
     // Unit normals for the joints to follow, laid out like `rest` and `paths`. They are zero for a point whose normals
     // are no guide, and empty unless the flipbook morphs them.
     std::vector<Vec3> rest_normals;
-    std::vector<Triple> normals;
+    std::vector<BlockVectors> normals;
 
     std::size_t point_count() const { return rest.size(); }
-    std::size_t frame_count() const { return block_count * lane_count; }
-    std::span<const Triple> path(std::size_t point) const { return {&paths[point * block_count], block_count}; }
+    std::size_t frame_count() const { return block_count * frames_per_block; }
+    std::span<const BlockVectors> path(std::size_t point) const { return {&paths[point * block_count], block_count}; }
     Vec3 at(std::size_t point, std::size_t frame) const {
-        return path(point)[frame / lane_count].lane(frame % lane_count);
+        return vector_in(path(point)[block_of(frame)], row_of(frame));
+    }
+
+    // Frees the bulk of the memory, for a caller that has its fit and needs only the takes and the bind pose.
+    void release_frames() {
+        paths = std::vector<BlockVectors>();
+        normals = std::vector<BlockVectors>();
     }
 };
 

@@ -3,16 +3,17 @@
 namespace cubewarp::skin {
 
 Joint::Joint(const Vec3& at, std::size_t block_count)
-    : pivot(at), keys_(block_count * lane_count), blocks_(block_count) {
+    : pivot(at), keys_(block_count * frames_per_block), blocks_(block_count) {
     for (std::size_t frame = 0; frame < keys_.size(); ++frame) set_key(frame, {at});
 }
 
 void Joint::set_key(std::size_t frame, const Key& key) {
+    assert(frame < keys_.size());
     keys_[frame] = key;
     const Affine matrix = key.matrix();
-    Block& block = blocks_[frame / lane_count];
-    for (std::size_t k = 0; k < 3; ++k) block.linear[k].set_lane(frame % lane_count, matrix.column(k));
-    block.origin.set_lane(frame % lane_count, key.translation);
+    KeyBlock& block = blocks_[block_of(frame)];
+    for (std::size_t k = 0; k < 3; ++k) set_vector(block.linear[k], row_of(frame), matrix.column(k));
+    set_vector(block.origin, row_of(frame), key.translation);
 }
 
 void Joint::move_pivot(const Vec3& to) {
@@ -26,6 +27,7 @@ void Joint::move_pivot(const Vec3& to) {
 }
 
 std::vector<std::vector<Member>> Rig::members(const Motion& motion) const {
+    assert(bindings.size() == motion.point_count());
     std::vector<std::vector<Member>> lists(joints.size());
     for (std::uint32_t point = 0; point < bindings.size(); ++point) {
         for (const Influence& on : bindings[point].used()) {

@@ -1,5 +1,7 @@
 #include "encoder/skin/solve.hpp"
 
+#include <cassert>
+
 // Eigen's own SIMD sums in an order that depends on the processor, and the output must not.
 #define EIGEN_DONT_VECTORIZE
 #include <Eigen/Cholesky>
@@ -22,6 +24,7 @@ Eigen::Matrix3d right_handed(Eigen::Matrix3d axes) {
 
 }  // namespace
 
+// Kabsch's method: U Vᵀ, with the sign of the weakest axis chosen so that it does not reflect.
 std::array<double, 4> best_rotation(const Square3& covariance) {
     const auto svd = decompose(covariance);
     if (svd.info() != Eigen::Success) return {0, 0, 0, 1};
@@ -41,6 +44,7 @@ Square3 principal_axes(const Square3& symmetric) {
 
 // By a Lagrange multiplier, the weights are proportional to gram⁻¹ (1, …, 1).
 std::array<double, 4> best_weights(const Square4& gram, std::size_t count) {
+    assert(count >= 1 && count <= 4);
     // Joints that move alike make the matrix singular, and its sums were made in floats.
     constexpr double ridge = 1e-5;
     Eigen::Matrix4d matrix = Eigen::Matrix4d::Identity();

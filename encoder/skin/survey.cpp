@@ -10,10 +10,17 @@ constexpr float least_change = 0.85F;
 constexpr float most_change = 1.5F;
 constexpr float most_emphasis = 30;
 
+// A curve leaves its chord by at most an eighth of its second derivative. Sampling half way quarters that.
+constexpr int margins_in_a_bulge = 4;
+constexpr int margin_divisor = 8 * margins_in_a_bulge;
+
 // What a joint does on the way from each frame to the next. It is zero where nothing is interpolated.
 struct Arc {
-    Columns bulge{};  // Its matrix half way, less the mean of those at the ends.
-    Lanes margin{};   // What may hide between the samples, for each unit of distance from the pivot.
+    // Its matrix half way, less the mean of those at the ends.
+    BlockMatrices bulge = zero_matrices();
+
+    // What may hide between the samples, for each unit of distance from the pivot.
+    BlockFloats margin = BlockFloats::Zero();
 };
 
 std::vector<Arc> arcs_of(const Motion& motion, const Joint& joint) {
@@ -33,91 +40,101 @@ std::vector<Arc> arcs_of(const Motion& motion, const Joint& joint) {
                 scale = std::max({scale, std::abs(from.scale[k]), std::abs(to.scale[k])});
                 growth = std::max(growth, std::abs(to.scale[k] - from.scale[k]));
             }
-            Arc& arc = arcs[frame / lane_count];
+            Arc& arc = arcs[block_of(frame)];
             const std::array ends{from.matrix(), to.matrix()};
             for (std::size_t k = 0; k < 3; ++k) {
                 Vec3 bulge = middle.matrix().column(k);
                 for (const Affine& end : ends) add_scaled(bulge, end.column(k), -0.5);
-                arc.bulge[k].set_lane(frame % lane_count, bulge);
+                set_vector(arc.bulge[k], row_of(frame), bulge);
             }
             const double turn = rotation_degrees(from.rotation, to.rotation) / degrees_per_radian;
-            arc.margin[frame % lane_count] = static_cast<float>(turn * (turn * scale + 2 * growth) / 32);
+            arc.margin[row_of(frame)] = static_cast<float>(turn * (turn * scale + 2 * growth) / margin_divisor);
         }
     }
     return arcs;
 }
 
 // Each frame's successor.
-Triple shifted(const Triple& block, const Triple& next) {
-    Triple result;
-    for (std::size_t k = 0; k < 3; ++k) {
-        std::copy(block[k].begin() + 1, block[k].end(), result[k].begin());
-        result[k].back() = next[k].front();
-    }
+BlockVectors shifted(const BlockVectors& block, const BlockVectors& next) {
+    BlockVectors result;
+    result.topRows<frames_per_block - 1>() = block.bottomRows<frames_per_block - 1>();
+    result.bottomRows<1>() = next.topRows<1>();
     return result;
 }
 
-Stray follow(const Motion& motion, const Rig& rig, std::span<const std::vector<Arc>> arcs, std::size_t point,
-             Lanes* emphasis, double level) {
+// A NaN becomes `low`. What Eigen's max() makes of one depends on the processor.
+BlockFloats clamped(const BlockFloats& values, float low, float high) {
+    return values.unaryExpr([=](float value) { return std::min(high, std::max(low, value)); });
+}
+
+// `emphasis` is the point's own, by block, or null.
+PointError survey_point(const Motion& motion, const Rig& rig, std::span<const std::vector<Arc>> arcs, std::size_t point,
+                        BlockFloats* emphasis, double level) {
     const auto influences = rig.bindings[point].used();
     std::array<Local, most_weights> locals{};
     std::array<float, most_weights> levers{};
     for (std::size_t i = 0; i < influences.size(); ++i) {
         locals[i] = rig.joints[influences[i].joint].local(motion.rest[point]);
-        levers[i] = influences[i].weight() * static_cast<float>(std::sqrt(dot(locals[i], locals[i])));
+        levers[i] = influences[i].weight() * static_cast<float>(length(to_vec3(locals[i])));
     }
-    std::vector<Lanes> bounds(motion.block_count);
-    Triple later{};
+    // Backwards, since a block's last frame needs the miss in the first frame of the block after it.
+    std::vector<BlockFloats> bounds(motion.block_count);
+    BlockVectors later = BlockVectors::Zero();
     for (std::size_t block = motion.block_count; block-- > 0;) {
-        Triple moved{};
-        Triple bulge{};
-        Lanes margin{};
+        BlockVectors moved = BlockVectors::Zero();
+        BlockVectors bulge = BlockVectors::Zero();
+        BlockFloats margin = BlockFloats::Zero();
         for (std::size_t i = 0; i < influences.size(); ++i) {
             const Influence& on = influences[i];
             const Arc& arc = arcs[on.joint][block];
-            moved = moved + rig.joints[on.joint].move(block, locals[i]) * on.weight();
-            bulge = bulge + arc.bulge.times(locals[i]) * on.weight();
-            margin = margin + arc.margin * levers[i];
+            moved += rig.joints[on.joint].move(block, locals[i]) * on.weight();
+            bulge += transformed(arc.bulge, locals[i]) * on.weight();
+            margin += arc.margin * levers[i];
         }
-        const Triple miss = moved - motion.path(point)[block];
-        const Triple next = shifted(miss, later);
-        const Triple middle = (miss + next) * 0.5F + bulge;
-        const Lanes squared = inner(miss, miss);
-        const Lanes bound = root(larger(larger(inner(next, next), inner(middle, middle)), squared)) + margin;
-        bounds[block] = bound;
+        const BlockVectors miss = moved - motion.path(point)[block];
+        const BlockVectors next = shifted(miss, later);
+        const BlockVectors middle = (miss + next) * 0.5F + bulge;
+        const BlockFloats squared = squared_lengths(miss);
+        bounds[block] = squared.max(squared_lengths(middle).max(squared_lengths(next))).sqrt() + margin;
         later = miss;
         if (emphasis == nullptr) continue;
-        const Lanes change = within(squared * static_cast<float>(1 / (level * level)), least_change, most_change);
-        emphasis[block] = within(emphasis[block] * change, 1, most_emphasis);
+        const BlockFloats change =
+            clamped(squared * static_cast<float>(1 / (level * level)), least_change, most_change);
+        emphasis[block] = clamped(emphasis[block] * change, 1, most_emphasis);
     }
-    Stray stray;
+    PointError worst;
     for (std::uint32_t frame = 0; frame < motion.frame_count(); ++frame) {
-        const float bound = bounds[frame / lane_count][frame % lane_count];
-        if (!(bound <= stray.distance))
-            stray = {std::isnan(bound) ? std::numeric_limits<float>::infinity() : bound, frame};
+        const float bound = bounds[block_of(frame)][row_of(frame)];
+        if (bound <= worst.distance) continue;
+        worst = {std::isnan(bound) ? std::numeric_limits<float>::infinity() : bound, frame};
     }
-    stray.culprit = static_cast<std::uint16_t>(rig.bindings[point].strongest());
-    double widest = stray.distance / 4;
+
+    // A joint that turns fast can be to blame however light its weight, if its arc is a quarter of the error.
+    worst.culprit = static_cast<std::uint16_t>(rig.bindings[point].strongest());
+    double widest = worst.distance / 4;
     for (std::size_t i = 0; i < influences.size(); ++i) {
-        // The margin is a quarter of the whole arc's bulge.
-        const Arc& arc = arcs[influences[i].joint][stray.frame / lane_count];
-        const double bulge = 4 * arc.margin[stray.frame % lane_count] * levers[i];
-        if (bulge > widest) widest = bulge, stray.culprit = influences[i].joint;
+        const Arc& arc = arcs[influences[i].joint][block_of(worst.frame)];
+        const double bulge = margins_in_a_bulge * arc.margin[row_of(worst.frame)] * levers[i];
+        if (bulge > widest) {
+            widest = bulge;
+            worst.culprit = influences[i].joint;
+        }
     }
-    return stray;
+    return worst;
 }
 
 }  // namespace
 
 Survey survey(const Motion& motion, const Rig& rig, const Workers& workers, Emphasis* emphasis, double level) {
+    assert(emphasis == nullptr || emphasis->size() == motion.paths.size());
     std::vector<std::vector<Arc>> arcs(rig.joints.size());
     workers.run("fitting a skin", arcs.size(), [&](std::size_t j) { arcs[j] = arcs_of(motion, rig.joints[j]); });
-    Survey result{std::vector<Stray>(motion.point_count())};
+    Survey result{std::vector<PointError>(motion.point_count())};
     for_each_point(motion, workers, [&](std::size_t point) {
-        Lanes* own = emphasis != nullptr ? &(*emphasis)[point * motion.block_count] : nullptr;
-        result.strays[point] = follow(motion, rig, arcs, point, own, level);
+        BlockFloats* own = emphasis != nullptr ? &(*emphasis)[point * motion.block_count] : nullptr;
+        result.by_point[point] = survey_point(motion, rig, arcs, point, own, level);
     });
-    result.worst = std::ranges::max(result.strays, {}, &Stray::distance).distance;
+    result.worst = std::ranges::max(result.by_point, {}, &PointError::distance).distance;
     return result;
 }
 

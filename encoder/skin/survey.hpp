@@ -9,18 +9,18 @@
 
 namespace cubewarp::skin {
 
-struct Stray {
+struct PointError {
     float distance = 0;
     std::uint32_t frame = 0;    // At which, or after which, the point strays furthest.
     std::uint16_t culprit = 0;  // The joint whose arc is most of that distance, or else the strongest.
 };
 
 struct Survey {
-    std::vector<Stray> strays;  // By point.
+    std::vector<PointError> by_point;
     double worst = 0;
 };
 
-// With `emphasis`, also raises that where the error is above `level`, and lowers it elsewhere.
+// With `emphasis`, it also raises that where the error is above `level`, and lowers it elsewhere.
 Survey survey(const Motion& motion, const Rig& rig, const Workers& workers, Emphasis* emphasis = nullptr,
               double level = 0);
 

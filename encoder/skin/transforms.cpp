@@ -1,3 +1,6 @@
+// With the weights and the other joints held, a joint's best key in a frame is a weighted Procrustes problem: carry its
+// points onto what the other joints leave over. The rotation comes from an SVD of their covariance, each scale from a
+// ratio of sums, and the translation from the two centres. Joints take turns, as in Gauss-Seidel iteration.
 #include "encoder/skin/transforms.hpp"
 
 #include "encoder/skin/solve.hpp"
@@ -11,17 +14,36 @@ constexpr double scale_stiffness = 0.002;
 // A joint that scales costs about half as much again, so it must do about half of what a second joint would.
 constexpr double least_scale_gain = 0.55;
 
-Triple residual_of(const Motion& motion, const Rig& rig, std::size_t point, std::size_t block) {
-    Triple residual = motion.path(point)[block];
+// Normals need a matrix that can be inverted.
+constexpr double least_scale = 0.01;
+
+// Left to its points, a thin or lightly weighted joint spins between frames. So the edges around one of its points pull
+// on it: as if its points lay a little way from the centre, and with a small share of their real leverage.
+constexpr double edge_pull_distance_squared = 0.05;  // In tolerances, squared.
+constexpr double edge_pull_leverage = 0.002;
+
+// The hub of a fan may have hundreds, and a few fix a rotation as well.
+constexpr std::size_t most_edges = 8;
+
+// Where even the edges leave an axis free, this share of their pull settles it towards no rotation.
+constexpr double identity_pull = 0.01;
+
+// The step of the pivots' lattice, as a share of the power of two below the tolerance.
+constexpr double pivot_step = 0.25;
+
+// From where the rig puts the point to where it should be.
+BlockVectors residual_of(const Motion& motion, const Rig& rig, std::size_t point, std::size_t block) {
+    BlockVectors residual = motion.path(point)[block];
     for (const Influence& on : rig.bindings[point].used()) {
         const Joint& joint = rig.joints[on.joint];
-        residual = residual - joint.move(block, joint.local(motion.rest[point])) * on.weight();
+        residual -= joint.move(block, joint.local(motion.rest[point])) * on.weight();
     }
     return residual;
 }
 
 // On a lattice, so that the bind matrices hold short numbers, which compress.
 void centre_pivot(const Motion& motion, double tolerance, std::span<const Member> members, Joint& joint) {
+    assert(!members.empty());
     Vec3 sum{};
     double mass = 0;
     for (const Member& member : members) {
@@ -29,9 +51,17 @@ void centre_pivot(const Motion& motion, double tolerance, std::span<const Member
         add_scaled(sum, motion.rest[member.point], share);
         mass += share;
     }
-    const double step = std::ldexp(0.25, std::ilogb(tolerance));
+    const double step = std::ldexp(pivot_step, std::ilogb(tolerance));
     for (double& part : sum) part = static_cast<float>(std::round(part / mass / step) * step);
     joint.move_pivot(sum);
+}
+
+Matrix symmetric_part(const Matrix& matrix) {
+    Matrix result;
+    for (std::size_t a = 0; a < 3; ++a) {
+        for (std::size_t b = 0; b < 3; ++b) result[a][b] = (matrix[a][b] + matrix[b][a]) / 2;
+    }
+    return result;
 }
 
 // What the joints have not accounted for in one block of frames. It is small enough to stay in the cache.
@@ -45,70 +75,68 @@ class Leftovers {
         }
     }
 
-    void take(std::span<const Member> members, const Columns& linear, const Triple& shift) {
+    // Subtracts what a joint does to its members.
+    void take(std::span<const Member> members, const BlockMatrices& linear, const BlockVectors& shift) {
         for (const Member& member : members) {
-            positions_[member.point] = positions_[member.point] - (linear.times(member.local) + shift) * member.weight;
-            if (normals_.empty()) continue;
-            normals_[member.point] = normals_[member.point] - linear.times(member.normal) * member.weight;
+            positions_[member.point] -= (transformed(linear, member.local) + shift) * member.weight;
+            if (!normals_.empty()) normals_[member.point] -= transformed(linear, member.normal) * member.weight;
         }
     }
 
     // Undoes take(), all but the shift, and sums up what the joint is then asked for.
-    Moments give_back(std::span<const Member> members, const Columns& linear) {
+    Moments give_back(std::span<const Member> members, const BlockMatrices& linear) {
         Moments moments;
         for (const Member& member : members) {
-            Triple& position = positions_[member.point];
-            position = position + linear.times(member.local) * member.weight;
+            BlockVectors& position = positions_[member.point];
+            position += transformed(linear, member.local) * member.weight;
             moments.add(member, emphasis_[member.point], position);
             if (normals_.empty()) continue;
-            Triple& normal = normals_[member.point];
-            normal = normal + linear.times(member.normal) * member.weight;
+            BlockVectors& normal = normals_[member.point];
+            normal += transformed(linear, member.normal) * member.weight;
             for (std::size_t k = 0; k < 3; ++k)
-                moments.normal_covariance[k] =
-                    moments.normal_covariance[k] + normal * (member.weight * member.normal[k]);
+                moments.normal_covariance[k] += normal * (member.weight * member.normal[k]);
         }
         return moments;
     }
 
   private:
-    std::vector<Triple> positions_, normals_;
-    std::vector<Lanes> emphasis_;
+    std::vector<BlockVectors> positions_, normals_;
+    std::vector<BlockFloats> emphasis_;
 };
 
 }  // namespace
 
 void solve_keys(const Motion& motion, double tolerance, std::size_t anchor, const Moments& moments, std::size_t block,
                 Joint& joint) {
-    constexpr std::size_t most_edges = 8;
-    const std::span ring = std::span(motion.neighbours[anchor])
-                               .first(  //
-                                   std::min(most_edges, motion.neighbours[anchor].size()));
+    assert(block < motion.block_count);
+    const std::span neighbours(motion.neighbours[anchor]);
+    const std::span ring = neighbours.first(std::min(most_edges, neighbours.size()));
     std::array<Vec3, most_edges> edges;
     for (std::size_t n = 0; n < ring.size(); ++n)
         edges[n] = unit_or_zero(joint.direction(minus(motion.rest[ring[n]], motion.rest[anchor])));
 
-    for (std::size_t i = 0; i < lane_count; ++i) {
-        const std::size_t frame = block * lane_count + i;
+    for (int i = 0; i < frames_per_block; ++i) {
+        const std::size_t frame = block * frames_per_block + i;
         const double mass = moments.mass[i];
-        const Vec3 centre = scaled(moments.source.lane(i), 1 / mass);
-        const Vec3 goal = moments.goal.lane(i);
+        const Vec3 centre = scaled(vector_in(moments.source, i), 1 / mass);
+        const Vec3 goal = vector_in(moments.goal, i);
         Matrix covariance;
         Vec3 spread;
-        for (std::size_t k = 0; k < 3; ++k) {
-            covariance[k] = minus(moments.covariance[k].lane(i), scaled(goal, centre[k]));
-            spread[k] = std::max(0.0, moments.squares[k][i] - mass * centre[k] * centre[k]);
+        for (int k = 0; k < 3; ++k) {
+            covariance[k] = minus(vector_in(moments.covariance[k], i), scaled(goal, centre[k]));
+            spread[k] = std::max(0.0, moments.squares(i, k) - mass * centre[k] * centre[k]);
         }
 
-        // Left to its points, a thin or lightly weighted joint spins between frames. The edges hold it as if its
-        // points lay a little way from the centre, and with a small share of their real leverage.
+        // The rotation follows the points, their normals and the anchor's edges together.
         const double leverage = spread[0] + spread[1] + spread[2];
-        const double pull = 0.05 * tolerance * tolerance * std::max(mass, 1.0) + 0.002 * leverage;
+        const double pull =
+            edge_pull_distance_squared * tolerance * tolerance * std::max(mass, 1.0) + edge_pull_leverage * leverage;
         Key key = joint.key(frame);
         Matrix steered;
         for (std::size_t k = 0; k < 3; ++k) {
             steered[k] = scaled(covariance[k], key.scale[k]);
-            add_scaled(steered[k], moments.normal_covariance[k].lane(i), std::pow(normal_lever * tolerance, 2));
-            steered[k][k] += 0.01 * pull;
+            add_scaled(steered[k], vector_in(moments.normal_covariance[k], i), std::pow(normal_lever * tolerance, 2));
+            steered[k][k] += identity_pull * pull;
         }
         for (std::size_t n = 0; n < ring.size(); ++n) {
             const Vec3 edge = unit_or_zero(minus(motion.at(ring[n], frame), motion.at(anchor, frame)));
@@ -120,13 +148,12 @@ void solve_keys(const Motion& motion, double tolerance, std::size_t anchor, cons
             const Affine turn = Affine::from({}, key.rotation, {1, 1, 1});
             const double stiffness = scale_stiffness * leverage + pull;
             for (std::size_t k = 0; k < 3; ++k) {
-                // Normals need a matrix that can be inverted.
-                key.scale[k] =
-                    std::max(0.01, (dot(turn.column(k), covariance[k]) + stiffness) / (spread[k] + stiffness));
+                const double wanted = dot(turn.column(k), covariance[k]);
+                key.scale[k] = std::max(least_scale, (wanted + stiffness) / (spread[k] + stiffness));
             }
         }
-        add_scaled(key.translation, minus(scaled(goal, 1 / mass), Affine::from({}, key.rotation, key.scale) * centre),
-                   1);
+        const Vec3 moved_centre = Affine::from({}, key.rotation, key.scale) * centre;
+        add_scaled(key.translation, minus(scaled(goal, 1 / mass), moved_centre), 1);
         joint.set_key(frame, key);
     }
 }
@@ -151,7 +178,7 @@ void fit_transforms(const Motion& motion, double tolerance, const Emphasis& emph
         for (std::size_t turn = 0; turn < sweeps * members.size(); ++turn) {
             const std::size_t j = turn % members.size();
             Joint& joint = rig.joints[j];
-            const Triple before = joint.origin(block);
+            const BlockVectors before = joint.origin(block);
             solve_keys(motion, tolerance, anchors[j], leftovers.give_back(members[j], joint.linear(block)), block,
                        joint);
             leftovers.take(members[j], joint.linear(block), joint.origin(block) - before);
@@ -172,27 +199,30 @@ bool try_scale(const Motion& motion, const Emphasis& emphasis, std::span<const M
     for (std::size_t block = 0; block < motion.block_count; ++block) {
         Moments moments;
         for (const Member& member : members) {
-            const Triple residual = residual_of(motion, rig, member.point, block);
-            const Lanes& stress = emphasis[member.point * motion.block_count + block];
-            moments.add(member, stress, residual);
-            error += member.weight * total(inner(residual, residual) * stress);
+            const BlockVectors residual = residual_of(motion, rig, member.point, block);
+            const BlockFloats& point_emphasis = emphasis[member.point * motion.block_count + block];
+            moments.add(member, point_emphasis, residual);
+            error += member.weight * sum_of_frames(squared_lengths(residual) * point_emphasis);
         }
-        for (std::size_t i = 0; i < lane_count; ++i) {
-            const auto turned_back = [&](std::size_t row, std::size_t column) {
-                return dot(rigid.linear(block)[row].lane(i), moments.covariance[column].lane(i));
-            };
-            Matrix& strain = strains.emplace_back();
-            for (std::size_t k = 0; k < 9; ++k)
-                strain[k / 3][k % 3] = (turned_back(k / 3, k % 3) + turned_back(k % 3, k / 3)) / 2;
-            for (std::size_t k = 0; k < 9; ++k) squared[k / 3][k % 3] += dot(strain[k / 3], strain[k % 3]);
-            masses.push_back(moments.squares[0][i] + moments.squares[1][i] + moments.squares[2][i]);
+        for (int i = 0; i < frames_per_block; ++i) {
+            Matrix turned_back;
+            for (std::size_t a = 0; a < 3; ++a) {
+                const Vec3 axis = vector_in(rigid.linear(block)[a], i);
+                for (std::size_t b = 0; b < 3; ++b) turned_back[a][b] = dot(axis, vector_in(moments.covariance[b], i));
+            }
+            const Matrix& strain = strains.emplace_back(symmetric_part(turned_back));
+            for (std::size_t a = 0; a < 3; ++a) {
+                for (std::size_t b = 0; b < 3; ++b) squared[a][b] += dot(strain[a], strain[b]);
+            }
+            masses.push_back(moments.squares(i, 0) + moments.squares(i, 1) + moments.squares(i, 2));
         }
     }
 
+    // The axes that are strained most over all frames, and the error that scaling along them would remove.
     const Matrix axes = principal_axes(squared);
     Vec3 spread{};
     for (const Member& member : members) {
-        const Vec3 v{member.local[0], member.local[1], member.local[2]};
+        const Vec3 v = to_vec3(member.local);
         for (std::size_t k = 0; k < 3; ++k) spread[k] += std::pow(member.weight * dot(axes[k], v), 2);
     }
     double gain = 0;

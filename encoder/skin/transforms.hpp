@@ -7,20 +7,27 @@ namespace cubewarp::skin {
 
 // All that least squares needs to know of a joint's points in one block of frames.
 struct Moments {
-    Lanes mass{};
-    Triple source{}, squares{}, goal{};
-    Columns covariance{}, normal_covariance{};
+    BlockFloats mass = BlockFloats::Zero();
+
+    // Weighted sums: of the points in the joint's space, of their squares, and of where they should go.
+    BlockVectors source = BlockVectors::Zero();
+    BlockVectors squares = BlockVectors::Zero();
+    BlockVectors goal = BlockVectors::Zero();
+
+    // Of where they should go, times where they are. Then the same for their normals.
+    BlockMatrices covariance = zero_matrices();
+    BlockMatrices normal_covariance = zero_matrices();
 
     // The joint should add `wanted` to the point, beyond the weight times its present translation.
-    [[gnu::always_inline]] void add(const Member& member, const Lanes& emphasis, const Triple& wanted) {
-        const Lanes share = emphasis * (member.weight * member.weight);
-        const Triple pull = wanted * (emphasis * member.weight);
-        mass = mass + share;
-        goal = goal + pull;
-        for (std::size_t k = 0; k < 3; ++k) {
-            source[k] = source[k] + share * member.local[k];
-            squares[k] = squares[k] + share * (member.local[k] * member.local[k]);
-            covariance[k] = covariance[k] + pull * member.local[k];
+    [[gnu::always_inline]] void add(const Member& member, const BlockFloats& emphasis, const BlockVectors& wanted) {
+        const BlockFloats share = emphasis * (member.weight * member.weight);
+        const BlockVectors pull = scaled_by(wanted, emphasis * member.weight);
+        mass += share;
+        goal += pull;
+        for (int k = 0; k < 3; ++k) {
+            source.col(k) += share * member.local[k];
+            squares.col(k) += share * (member.local[k] * member.local[k]);
+            covariance[k] += pull * member.local[k];
         }
     }
 };
