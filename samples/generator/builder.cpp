@@ -1,6 +1,7 @@
 #include "samples/generator/builder.hpp"
 
 #include <algorithm>
+#include <cassert>
 #include <utility>
 
 #include "decoder/gltf/assemble.hpp"
@@ -40,6 +41,7 @@ std::size_t Builder::add_view(std::span<const std::uint8_t> bytes, Json members)
 }
 
 std::size_t Builder::add_times(const std::vector<float>& seconds) {
+    assert(!seconds.empty());
     const std::size_t index = add_accessor(seconds, "SCALAR");
     json()["accessors"][index].update(
         {{"min", Json::array({seconds.front()})}, {"max", Json::array({seconds.back()})}});
@@ -47,11 +49,14 @@ std::size_t Builder::add_times(const std::vector<float>& seconds) {
 }
 
 std::size_t Builder::add_positions(const std::vector<Float3>& positions) {
+    assert(!positions.empty());
     Float3 low = positions.front();
     Float3 high = low;
     for (const Float3& position : positions) {
-        for (std::size_t k = 0; k < 3; ++k)
-            low[k] = std::min(low[k], position[k]), high[k] = std::max(high[k], position[k]);
+        for (std::size_t k = 0; k < 3; ++k) {
+            low[k] = std::min(low[k], position[k]);
+            high[k] = std::max(high[k], position[k]);
+        }
     }
     const std::size_t index = add_accessor(positions, "VEC3", Component::float32, vertex_buffer_target);
     json()["accessors"][index].update({{"min", low}, {"max", high}});
@@ -70,7 +75,7 @@ Json Builder::make_primitive(const Geometry& geometry) {
     attribute("WEIGHTS_0", geometry.weights, "VEC4", Component::float32);
     Json primitive{{"attributes", std::move(attributes)}};
     if (geometry.indices.empty()) {
-        primitive["mode"] = 0;
+        primitive["mode"] = 0;  // POINTS.
     } else {
         primitive["indices"] = add_accessor(geometry.indices, "SCALAR", Component::uint16, index_buffer_target);
     }
@@ -86,7 +91,8 @@ std::size_t Builder::add_mesh(std::string_view name, const Geometry& geometry, J
 std::size_t Builder::add_node(Json node, std::size_t parent) {
     if (!json().contains("scenes")) json()["scene"] = add("scenes", Json::object());
     const std::size_t index = add("nodes", std::move(node));
-    (parent == Run::no_view ? json()["scenes"][0]["nodes"] : json()["nodes"][parent]["children"]).push_back(index);
+    Json& siblings = parent == Run::no_view ? json()["scenes"][0]["nodes"] : json()["nodes"][parent]["children"];
+    siblings.push_back(index);
     return index;
 }
 

@@ -16,6 +16,7 @@ namespace cubewarp::samples {
 using Float2 = std::array<float, 2>;
 using Float3 = std::array<float, 3>;
 
+// An attribute that is left empty is not written. With no indices, it is drawn as points.
 struct Geometry {
     std::vector<Float3> positions, normals;
     std::vector<Quat> tangents;
@@ -32,6 +33,7 @@ constexpr Float3 narrow3(const Vec3& v) {
 // The rotation by so many degrees about an axis of any length.
 Vec4 turn_about(const Vec3& axis, double degrees);
 
+// A material of one colour.
 Json paint(const Vec3& colour, double roughness, double metallic = 0);
 
 // `count` key times from zero, `step` seconds apart.

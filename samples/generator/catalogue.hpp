@@ -22,12 +22,15 @@ struct Sample {
 
 std::vector<Sample> catalogue();
 
+// In surfaces.cpp.
 Builder mirrored_normal_map();
 Builder axis_aligned_frames();
 Builder frame_widths();
+Builder spinning_ring();
+
+// In motions.cpp.
 Builder interpolation_modes();
 Builder half_turns();
 Builder instancing();
-Builder spinning_ring();
 
 }  // namespace cubewarp::samples

@@ -1,3 +1,4 @@
+// The cloth is a formula and not a simulation, so it is quick to make at any size. Its numbers are chosen for the look.
 #include "samples/generator/cloth.hpp"
 
 #include <cmath>
@@ -21,6 +22,7 @@ Vec3 cloth_position(double u, double v, double seconds) {
 Geometry cloth_at(std::size_t columns, std::size_t rows, double seconds) {
     Geometry cloth;
     add_surface(cloth, columns, rows, [&](double u, double v) {
+        // The normal comes from differences over a step far below a quad's size, and far above a double's rounding.
         constexpr double nudge = 1e-5;
         const Vec3 position = cloth_position(u, v, seconds);
         const Vec3 normal = cross(minus(cloth_position(u, v + nudge, seconds), position),
@@ -48,6 +50,7 @@ Builder waving_cloth(std::size_t columns, std::size_t rows, std::size_t frames, 
     material["doubleSided"] = true;
     const std::size_t mesh = builder.add_mesh("Cloth", base, std::move(material));
 
+    // Each key gives all its weight to its own frame's target.
     Json targets = Json::array();
     std::vector<float> weights(frames * frames);
     for (std::size_t frame = 0; frame < frames; ++frame) {

@@ -16,8 +16,13 @@ namespace {
 
 constexpr std::string_view skin_variant = "glTF-Cubewarp-Skin";
 
-// One width a pass. A mesh's tangents are hidden until its own, and what is coded stays as it is.
+// The encoder takes one width of frame for a whole file, so a sample with several is encoded once for each mesh. A
+// mesh's tangents are hidden under another name until its own pass, and what is coded already stays as it is.
 void encode_sample(const Sample& sample, Document& document) {
+    if (sample.frame_bits.empty()) {
+        encode_document(document, sample.options, Workers());
+        return;
+    }
     const auto rename = [&](std::size_t mesh, const char* from, const char* to) {
         Json& attributes = document.json["meshes"][mesh]["primitives"][0]["attributes"];
         attributes[to] = uint_member(attributes, from);
@@ -30,7 +35,6 @@ void encode_sample(const Sample& sample, Document& document) {
         options.frame_bits = sample.frame_bits[mesh];
         encode_document(document, options, Workers());
     }
-    if (sample.frame_bits.empty()) encode_document(document, options, Workers());
 }
 
 std::string readme_of(const Sample& sample, const Json& variants) {
@@ -96,7 +100,7 @@ void write_samples(const std::filesystem::path& folder) {
     write_files(output);
 }
 
-// For benchmarks: a square of vertices, with positions only.
+// For benchmarks: a square of vertices, with positions only. Its indices have 16 bits, which limits the side.
 void write_cloth(std::size_t side, std::size_t frames, const std::filesystem::path& path) {
     if (side < 2 || side > 255 || frames < 3 || frames > 10'000)
         throw std::invalid_argument("SIDE must be from 2 to 255, and FRAMES from 3 to 10000");

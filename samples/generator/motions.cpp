@@ -11,6 +11,9 @@ namespace {
 constexpr Vec3 orange{0.9, 0.35, 0.08};
 constexpr Vec3 pale{0.7, 0.72, 0.76};
 
+// It is no simple share of a turn, so the steps of a spiral never line up.
+constexpr double golden_angle_degrees = 137.508;
+
 std::size_t add_plain_mesh(Builder& builder, std::string_view name, Geometry geometry, const Vec3& colour) {
     geometry.tangents.clear();
     geometry.uvs.clear();
@@ -34,6 +37,24 @@ std::size_t add_dial(Builder& builder, int studs) {
     return add_plain_mesh(builder, "Dial", dial, pale);
 }
 
+// The edges of a cube: four along each axis, one at each corner of the square across it.
+Geometry cage_bars() {
+    Geometry bars;
+    for (std::size_t axis = 0; axis < 3; ++axis) {
+        for (const double second : {-0.65, 0.65}) {
+            for (const double first : {-0.65, 0.65}) {
+                Vec3 centre{};
+                centre[(axis + 1) % 3] = first;
+                centre[(axis + 2) % 3] = second;
+                Vec3 half_size{0.025, 0.025, 0.025};
+                half_size[axis] = 0.675;
+                add_box(bars, centre, half_size);
+            }
+        }
+    }
+    return bars;
+}
+
 Quat clockwise(double degrees) {
     return narrow(turn_about({0, 0, -1}, degrees));
 }
@@ -53,7 +74,11 @@ Builder interpolation_modes() {
             const Quat value = clockwise(72 * key);
             // Slow tangents, along the way that the hand turns.
             const Quat tangent{0, 0, -0.2F * value[3], 0.2F * value[2]};
-            mode == "CUBICSPLINE" ? void(keys.insert(keys.end(), {tangent, value, tangent})) : keys.push_back(value);
+            if (mode == "CUBICSPLINE") {
+                keys.insert(keys.end(), {tangent, value, tangent});
+            } else {
+                keys.push_back(value);
+            }
         }
         const std::size_t base =
             builder.add_node({{"name", mode + " dial"}, {"mesh", dial}, {"translation", {x, 0, 0}}});
@@ -74,29 +99,23 @@ Builder half_turns() {
     builder.add_channel(clip, builder.add_node({{"name", "Hand"}, {"mesh", arrow}}, dial), "rotation",
                         builder.add_times(even_times(halves.size(), 2)), builder.add_accessor(halves, "VEC4"));
 
-    Geometry bars;
-    for (std::size_t edge = 0; edge < 12; ++edge) {
-        Vec3 centre{};
-        Vec3 half_size{0.025, 0.025, 0.025};
-        half_size[edge / 4] = 0.675;
-        for (const std::size_t k : {1, 2}) centre[(edge / 4 + k) % 3] = (edge & k) != 0 ? 0.65 : -0.65;
-        add_box(bars, centre, half_size);
-    }
     const std::size_t cage = builder.add_node(
-        {{"name", "Cage"}, {"mesh", add_plain_mesh(builder, "Cage", bars, pale)}, {"translation", {1.3, 0, 0}}});
+        {{"name", "Cage"}, {"mesh", add_plain_mesh(builder, "Cage", cage_bars(), pale)}, {"translation", {1.3, 0, 0}}});
     // A quarter of a great circle from each chart's centre to the next.
     const std::vector<Vec4> centres{{0, 0, 0, 1},  {1, 0, 0, 0},  {0, 1, 0, 0},  {0, 0, 1, 0},
                                     {0, 0, 0, -1}, {-1, 0, 0, 0}, {0, -1, 0, 0}, {0, 0, -1, 0}};
-    constexpr std::size_t leg_keys = 20;
+    constexpr std::size_t keys_per_arc = 20;
     std::vector<Quat> tumble;
     std::vector<Quat> undo;
-    for (std::size_t key = 0; key <= centres.size() * leg_keys; ++key) {
-        const Vec4 q = scalar::normalise(slerp(centres[key / leg_keys % 8], centres[(key / leg_keys + 1) % 8],
-                                               static_cast<double>(key % leg_keys) / leg_keys));
+    for (std::size_t key = 0; key <= centres.size() * keys_per_arc; ++key) {
+        const std::size_t arc = key / keys_per_arc;
+        const double along = static_cast<double>(key % keys_per_arc) / keys_per_arc;
+        const Vec4 q =
+            scalar::normalise(slerp(centres[arc % centres.size()], centres[(arc + 1) % centres.size()], along));
         tumble.push_back(narrow(q));
         undo.push_back(narrow(conjugate(q)));
     }
-    const std::size_t times = builder.add_times(even_times(tumble.size(), 1.0 / leg_keys));
+    const std::size_t times = builder.add_times(even_times(tumble.size(), 1.0 / keys_per_arc));
     builder.add_channel(clip, cage, "rotation", times, builder.add_accessor(tumble, "VEC4"));
     builder.add_channel(clip, builder.add_node({{"name", "Still"}, {"mesh", arrow}, {"scale", {0.7, 0.7, 0.7}}}, cage),
                         "rotation", times, builder.add_accessor(undo, "VEC4"));
@@ -110,7 +129,7 @@ Builder instancing() {
     for (int i = 0; i < count; ++i) {
         // A golden spiral. Each spike also spins about its own axis, to reach every chart.
         const double polar = std::acos(1 - (2 * i + 1.0) / count);
-        const double around = 137.508 * i;
+        const double around = golden_angle_degrees * i;
         const Vec4 aim =
             scalar::multiply(turn_about({0, 1, 0}, around), turn_about({1, 0, 0}, polar * degrees_per_radian));
         turns.push_back(narrow(scalar::multiply(aim, turn_about({0, 1, 0}, 73 * i))));

@@ -1,11 +1,13 @@
 #include "samples/generator/shapes.hpp"
 
+#include <cassert>
 #include <numbers>
 
 namespace cubewarp::samples {
 
 std::size_t add_surface(Geometry& geometry, std::size_t columns, std::size_t rows,
                         const std::function<SurfacePoint(double u, double v)>& surface) {
+    assert(columns > 0 && rows > 0);
     const std::size_t first = geometry.positions.size();
     bool mirrored = false;
     for (std::size_t row = 0; row <= rows; ++row) {
@@ -20,11 +22,14 @@ std::size_t add_surface(Geometry& geometry, std::size_t columns, std::size_t row
             mirrored = handedness < 0;
         }
     }
+    assert(geometry.positions.size() <= 0xFFFF);  // Indices have 16 bits, and glTF reserves the last value.
+
+    // A mirrored surface swaps the two steps, so that its triangles still face the way of its normals.
+    const std::size_t down = mirrored ? 1 : columns + 1;
+    const std::size_t across = mirrored ? columns + 1 : 1;
     for (std::size_t row = 0; row < rows; ++row) {
         for (std::size_t column = 0; column < columns; ++column) {
             const std::size_t corner = first + row * (columns + 1) + column;
-            const std::size_t down = mirrored ? 1 : columns + 1;
-            const std::size_t across = mirrored ? columns + 1 : 1;
             for (const std::size_t step : {std::size_t{0}, down, across, across, down, down + across}) {
                 geometry.indices.push_back(static_cast<std::uint16_t>(corner + step));
             }
@@ -35,9 +40,10 @@ std::size_t add_surface(Geometry& geometry, std::size_t columns, std::size_t row
 
 std::size_t add_capsule(Geometry& geometry, const Vec3& centre, double half_length, double radius,
                         std::size_t columns) {
-    // A quarter circle, the straight side, and another quarter circle.
+    // A quarter circle, the straight side, and another quarter circle each take a third of v.
     const double side = half_length > 0 ? 1.0 / 3 : 0;
-    return add_surface(geometry, columns, half_length > 0 ? 3 * (columns / 4) : columns / 2, [&](double u, double v) {
+    const std::size_t rows = half_length > 0 ? 3 * (columns / 4) : columns / 2;
+    return add_surface(geometry, columns, rows, [&](double u, double v) {
         const double along = side > 0 ? std::clamp((v - side) / side, 0.0, 1.0) : 0;
         const double polar = std::numbers::pi * (v - along * side) / (1 - side);
         const double around = 2 * std::numbers::pi * (u - 0.5);

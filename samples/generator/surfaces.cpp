@@ -12,12 +12,15 @@ namespace {
 // One round stud. It looks the same however it is turned or mirrored, but only under the right frame.
 std::vector<std::uint8_t> stud_png() {
     constexpr int size = 64;
+    constexpr double stud_radius = 0.72;  // The picture spans -1 to 1.
+
     std::vector<std::uint8_t> pixels;
     for (int row = 0; row < size; ++row) {
         for (int column = 0; column < size; ++column) {
             const double x = (2.0 * column + 1 - size) / size;
             const double y = (size - 1 - 2.0 * row) / size;
-            const double slope = std::clamp((0.72 - std::hypot(x, y)) * size / 3, 0.0, 1.0);
+            // It fades out over a pixel and a half, so that the rim is not jagged.
+            const double slope = std::clamp((stud_radius - std::hypot(x, y)) * size / 3, 0.0, 1.0);
             const Vec3 normal{slope * x, slope * y, std::sqrt(1 - slope * slope * (x * x + y * y))};
             for (const double part : normal)
                 pixels.push_back(static_cast<std::uint8_t>(std::lround(127.5 * (part + 1))));
@@ -32,6 +35,7 @@ std::vector<std::uint8_t> stud_png() {
     return png;
 }
 
+// A model of one mesh, with the stud as its normal map.
 Builder studded(std::string_view name, const Geometry& geometry, Json material) {
     Builder builder;
     const std::size_t image =
@@ -68,9 +72,10 @@ Builder axis_aligned_frames() {
         const Vec3& normal = face[0];
         const Vec3 up = cross(normal, face[1]);
         const std::array tangents{face[1], up, scaled(face[1], -1), scaled(up, -1)};
-        // The middle of each face repeats its first tile.
+        // A face has eight frames, four tangents in each hand, on nine tiles. The middle one repeats the first.
+        constexpr std::array variant_of_tile{0, 1, 2, 3, 0, 4, 5, 6, 7};
         for (int tile = 0; tile < 9; ++tile) {
-            const int variant = tile == 4 ? 0 : tile < 4 ? tile : tile - 1;
+            const int variant = variant_of_tile[tile];
             const int row = tile / 3;
             const Vec3& tangent = tangents[variant % 4];
             const double hand = variant < 4 ? 1 : -1;

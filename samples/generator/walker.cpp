@@ -1,3 +1,4 @@
+// The figure is a capsule for each limb, and its walk a few sines for each joint. The numbers are chosen for the look.
 #include "samples/generator/walker.hpp"
 
 #include <functional>
@@ -15,7 +16,7 @@ using Swing = Vec3 (*)(double phase);
 struct Limb {
     std::string name, parent;
     Vec3 position;
-    // Its capsule hangs down from the joint, or stands on it if the length is negative.
+    // Its capsule hangs down from the joint, or stands on it if the length is negative. With no radius, it is a foot.
     double length, radius;
     Swing walk;
 };
@@ -47,46 +48,59 @@ const std::vector<Limb>& left_half() {
     return limbs;
 }
 
-struct Joint : Limb {
+// A limb in the whole skeleton.
+struct PlacedLimb : Limb {
     std::size_t parent_index;
     bool right;
 };
 
-std::vector<Joint> both_halves() {
-    std::vector<Joint> joints;
+std::string on_the_right(const std::string& name) {
+    constexpr std::string_view left = "Left";
+    return name.starts_with(left) ? "Right" + name.substr(left.size()) : name;
+}
+
+// Parents come before their children.
+std::vector<PlacedLimb> both_halves() {
+    std::vector<PlacedLimb> joints;
     for (const bool right : {false, true}) {
         for (Limb limb : left_half()) {
             if (right && !limb.name.starts_with("Left")) continue;
-            for (std::string* name : {&limb.name, &limb.parent}) {
-                if (right && name->starts_with("Left")) *name = "Right" + name->substr(4);
+            if (right) {
+                limb.name = on_the_right(limb.name);
+                limb.parent = on_the_right(limb.parent);
+                limb.position[0] = -limb.position[0];
             }
-            if (right) limb.position[0] = -limb.position[0];
             const auto parent = std::ranges::find(joints, limb.parent, &Limb::name);
-            joints.push_back({limb,
-                              parent == joints.end() ? Run::no_view : static_cast<std::size_t>(parent - joints.begin()),
-                              right});
+            const std::size_t parent_index =
+                parent == joints.end() ? Run::no_view : static_cast<std::size_t>(parent - joints.begin());
+            joints.push_back({limb, parent_index, right});
         }
     }
     return joints;
 }
 
-Geometry flesh(const std::vector<Joint>& joints) {
+// Near its joint, a limb blends into its parent: by a quarter at the joint, and not at all 8 cm along it. Steps of 1/32
+// are exact in a float, so the two weights add up to exactly 1.
+float parent_weight(double distance_along) {
+    const auto steps = static_cast<float>(8 - 100 * distance_along);
+    return std::clamp(std::round(steps) / 32, 0.0F, 0.5F);
+}
+
+Geometry body_of(const std::vector<PlacedLimb>& joints) {
     Geometry geometry;
     for (std::size_t i = 0; i < joints.size(); ++i) {
-        const Joint& joint = joints[i];
+        const PlacedLimb& joint = joints[i];
         const auto [x, y, z] = joint.position;
         if (joint.radius > 0) {
             add_capsule(geometry, {x, y - joint.length / 2, z}, std::abs(joint.length) / 2, joint.radius, 12);
         } else {
             add_box(geometry, {x, y - 0.035, z + 0.05}, {0.05, 0.035, 0.115});
         }
-        // Near its joint, a limb blends into its parent.
-        const std::size_t parent = joint.parent_index == Run::no_view ? i : joint.parent_index;
+        const std::size_t parent = joint.parent_index;
+        const bool blends = parent != Run::no_view && joint.radius > 0;
         for (std::size_t vertex = geometry.joints.size(); vertex < geometry.positions.size(); ++vertex) {
             const double along = (y - geometry.positions[vertex][1]) * (joint.length < 0 ? -1 : 1);
-            const float share = parent == i || joint.radius == 0
-                                    ? 0
-                                    : std::clamp(std::round(static_cast<float>(8 - 100 * along)) / 32, 0.0F, 0.5F);
+            const float share = blends ? parent_weight(along) : 0;
             geometry.joints.push_back(
                 {static_cast<std::uint8_t>(i), static_cast<std::uint8_t>(share > 0 ? parent : 0), 0, 0});
             geometry.weights.push_back({1 - share, share, 0, 0});
@@ -103,6 +117,7 @@ Quat from_angles(const Vec3& degrees) {
 
 constexpr std::size_t cycle_keys = 36;
 
+// The last key repeats the first exactly, so the clip loops.
 template <class Value>
 auto over_cycle(Value value) {
     std::vector<decltype(value(0.0))> keys;
@@ -112,12 +127,12 @@ auto over_cycle(Value value) {
     return keys;
 }
 
-Vec3 walking(const Joint& joint, double phase) {
+Vec3 walking(const PlacedLimb& joint, double phase) {
     const auto [x, y, z] = joint.walk(joint.right ? phase + std::numbers::pi : phase);
     return joint.right ? Vec3{x, -y, -z} : Vec3{x, y, z};
 }
 
-Vec3 waving(const Joint& joint, double phase) {
+Vec3 waving(const PlacedLimb& joint, double phase) {
     if (joint.name == "LeftArm") return {-15, 0, 105 + 6 * std::sin(phase)};
     if (joint.name == "LeftForearm") return {0, 0, 55 + 28 * std::sin(2 * phase)};
     if (joint.name == "Spine") return {0, 5, 3 * std::sin(phase)};
@@ -128,10 +143,10 @@ Vec3 waving(const Joint& joint, double phase) {
 
 Builder skinned_walk() {
     Builder builder;
-    const std::vector<Joint> joints = both_halves();
+    const std::vector<PlacedLimb> joints = both_halves();
     std::vector<std::size_t> nodes;
     std::vector<std::array<float, 16>> inverse_binds;
-    for (const Joint& joint : joints) {
+    for (const PlacedLimb& joint : joints) {
         const Vec3 from = joint.parent_index == Run::no_view ? Vec3{} : joints[joint.parent_index].position;
         nodes.push_back(builder.add_node({{"name", joint.name}, {"translation", narrow3(minus(joint.position, from))}},
                                          joint.parent_index));
@@ -140,7 +155,7 @@ Builder skinned_walk() {
     }
     const std::size_t skin =
         builder.add("skins", {{"joints", nodes}, {"inverseBindMatrices", builder.add_accessor(inverse_binds, "MAT4")}});
-    const std::size_t mesh = builder.add_mesh("Figure", flesh(joints), paint({0.85, 0.35, 0.12}, 0.45));
+    const std::size_t mesh = builder.add_mesh("Figure", body_of(joints), paint({0.85, 0.35, 0.12}, 0.45));
     builder.add_node({{"name", "Figure"}, {"mesh", mesh}, {"skin", skin}});
 
     const std::size_t times = builder.add_times(even_times(cycle_keys + 1, 1.0 / 30));
