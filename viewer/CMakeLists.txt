@@ -20,7 +20,6 @@ cubewarp_library(viewer
   part.cpp
   pose.cpp
   renderer.cpp
-  ui_backend.cpp
   viewer.cpp
   window.cpp
   ${CMAKE_CURRENT_BINARY_DIR}/viewer/shader_text.cpp)

@@ -11,7 +11,7 @@ namespace {
 // Cubewarp keeps every index and the order of vertices, so a match is the same primitive on the same node.
 template <class Measure>
 ErrorMap measure_items(const Model& source, const Model& result, Measure measure) {
-    std::map<std::pair<std::size_t, std::size_t>, const Item*> originals;
+    std::map<std::pair<std::size_t, std::size_t>, const Item*> originals;  // By node and primitive.
     for (const Item& item : source.items) originals[{item.node, item.primitive}] = &item;
     ErrorMap errors;
     std::size_t matched = 0;
@@ -20,8 +20,8 @@ ErrorMap measure_items(const Model& source, const Model& result, Measure measure
         const bool matches = original != nullptr && source.vertex_count(*original) == result.vertex_count(item);
         errors.by_item.push_back(matches ? measure(*original, item) : std::vector<float>());
         for (const float error : errors.by_item.back()) errors.largest = std::max(errors.largest, error);
-        errors.compared += errors.by_item.back().empty() ? 0 : 1;
-        matched += matches ? 1 : 0;
+        if (!errors.by_item.back().empty()) ++errors.compared;
+        if (matches) ++matched;
     }
     errors.unmatched = std::max(source.items.size(), result.items.size()) - matched;
     return errors;
@@ -65,11 +65,16 @@ ErrorMap position_errors(const Model& source, const Pose& source_pose, const Mod
         return distances;
     });
     if (!result.items.empty()) return errors;
+
+    // A skeleton without a mesh.
     for (std::size_t node = 0; node < result_pose.world.size(); ++node) {
         const bool matches =
             node < source_pose.world.size() && source.scene.nodes[node].name == result.scene.nodes[node].name;
-        ++(matches ? errors.compared : errors.unmatched);
-        if (!matches) continue;
+        if (!matches) {
+            ++errors.unmatched;
+            continue;
+        }
+        ++errors.compared;
         errors.largest =
             std::max(errors.largest, glm::distance(source_pose.world[node][3], result_pose.world[node][3]));
     }

@@ -42,9 +42,8 @@ void upload(GLenum target, const Buffer& buffer, const Values& values, GLenum us
     glBufferData(target, static_cast<GLsizeiptr>(values.size() * sizeof(*values.data())), values.data(), usage);
 }
 
-inline const void* buffer_offset(std::size_t bytes) {
-    return reinterpret_cast<const void*>(bytes);  // NOLINT(performance-no-int-to-ptr): OpenGL asks for it.
-}
+// Of a window and of a screenshot alike. Four is what desktop drivers all offer.
+constexpr int samples_per_pixel = 4;
 
 constexpr const char* glsl_version = "#version 330 core\n";
 

@@ -8,6 +8,14 @@
 namespace cubewarp::viewer {
 namespace {
 
+// The clip's extent is not known ahead, so the camera leaves this much room around the rest pose, in radii.
+constexpr float live_reach = 1.2F;
+
+// The model may wander this far from the centre, in radii, before the camera follows. So a gait does not shake it.
+constexpr float follow_slack = 0.25F;
+
+constexpr double first_picture_poll_seconds = 0.01;
+
 glm::vec3 mean_of_joints(const Model& model, const Pose& pose) {
     glm::vec3 sum(0);
     for (const Animation::Joint& joint : model.animation.joints()) sum += glm::vec3(pose.world[joint.node][3]);
@@ -21,9 +29,10 @@ Live::Live(Viewer& viewer, const std::string& server, const std::string& clip)
     viewer.show(std::make_unique<Subject>(server, receiver_.recording().document()));
     viewer.choose_clip(none);
     Bounds& bounds = viewer.camera.bounds;
-    bounds.reach = glm::vec2(1.2F * bounds.radius);
-    lead_ = bounds.centre -
-            mean_of_joints(viewer.subject->model, Player(viewer.subject->model).pose_at(none, 0, Ends::hold, nullptr));
+    bounds.reach = glm::vec2(live_reach * bounds.radius);
+    lead_ =
+        bounds.centre - mean_of_joints(viewer.subject->model,
+                                       CharacterPlayer(viewer.subject->model).pose_at(none, 0, Ends::hold, nullptr));
     viewer.feed = [this] {
         try {
             if (viewer_.failure.empty()) update(0);
@@ -35,14 +44,16 @@ Live::Live(Viewer& viewer, const std::string& server, const std::string& clip)
 }
 
 void Live::wait_for_picture() {
-    while (block_ == none) update(0.01);
+    while (block_ == none) update(first_picture_poll_seconds);
 }
 
 void Live::update(double wait_seconds) {
     client_.poll(wait_seconds);
     const auto showing = broadcast::showing_at(receiver_, broadcast::steady_seconds());
     if (!showing) return;
-    if (std::exchange(block_, showing->block) != showing->block) {
+    if (showing->block != block_) {
+        block_ = showing->block;
+        // Each block is an Animation of its own, and a player's cursor belongs to the old one.
         viewer_.subject->players.clear();
         viewer_.subject->model.animation = receiver_.recording().animation_of(block_);
     }
@@ -55,10 +66,10 @@ void Live::update(double wait_seconds) {
 void Live::follow() {
     const Model& model = viewer_.subject->model;
     const glm::vec3 wanted =
-        lead_ + mean_of_joints(model, Player(model).pose_at(0, viewer_.seconds, Ends::hold, nullptr));
+        lead_ + mean_of_joints(model, CharacterPlayer(model).pose_at(0, viewer_.seconds, Ends::hold, nullptr));
     Bounds& bounds = viewer_.camera.bounds;
     const float distance = glm::distance(wanted, bounds.centre);
-    const float slack = 0.25F * bounds.radius;
+    const float slack = follow_slack * bounds.radius;
     if (distance > slack && std::isfinite(distance)) bounds.centre = glm::mix(wanted, bounds.centre, slack / distance);
 }
 

@@ -1,3 +1,4 @@
+// cubewarp-view: reads the command line, sets up a Viewer, and draws it in a window or into a PNG.
 #include <iostream>
 
 #include <CLI/CLI.hpp>
@@ -17,7 +18,7 @@ struct Arguments {
     std::filesystem::path file, source, screenshot;
     ReadOptions read;
     std::string server, clip, look = "shaded", heat;
-    double seconds = -1;
+    double seconds = -1;  // Negative unless --time is given.
     std::array<int, 2> size{1200, 750};
     std::array<float, 2> orbit{Camera().yaw_degrees, Camera().pitch_degrees};
     float zoom = 1;
@@ -68,14 +69,13 @@ void declare(CLI::App& app, Arguments& arguments) {
         ->delimiter(',');
     app.add_option("--zoom", arguments.zoom, "Magnify by this factor")
         ->type_name("N")
-        ->check(CLI::Range(0.1, 100.0).description(""));
+        ->check(CLI::Range(Camera::least_zoom, Camera::most_zoom).description(""));
     app.add_option("--root", arguments.read.root, "Folder that the model's URIs must stay inside [the model's own]")
         ->type_name("DIR");
     app.footer(
         "Drag to orbit, scroll to zoom, and drop a file to open it.\n"
         "Keys: Space pauses, Left and Right change clip, M mirrors, 1 to 4 change the look, Tab hides the overlay, "
-        "Escape "
-        "quits.\n\n"
+        "Escape quits.\n\n"
         "Example:\n  cubewarp-view small.glb --compare knight.glb --clip Running_A");
 }
 
@@ -95,7 +95,7 @@ void set_up(Viewer& viewer, const Arguments& arguments) {
     viewer.playing = arguments.seconds < 0;
     viewer.seconds = std::max(0.0, arguments.seconds);
     viewer.camera.yaw_degrees = arguments.orbit[0];
-    viewer.camera.pitch_degrees = std::clamp(arguments.orbit[1], -89.0F, 89.0F);
+    viewer.camera.pitch_degrees = std::clamp(arguments.orbit[1], -Camera::steepest_degrees, Camera::steepest_degrees);
     viewer.camera.zoom = arguments.zoom;
 }
 
@@ -114,7 +114,12 @@ int run(int argc, char** argv) {
     const glm::ivec2 size(arguments.size[0], arguments.size[1]);
     std::optional<Window> window;
     std::optional<HeadlessContext> headless;
-    arguments.screenshot.empty() ? void(window.emplace(size)) : void(headless.emplace());
+    if (arguments.screenshot.empty()) {
+        window.emplace(size);
+    } else {
+        headless.emplace();
+    }
+    // After the context, so that its OpenGL objects go first.
     Viewer viewer;
     set_up(viewer, arguments);
 #ifdef CUBEWARP_HAS_BROADCAST
@@ -123,7 +128,11 @@ int run(int argc, char** argv) {
     if (live && !window) live->wait_for_picture();
 #endif
     viewer.has_overlay = window || arguments.overlay;
-    window ? window->run(viewer) : write_png(take_picture(viewer, size), arguments.screenshot);
+    if (window) {
+        window->run(viewer);
+    } else {
+        write_png(take_picture(viewer, size), arguments.screenshot);
+    }
     return 0;
 }
 

@@ -5,6 +5,10 @@
 namespace cubewarp::viewer {
 namespace {
 
+// Each map's texture unit, and its place in the arrays of model.frag.
+enum MapUnit : std::uint8_t { base_map, metal_rough_map, normal_map, occlusion_map, emissive_map };
+static_assert(emissive_map + 1 == material_map_count);
+
 // The number at the key, or in the array there.
 float number_at(const tinygltf::Value& object, const char* key, int index, float otherwise) {
     if (!object.Has(key)) return otherwise;
@@ -13,6 +17,7 @@ float number_at(const tinygltf::Value& object, const char* key, int index, float
     return value.IsNumber() ? static_cast<float>(value.GetNumberAsDouble()) : otherwise;
 }
 
+// A material's use of one texture.
 struct Map {
     int texture, uv_set;
     glm::mat3 transform{1};
@@ -37,6 +42,13 @@ glm::vec4 to_colour(const std::vector<double>& factors, float otherwise) {
     glm::vec4 colour(otherwise);
     for (int k = 0; k < std::min(4, static_cast<int>(factors.size())); ++k) colour[k] = static_cast<float>(factors[k]);
     return colour;
+}
+
+// Fragments with less alpha are discarded. A blended surface loses its clear parts, which would hide what is behind
+// them in the depth buffer.
+float alpha_cutoff(const tinygltf::Material& material) {
+    if (material.alphaMode == "MASK") return static_cast<float>(material.alphaCutoff);
+    return material.alphaMode == "BLEND" ? 0.01F : -1.0F;
 }
 
 tinygltf::Material plain_grey() {
@@ -85,26 +97,29 @@ void Materials::use(const Program& program, int index) {
     for (int k = 0; k < material_map_count; ++k) {
         glActiveTexture(GL_TEXTURE0 + k);
         program.set(names[k], k);
-        uv_sets[k] = bind(maps[k].texture, k == 0 || k == 4) ? maps[k].uv_set : -1;
+        const bool is_colour = k == base_map || k == emissive_map;
+        uv_sets[k] = bind(maps[k].texture, is_colour) ? maps[k].uv_set : -1;
         transforms[k] = maps[k].transform;
     }
     glUniform1iv(program.location("uvSets"), material_map_count, uv_sets.data());
     glUniformMatrix3fv(program.location("uvTransforms"), material_map_count, GL_FALSE, &transforms[0][0].x);
 
     // Without its map a surface would glow all over.
-    const bool lost_glow = maps[4].texture >= 0 && uv_sets[4] < 0;
+    const bool lost_glow = maps[emissive_map].texture >= 0 && uv_sets[emissive_map] < 0;
     program.set("emissiveFactor", lost_glow ? glm::vec3(0) : glm::vec3(to_colour(material.emissiveFactor, 0)));
     program.set("baseFactor", to_colour(pbr.baseColorFactor, 1));
     program.set("metallicFactor", static_cast<float>(pbr.metallicFactor));
     program.set("roughnessFactor", static_cast<float>(pbr.roughnessFactor));
     program.set("normalScale", static_cast<float>(material.normalTexture.scale));
     program.set("occlusionStrength", static_cast<float>(material.occlusionTexture.strength));
-    program.set("alphaCutoff", material.alphaMode == "MASK"    ? static_cast<float>(material.alphaCutoff)
-                               : material.alphaMode == "BLEND" ? 0.01F
-                                                               : -1.0F);
+    program.set("alphaCutoff", alpha_cutoff(material));
     program.set("blended", material.alphaMode == "BLEND" ? 1 : 0);
     program.set("unlit", material.extensions.contains("KHR_materials_unlit") ? 1 : 0);
-    material.doubleSided ? glDisable(GL_CULL_FACE) : glEnable(GL_CULL_FACE);
+    if (material.doubleSided) {
+        glDisable(GL_CULL_FACE);
+    } else {
+        glEnable(GL_CULL_FACE);
+    }
 }
 
 }  // namespace cubewarp::viewer

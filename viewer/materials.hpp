@@ -17,10 +17,11 @@ class Materials {
   public:
     explicit Materials(const tinygltf::Model& gltf) : gltf_(gltf) {}
 
-    // Also sets culling and blending. A negative index is a plain grey.
+    // Also sets culling. A negative index is a plain grey.
     void use(const Program& program, int index);
 
   private:
+    // Uploads it on first use. Returns false if there is no image that the GPU can take.
     bool bind(int texture, bool is_colour);
 
     const tinygltf::Model& gltf_;

@@ -8,6 +8,7 @@
 namespace cubewarp::viewer {
 namespace {
 
+// Those of the default scene, or all if the file has no scene.
 std::vector<bool> shown_nodes(const Model& model) {
     const tinygltf::Model& gltf = model.gltf;
     std::vector<bool> shown(gltf.nodes.size(), gltf.scenes.empty());
@@ -57,7 +58,7 @@ Model::Model(std::string file_name, Document document)
       warnings(document.warnings) {
     // A missing image has its warning already.
     std::vector<bool> found;
-    for (const Json& image : cubewarp::array_member(document.json, "images")) {
+    for (const Json& image : array_member(document.json, "images")) {
         found.push_back(document.images[found.size()] || member(image, "bufferView") != nullptr);
     }
     gltf = load_document(std::move(document));

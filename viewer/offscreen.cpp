@@ -5,19 +5,21 @@
 #include <system_error>
 
 #include <epoxy/egl.h>
+#include <imgui.h>
 #include <stb_image_write.h>
 
 namespace cubewarp::viewer {
 namespace {
 
 constexpr const char* egl_advice =
-    "; on Debian, the packages libegl1, libopengl0 and libgl1-mesa-dri give one without a GPU";
+    "; on Debian, the packages libegl1, libopengl0, libgl1 and libgl1-mesa-dri give one without a GPU";
 
-struct Target {
+// Making one binds it.
+struct RenderTarget {
     Framebuffer framebuffer;
     Renderbuffer colour, depth;
 
-    Target(glm::ivec2 size, int samples) {
+    RenderTarget(glm::ivec2 size, int samples) {
         glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
         const auto attach = [&](const Renderbuffer& storage, GLenum format, GLenum attachment) {
             glBindRenderbuffer(GL_RENDERBUFFER, storage);
@@ -59,8 +61,9 @@ HeadlessContext::~HeadlessContext() {
 }
 
 Picture take_picture(Viewer& viewer, glm::ivec2 size) {
-    const Target resolved(size, 0);
-    const Target sampled(size, 4);
+    const RenderTarget resolved(size, 0);
+    const RenderTarget sampled(size, samples_per_pixel);
+    ImGui::GetIO().DisplaySize = {static_cast<float>(size.x), static_cast<float>(size.y)};
     // A panel finds its size in its first frame, and shows in its second.
     for (int frame = 0; frame < (viewer.has_overlay ? 2 : 1); ++frame) viewer.draw(size);
     glBindFramebuffer(GL_DRAW_FRAMEBUFFER, resolved.framebuffer);
@@ -68,6 +71,7 @@ Picture take_picture(Viewer& viewer, glm::ivec2 size) {
 
     const std::size_t row_size = 3 * static_cast<std::size_t>(size.x);
     Picture picture{size, std::vector<std::uint8_t>(row_size * size.y)};
+    // OpenGL counts rows from the bottom.
     glBindFramebuffer(GL_READ_FRAMEBUFFER, resolved.framebuffer);
     for (int row = 0; row < size.y; ++row) {
         glReadPixels(0, size.y - 1 - row, size.x, 1, GL_RGB, GL_UNSIGNED_BYTE, &picture.pixels[row * row_size]);

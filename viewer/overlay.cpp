@@ -1,16 +1,24 @@
 #include "viewer/overlay.hpp"
 
-#include <sstream>
+#include <cassert>
+#include <stdexcept>
+
+#include <backends/imgui_impl_opengl3.h>
+#include <imgui.h>
 
 #include "decoder/gltf/printable.hpp"
+#include "viewer/viewer.hpp"
 
 namespace cubewarp::viewer {
 namespace {
 
+// In points.
 constexpr float margin = 10;
 constexpr float controls_height = 36;
-constexpr ImGuiWindowFlags panel_flags =
-    ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove | ImGuiWindowFlags_AlwaysAutoResize;
+
+// The keyboard is the window's: Tab hides the overlay, and must not also move the focus.
+constexpr ImGuiWindowFlags panel_flags = ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove |
+                                         ImGuiWindowFlags_AlwaysAutoResize | ImGuiWindowFlags_NoNav;
 
 // Names from a file never become a format or a label, where "%" and "##" mean something.
 void show_text(const std::string& text) {
@@ -25,16 +33,19 @@ std::string clip_title(const Model& model, std::size_t clip) {
 void show_sizes(const Subject& subject) {
     const Model& model = subject.model;
     show_text(model.name + ": " + with_commas(model.file_bytes) + " bytes");
-    std::map<Mode, std::pair<std::size_t, std::size_t>> coded;
+    struct Sizes {
+        std::size_t stored = 0, decoded = 0;
+    };
+    std::map<Mode, Sizes> coded;
     for (const View& view : model.views) {
         PayloadInfo info;
         if (view.compression != cubewarp_extension || inspect_payload(view.payload, info) != Status::ok) continue;
-        coded[info.mode].first += view.payload.size();
-        coded[info.mode].second += info.decoded_size;
+        coded[info.mode].stored += view.payload.size();
+        coded[info.mode].decoded += info.decoded_size;
     }
     for (const auto& [mode, bytes] : coded) {
-        show_text("  " + std::string(mode_names[static_cast<std::size_t>(mode)]) + ": " + with_commas(bytes.first) +
-                  " for " + with_commas(bytes.second));
+        show_text("  " + std::string(mode_names[static_cast<std::size_t>(mode)]) + ": " + with_commas(bytes.stored) +
+                  " for " + with_commas(bytes.decoded));
     }
     if (const std::size_t bytes = subject.renderer.frame_bytes(); bytes > 0)
         show_text("  normals and tangents on the GPU: " + with_commas(bytes));
@@ -52,7 +63,7 @@ void show_facts(const Viewer& viewer) {
     }
     ImGui::PushStyleColor(ImGuiCol_Text, {1.0F, 0.72F, 0.3F, 1.0F});
     ImGui::PushTextWrapPos(0.6F * ImGui::GetIO().DisplaySize.x);
-    constexpr std::size_t most_warnings = 4;
+    constexpr std::size_t most_warnings = 4;  // More would cover the model, and all are on the terminal.
     for (std::size_t i = 0; viewer.subject && i < std::min(most_warnings, viewer.subject->model.warnings.size()); ++i) {
         show_text(viewer.subject->model.warnings[i]);
     }
@@ -106,23 +117,18 @@ void show_controls(Viewer& viewer) {
         ImGui::SetNextItemWidth(-1);
         const std::array range{0.0, viewer.duration()};
         if (ImGui::SliderScalar("##time", ImGuiDataType_Double, &viewer.seconds, &range.front(), &range.back(),
-                                "%.2f s"))
+                                "%.2f s", ImGuiSliderFlags_NoInput))
             viewer.playing = false;
     }
     ImGui::End();
 }
 
-}  // namespace
-
-void draw_overlay(Viewer& viewer) {
-    show_facts(viewer);
-    if (viewer.subject) show_controls(viewer);
-}
-
+// The titles of a comparison's three panels, and the heat map's scale.
 void draw_legend(const Viewer& viewer) {
     ImDrawList& list = *ImGui::GetBackgroundDrawList();
     const ImVec2 size = ImGui::GetIO().DisplaySize;
     const float panel = std::floor(size.x / 3);
+    // `anchor` is the share of the text that lies left of x.
     const auto write = [&](const std::string& text, float x, float y, float anchor) {
         const std::string safe = printable(text);
         list.AddText({std::floor(x - anchor * ImGui::CalcTextSize(safe.c_str()).x), y}, IM_COL32(225, 228, 235, 255),
@@ -133,6 +139,7 @@ void draw_legend(const Viewer& viewer) {
     write("result: " + viewer.subject->model.name, 1.5F * panel, margin, 0.5F);
     write(as_angle ? "error of normal or tangent" : "error of position, scene units", 2.5F * panel, margin, 0.5F);
 
+    // The scale spans the middle of the third panel.
     const float left = 2.15F * panel;
     const float step = 0.7F * panel / (heat_colours.size() - 1);
     const float top = size.y - 4 * margin - (viewer.has_overlay ? controls_height + margin : 0);
@@ -147,6 +154,37 @@ void draw_legend(const Viewer& viewer) {
             list.AddRectFilledMultiColor({x - step, top}, {x, top + margin}, colour(k - 1), colour(k), colour(k),
                                          colour(k - 1));
     }
+}
+
+}  // namespace
+
+Overlay::Overlay() {
+    assert(ImGui::GetCurrentContext() == nullptr);
+    ImGui::CreateContext();
+    ImGui::GetIO().IniFilename = nullptr;
+    ImGuiStyle& style = ImGui::GetStyle();
+    style.WindowRounding = style.FrameRounding = style.GrabRounding = 4;
+    style.WindowBorderSize = 0;
+    style.Colors[ImGuiCol_WindowBg] = {0.05F, 0.055F, 0.07F, 0.75F};
+    if (!ImGui_ImplOpenGL3_Init(glsl_version)) {
+        ImGui::DestroyContext();
+        throw std::runtime_error("Dear ImGui cannot load OpenGL; on Debian, it needs the package libgl1");
+    }
+}
+
+Overlay::~Overlay() {
+    ImGui_ImplOpenGL3_Shutdown();
+    ImGui::DestroyContext();
+}
+
+void draw_overlay(Viewer& viewer) {
+    ImGui_ImplOpenGL3_NewFrame();
+    ImGui::NewFrame();
+    if (viewer.source) draw_legend(viewer);
+    if (viewer.has_overlay) show_facts(viewer);
+    if (viewer.has_overlay && viewer.subject) show_controls(viewer);
+    ImGui::Render();
+    ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());
 }
 
 }  // namespace cubewarp::viewer

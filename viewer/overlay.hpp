@@ -1,14 +1,21 @@
 // The text and controls over the picture.
 #pragma once
 
-#include "viewer/viewer.hpp"
-
 namespace cubewarp::viewer {
 
-// Sizes, errors and warnings at the top, and the controls at the bottom.
-void draw_overlay(Viewer& viewer);
+class Viewer;
 
-// The titles of a comparison's three panels, and the heat map's scale.
-void draw_legend(const Viewer& viewer);
+// Dear ImGui's context, with its OpenGL back end. There can be one at a time, and an OpenGL context must be current.
+class Overlay {
+  public:
+    Overlay();
+    Overlay(const Overlay&) = delete;
+    Overlay& operator=(const Overlay&) = delete;
+    ~Overlay();
+};
+
+// Draws a comparison's legend, and if the viewer shows its overlay, the facts at the top and the controls at the
+// bottom. It needs an Overlay, whose display size has been set by the window's back end or by hand.
+void draw_overlay(Viewer& viewer);
 
 }  // namespace cubewarp::viewer

@@ -1,6 +1,7 @@
 #include "viewer/part.hpp"
 
 #include <algorithm>
+#include <cassert>
 #include <cstring>
 
 #include "decoder/codec/digits.hpp"
@@ -10,17 +11,30 @@ namespace cubewarp::viewer {
 namespace {
 
 // The attribute locations of model.vert.
-enum Slot : GLuint {
-    position_slot,
-    code_slot,
-    normal_slot,
-    tangent_slot,
-    uv_slot,
-    colour_slot = uv_slot + 2,
-    skin_slot,  // Joints and weights, twice.
-    delta_slot = skin_slot + 4,
-    slot_count = delta_slot + 3,
+enum Location : GLuint {
+    position_location,
+    code_location,
+    normal_location,
+    tangent_location,
+    uv_location,
+    colour_location = uv_location + 2,
+    skin_location,  // Joints and weights, twice.
+    delta_location = skin_location + 4,
+    location_count = delta_location + 3,
 };
+
+GLenum unsigned_type_of(std::size_t size) {
+    if (size == 1) return GL_UNSIGNED_BYTE;
+    return size == 2 ? GL_UNSIGNED_SHORT : GL_UNSIGNED_INT;
+}
+
+void enable_attribute(GLuint location, bool enabled) {
+    if (enabled) {
+        glEnableVertexAttribArray(location);
+    } else {
+        glDisableVertexAttribArray(location);
+    }
+}
 
 }  // namespace
 
@@ -31,27 +45,32 @@ void set_grid(const Program& program, const Grid& grid) {
 }
 
 void bind_codes(GLuint location, std::size_t code_size) {
-    const GLenum type = code_size == 2 ? GL_UNSIGNED_SHORT : code_size == 3 ? GL_UNSIGNED_BYTE : GL_UNSIGNED_INT;
-    glVertexAttribIPointer(location, code_size == 3 ? 3 : 1, type, 0, nullptr);
+    assert(code_size >= 2 && code_size <= 4);
+    if (code_size == 3) {
+        // OpenGL has no integer of three bytes, so the shader joins them.
+        glVertexAttribIPointer(location, 3, GL_UNSIGNED_BYTE, 0, nullptr);
+    } else {
+        glVertexAttribIPointer(location, 1, unsigned_type_of(code_size), 0, nullptr);
+    }
     glEnableVertexAttribArray(location);
 }
 
 Part::Part(const Model& model, const Item& item) : count_(model.vertex_count(item)) {
     const tinygltf::Primitive& primitive = model.gltf_primitive(item);
-    const auto add = [&](GLuint slot, const std::string& semantic, std::size_t width) {
-        return add_floats(slot, model.attribute(item, primitive.attributes, semantic, width));
+    const auto add = [&](GLuint location, const std::string& semantic, std::size_t width) {
+        return add_floats(location, model.attribute(item, primitive.attributes, semantic, width));
     };
     mode_ = static_cast<GLenum>(std::clamp(primitive.mode, GL_POINTS, GL_TRIANGLE_FAN));
     glBindVertexArray(vertices_);
-    add(position_slot, "POSITION", 3);
-    add(colour_slot, "COLOR_0", 0);
-    if (!add_codes(model, item)) frame_bytes_ = add(normal_slot, "NORMAL", 3) + add(tangent_slot, "TANGENT", 4);
+    add(position_location, "POSITION", 3);
+    add(colour_location, "COLOR_0", 0);
+    if (!add_codes(model, item)) frame_bytes_ = add(normal_location, "NORMAL", 3) + add(tangent_location, "TANGENT", 4);
     for (GLuint set = 0; set < 2; ++set) {
-        add(uv_slot + set, "TEXCOORD_" + std::to_string(set), 2);
-        if (add(skin_slot + 2 * set, "JOINTS_" + std::to_string(set), 4) > 0)
-            skin_slots_.push_back(skin_slot + 2 * set);
-        if (add(skin_slot + 2 * set + 1, "WEIGHTS_" + std::to_string(set), 4) > 0)
-            skin_slots_.push_back(skin_slot + 2 * set + 1);
+        add(uv_location + set, "TEXCOORD_" + std::to_string(set), 2);
+        const GLuint joints = skin_location + 2 * set;
+        const GLuint weights = joints + 1;
+        if (add(joints, "JOINTS_" + std::to_string(set), 4) > 0) skin_locations_.push_back(joints);
+        if (add(weights, "WEIGHTS_" + std::to_string(set), 4) > 0) skin_locations_.push_back(weights);
     }
     if (primitive.indices >= 0) add_indices(model.scene.accessors[primitive.indices], primitive.indices);
 }
@@ -59,16 +78,16 @@ Part::Part(const Model& model, const Item& item) : count_(model.vertex_count(ite
 Part::Part(std::span<const glm::vec3> corners) : count_(corners.size()) {
     glBindVertexArray(vertices_);
     upload(GL_ARRAY_BUFFER, buffers_.emplace_back(), corners);
-    glVertexAttribPointer(position_slot, 3, GL_FLOAT, GL_FALSE, 0, nullptr);
-    glEnableVertexAttribArray(position_slot);
+    glVertexAttribPointer(position_location, 3, GL_FLOAT, GL_FALSE, 0, nullptr);
+    glEnableVertexAttribArray(position_location);
 }
 
-std::size_t Part::add_floats(GLuint slot, const Accessor* accessor) {
+std::size_t Part::add_floats(GLuint location, const Accessor* accessor) {
     if (accessor == nullptr) return 0;
     const std::vector<float> values = accessor->read<float>();
     upload(GL_ARRAY_BUFFER, buffers_.emplace_back(), values);
-    glVertexAttribPointer(slot, static_cast<GLint>(accessor->width), GL_FLOAT, GL_FALSE, 0, nullptr);
-    glEnableVertexAttribArray(slot);
+    glVertexAttribPointer(location, static_cast<GLint>(accessor->width), GL_FLOAT, GL_FALSE, 0, nullptr);
+    glEnableVertexAttribArray(location);
     return values.size() * sizeof(float);
 }
 
@@ -98,7 +117,7 @@ bool Part::add_codes(const Model& model, const Item& item) {
         std::memcpy(&codes[size * i], &code, size);
     }
     upload(GL_ARRAY_BUFFER, buffers_.emplace_back(), codes);
-    bind_codes(code_slot, size);
+    bind_codes(code_location, size);
     frame_bytes_ = codes.size();
     return true;
 }
@@ -114,7 +133,7 @@ void Part::add_indices(const Accessor& indices, std::size_t index) {
         throw Error(pointer_to("accessors", index), "index " + std::to_string(i) + " names no vertex of its primitive");
     }
     upload(GL_ELEMENT_ARRAY_BUFFER, buffers_.emplace_back(), bytes);
-    index_type_ = size == 1 ? GL_UNSIGNED_BYTE : size == 2 ? GL_UNSIGNED_SHORT : GL_UNSIGNED_INT;
+    index_type_ = unsigned_type_of(size);
     count_ = indices.count;
 }
 
@@ -127,25 +146,29 @@ void Part::morph(const Model& model, const Item& item, std::span<const float> we
     for (GLuint k = 0; k < semantics.size(); ++k) {
         const std::vector<glm::vec3> deltas = morph_deltas(model, item, semantics[k], weights);
         upload(GL_ARRAY_BUFFER, deltas_[k], deltas, GL_STREAM_DRAW);
-        glVertexAttribPointer(delta_slot + k, 3, GL_FLOAT, GL_FALSE, 0, nullptr);
-        deltas.empty() ? glDisableVertexAttribArray(delta_slot + k) : glEnableVertexAttribArray(delta_slot + k);
+        glVertexAttribPointer(delta_location + k, 3, GL_FLOAT, GL_FALSE, 0, nullptr);
+        enable_attribute(delta_location + k, !deltas.empty());
     }
 }
 
 void Part::draw(const Program& program, bool skinned, std::size_t instances) const {
     glBindVertexArray(vertices_);
-    for (const GLuint slot : skin_slots_) skinned ? glEnableVertexAttribArray(slot) : glDisableVertexAttribArray(slot);
+    for (const GLuint location : skin_locations_) enable_attribute(location, skinned);
     // What an absent attribute reads as. A rigid vertex has all its weight on the first matrix.
-    for (GLuint slot = normal_slot; slot < slot_count; ++slot) glVertexAttrib4f(slot, 0, 0, 0, 0);
-    glVertexAttribI4ui(code_slot, 0, 0, 0, 0);
-    glVertexAttrib4f(colour_slot, 1, 1, 1, 1);
-    glVertexAttrib4f(skin_slot + 1, 1, 0, 0, 0);
+    for (GLuint location = normal_location; location < location_count; ++location)
+        glVertexAttrib4f(location, 0, 0, 0, 0);
+    glVertexAttribI4ui(code_location, 0, 0, 0, 0);
+    glVertexAttrib4f(colour_location, 1, 1, 1, 1);
+    glVertexAttrib4f(skin_location + 1, 1, 0, 0, 0);
     program.set("coded", grid_ ? 1 : 0);
     if (grid_) set_grid(program, *grid_);
 
     const auto count = static_cast<GLsizei>(count_);
-    if (index_type_ == GL_NONE) return glDrawArraysInstanced(mode_, 0, count, static_cast<GLsizei>(instances));
-    glDrawElementsInstanced(mode_, count, index_type_, nullptr, static_cast<GLsizei>(instances));
+    if (index_type_ == GL_NONE) {
+        glDrawArraysInstanced(mode_, 0, count, static_cast<GLsizei>(instances));
+    } else {
+        glDrawElementsInstanced(mode_, count, index_type_, nullptr, static_cast<GLsizei>(instances));
+    }
 }
 
 }  // namespace cubewarp::viewer

@@ -30,7 +30,9 @@ class Part {
     void draw(const Program& program, bool skinned, std::size_t instances) const;
 
   private:
-    std::size_t add_floats(GLuint slot, const Accessor* accessor);
+    // Returns the bytes that it uploaded, which are none for a null accessor.
+    std::size_t add_floats(GLuint location, const Accessor* accessor);
+    // Returns false unless the normals and tangents are the frames of one payload, which the shader can decode.
     bool add_codes(const Model& model, const Item& item);
     void add_indices(const Accessor& indices, std::size_t index);
 
@@ -38,10 +40,10 @@ class Part {
     std::vector<Buffer> buffers_;
     std::array<Buffer, 3> deltas_;
     std::vector<float> weights_;  // That the deltas are for.
-    std::vector<GLuint> skin_slots_;
+    std::vector<GLuint> skin_locations_;
     std::optional<Grid> grid_;
     GLenum mode_ = GL_TRIANGLES, index_type_ = GL_NONE;
-    std::size_t count_ = 0, frame_bytes_ = 0;
+    std::size_t count_ = 0, frame_bytes_ = 0;  // The count is of vertices, or of indices if there are any.
 };
 
 }  // namespace cubewarp::viewer

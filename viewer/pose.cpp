@@ -1,3 +1,5 @@
+// Posing on the CPU. The picture's pose comes from the runtime sampler, as in a game. Vertices are moved here only to
+// measure them: for a comparison, and to frame the camera.
 #include "viewer/pose.hpp"
 
 #include <algorithm>
@@ -8,6 +10,10 @@
 namespace cubewarp::viewer {
 namespace {
 
+// The camera is framed on the poses at the ends of this many equal parts of a clip. Each costs a pass over all
+// vertices.
+constexpr int framing_steps = 8;
+
 glm::mat4 to_matrix(const Affine& affine) {
     glm::mat4 matrix(1);
     for (int row = 0; row < 3; ++row) {
@@ -16,6 +22,7 @@ glm::mat4 to_matrix(const Affine& affine) {
     return matrix;
 }
 
+// By the reference sampler, which can play any list of channels.
 Pose pose_through(const Scene& scene, const Clip& clip, double seconds) {
     Poser poser(scene, clip);
     poser.pose(seconds);
@@ -27,6 +34,7 @@ Pose pose_through(const Scene& scene, const Clip& clip, double seconds) {
     return pose;
 }
 
+// A node without instances has one. Unless `turned`, their rotations are left out.
 std::vector<glm::mat4> instances_of(const Scene& scene, const Node& node, const glm::mat4& world, bool turned) {
     const std::array sources{std::pair(node.instance_translation, 3), std::pair(node.instance_rotation, 4),
                              std::pair(node.instance_scale, 3)};
@@ -45,22 +53,23 @@ std::vector<glm::mat4> instances_of(const Scene& scene, const Node& node, const 
     return matrices;
 }
 
-std::vector<glm::vec3> carry(const Model& model, const Item& item, const Pose& pose,
-                             std::span<const glm::mat4> palette) {
+// Morphs them, and then skins them or repeats them for each instance.
+std::vector<glm::vec3> move_vertices(const Model& model, const Item& item, const Pose& pose,
+                                     std::span<const glm::mat4> palette) {
     const Primitive& primitive = model.primitive(item);
     std::vector<glm::vec3> points = model.scene.accessors[primitive.position].read<glm::vec3>();
     const std::vector<glm::vec3> deltas = morph_deltas(model, item, "POSITION", pose.weights[item.node]);
     for (std::size_t i = 0; i < deltas.size(); ++i) points[i] += deltas[i];
 
-    std::vector<glm::vec3> carried;
+    std::vector<glm::vec3> moved;
     if (!is_skinned(model, item)) {
-        carried.reserve(palette.size() * points.size());
+        moved.reserve(palette.size() * points.size());
         for (const glm::mat4& matrix : palette) {
-            for (const glm::vec3& point : points) carried.emplace_back(matrix * glm::vec4(point, 1));
+            for (const glm::vec3& point : points) moved.emplace_back(matrix * glm::vec4(point, 1));
         }
-        return carried;
+        return moved;
     }
-    carried.resize(points.size(), glm::vec3(0));
+    moved.resize(points.size(), glm::vec3(0));
     for (std::size_t set = 0; set < primitive.joints.size(); ++set) {
         const auto& table = model.gltf_primitive(item).attributes;
         const Accessor* joints = model.attribute(item, table, "JOINTS_" + std::to_string(set), 4);
@@ -70,11 +79,12 @@ std::vector<glm::vec3> carry(const Model& model, const Item& item, const Pose& p
         const std::vector<float> shares = weights->read<float>();
         for (std::size_t k = 0; k < bones.size(); ++k) {
             if (shares[k] == 0 || !(bones[k] >= 0 && bones[k] < static_cast<float>(palette.size()))) continue;
-            carried[k / 4] +=
-                shares[k] * glm::vec3(palette[static_cast<std::size_t>(bones[k])] * glm::vec4(points[k / 4], 1));
+            const std::size_t vertex = k / 4;
+            const glm::mat4& matrix = palette[static_cast<std::size_t>(bones[k])];
+            moved[vertex] += shares[k] * glm::vec3(matrix * glm::vec4(points[vertex], 1));
         }
     }
-    return carried;
+    return moved;
 }
 
 // An instance may be turned any way, so it counts as a ball.
@@ -85,10 +95,13 @@ void add_outline(const Model& model, const Item& item, const Pose& pose, std::ve
         return;
     }
     float radius = 0;
-    for (const glm::vec3& point : carry(model, item, pose, std::array{glm::mat4(1)}))
+    for (const glm::vec3& point : move_vertices(model, item, pose, std::array{glm::mat4(1)}))
         radius = std::max(radius, glm::length(point));
     for (const glm::mat4& matrix : instances_of(model.scene, node, pose.world[item.node], false)) {
-        for (int k = 0; k < 6; ++k) points.emplace_back(matrix[3] + (k < 3 ? radius : -radius) * matrix[k % 3]);
+        for (int axis = 0; axis < 3; ++axis) {
+            points.emplace_back(matrix[3] + radius * matrix[axis]);
+            points.emplace_back(matrix[3] - radius * matrix[axis]);
+        }
     }
 }
 
@@ -104,7 +117,7 @@ Clip travel_of(const Model& model, std::size_t clip) {
 }
 
 std::vector<glm::vec3> outline_through(const Model& model, const Clip& clip) {
-    const int steps = clip.channels.empty() ? 0 : 8;
+    const int steps = clip.channels.empty() ? 0 : framing_steps;
     const double duration = model.scene.duration(clip);
     std::vector<glm::vec3> points;
     for (int step = 0; step <= steps; ++step) {
@@ -121,7 +134,10 @@ Bounds bounds_of(const std::vector<glm::vec3>& points) {
     if (points.empty()) return {.radius = 0};
     glm::vec3 low = points.front();
     glm::vec3 high = low;
-    for (const glm::vec3& point : points) low = glm::min(low, point), high = glm::max(high, point);
+    for (const glm::vec3& point : points) {
+        low = glm::min(low, point);
+        high = glm::max(high, point);
+    }
     Bounds bounds{(low + high) / 2.0F, {0, (high.y - low.y) / 2}, 0};
     for (const glm::vec3& point : points) {
         const glm::vec3 offset = point - bounds.centre;
@@ -131,9 +147,19 @@ Bounds bounds_of(const std::vector<glm::vec3>& points) {
     return bounds;
 }
 
+// Rounds a ball's radius up to a quarter of an octave and its centre to an eighth of that, so that the encoder's small
+// errors seldom change it.
+Bounds coarsened(const Bounds& exact) {
+    constexpr float steps_per_octave = 4;
+    constexpr float steps_per_radius = 8;
+    const float radius = std::exp2(std::ceil(steps_per_octave * std::log2(exact.radius)) / steps_per_octave);
+    const glm::vec3 centre = glm::round(steps_per_radius * exact.centre / radius) * radius / steps_per_radius;
+    return {centre, glm::vec2(radius), radius};
+}
+
 }  // namespace
 
-Pose Player::pose_at(std::size_t clip, double seconds, Ends ends, const Mirror* mirror) {
+Pose CharacterPlayer::pose_at(std::size_t clip, double seconds, Ends ends, const Mirror* mirror) {
     const Scene& scene = model_->scene;
     if (clip == none) return pose_through(scene, {}, 0);
     model_->animation.sample(clip, seconds, ends, cursor_, sampled_);
@@ -147,9 +173,8 @@ Pose Player::pose_at(std::size_t clip, double seconds, Ends ends, const Mirror* 
     }
     const auto joints = model_->animation.joints();
     for (std::size_t i = 0; i < joints.size(); ++i) {
-        const auto vector = [](const std::array<float, 3>& v) { return Vec3{v[0], v[1], v[2]}; };
         pose.world[joints[i].node] = to_matrix(
-            Affine::from(vector(local.translations()[i]), widen(local.rotations()[i]), vector(local.scales()[i])));
+            Affine::from(to_vec3(local.translations()[i]), widen(local.rotations()[i]), to_vec3(local.scales()[i])));
         pose.weights[joints[i].node].assign(local.weights(i).begin(), local.weights(i).end());
     }
     for (const std::size_t node : scene.parents_first) {
@@ -188,7 +213,7 @@ std::vector<glm::vec3> morph_deltas(const Model& model, const Item& item, const 
 }
 
 std::vector<glm::vec3> posed_vertices(const Model& model, const Item& item, const Pose& pose) {
-    return carry(model, item, pose, palette_of(model, item, pose));
+    return move_vertices(model, item, pose, palette_of(model, item, pose));
 }
 
 Bounds framing_bounds(const Model& model, std::size_t clip) {
@@ -197,15 +222,17 @@ Bounds framing_bounds(const Model& model, std::size_t clip) {
         // Turns and scales count only where the model would be lost without them, and then in coarse steps.
         const Bounds whole = bounds_of(outline_through(model, model.scene.clips[clip]));
         const bool leaves = glm::distance(whole.centre, bounds.centre) + whole.radius > 2 * bounds.radius;
-        if (whole.radius > 0 && (leaves || whole.radius < bounds.radius / 4)) {
-            const float radius = std::exp2(std::ceil(4 * std::log2(whole.radius)) / 4);
-            bounds = {glm::round(8.0F * whole.centre / radius) * radius / 8.0F, glm::vec2(radius), radius};
-        }
+        const bool dwindles = whole.radius < bounds.radius / 4;
+        if (whole.radius > 0 && (leaves || dwindles)) bounds = coarsened(whole);
     }
     if (bounds.radius == 0) return {bounds.centre};
-    // Limbs need room to swing, and a flat model needs room to be seen from above.
-    bounds.reach = clip != none ? 1.1F * glm::vec2(std::max(bounds.reach.x, 0.6F * bounds.radius), bounds.radius)
-                                : glm::max(bounds.reach + glm::vec2(0, 0.15F * bounds.reach.x), 0.5F * bounds.radius);
+    if (clip != none) {
+        // Limbs need room to swing.
+        bounds.reach = 1.1F * glm::vec2(std::max(bounds.reach.x, 0.6F * bounds.radius), bounds.radius);
+    } else {
+        // A flat model needs room to be seen from above.
+        bounds.reach = glm::max(bounds.reach + glm::vec2(0, 0.15F * bounds.reach.x), 0.5F * bounds.radius);
+    }
     return bounds;
 }
 

@@ -17,9 +17,9 @@ struct Pose {
 };
 
 // Plays one character through the runtime sampler. The model must outlive it.
-class Player {
+class CharacterPlayer {
   public:
-    explicit Player(const Model& model)
+    explicit CharacterPlayer(const Model& model)
         : model_(&model), cursor_(model.animation), sampled_(model.animation), mirrored_(sampled_) {}
 
     // With no clip, the rest pose.

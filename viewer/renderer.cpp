@@ -1,5 +1,7 @@
 #include "viewer/renderer.hpp"
 
+#include <cassert>
+
 #include "viewer/shaders/text.hpp"
 
 namespace cubewarp::viewer {
@@ -44,6 +46,8 @@ std::size_t Renderer::frame_bytes() const {
 }
 
 void Renderer::draw(const Pose& pose, const Shot& shot) {
+    assert(pose.world.size() == model_.scene.nodes.size());
+    assert(shot.errors == nullptr || shot.errors->by_item.size() == model_.items.size());
     glEnable(GL_DEPTH_TEST);
     glEnable(GL_PROGRAM_POINT_SIZE);
     program_.use();
@@ -89,6 +93,7 @@ void Renderer::draw_skeleton(const Pose& pose) {
         const float size = glm::length(along);
         if (!(size > 0)) continue;
         const glm::mat4& axes = pose.world[parent];
+        // A bone rolls with its parent's X axis, or with Y where X lies within 45 degrees of it.
         const bool along_x = std::abs(glm::dot(glm::normalize(glm::vec3(axes[0])), along)) > 0.7F * size;
         const glm::vec3 side = size * glm::normalize(glm::cross(glm::vec3(axes[along_x ? 1 : 0]), along));
         bones.emplace_back(glm::vec4(side, 0), glm::vec4(glm::cross(along, side) / size, 0), glm::vec4(along, 0),

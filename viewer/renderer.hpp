@@ -11,6 +11,7 @@
 
 namespace cubewarp::viewer {
 
+// The user chooses among those with a name. `heat` is a comparison's third panel.
 enum class Look : std::uint8_t { shaded, normals, tangents, handedness, heat };
 inline constexpr std::array look_names{"shaded", "normals", "tangents", "handedness"};
 
@@ -18,6 +19,7 @@ inline constexpr std::array look_names{"shaded", "normals", "tangents", "handedn
 constexpr std::array<glm::vec3, 5> heat_colours{
     {{0.16F, 0.15F, 0.42F}, {0.47F, 0.2F, 0.58F}, {0.82F, 0.3F, 0.42F}, {0.98F, 0.6F, 0.2F}, {1.0F, 0.96F, 0.6F}}};
 
+// How to draw, apart from the pose.
 struct Shot {
     glm::mat4 view, projection;
     Look look = Look::shaded;

@@ -1,13 +1,34 @@
 #include "viewer/viewer.hpp"
 
+#include <cassert>
 #include <iostream>
 
 #include "decoder/gltf/printable.hpp"
 #include "decoder/gltf/read.hpp"
 #include "decoder/mirror/rules.hpp"
-#include "viewer/overlay.hpp"
 
 namespace cubewarp::viewer {
+namespace {
+
+// Between the characters of a crowd, in their sideways reach. It is under 2, since limbs seldom reach out together.
+constexpr float crowd_spacing = 1.6F;
+
+// Each character leads the last by the golden ratio of the clip, which keeps all its neighbours at other phases.
+constexpr double crowd_phase_step = 0.618034;
+
+// The shader divides by the scale, which is 0 if the models are the same.
+constexpr float least_heat_scale = 1e-30F;
+
+// The source's clip of the same name as the result's, or `none`. Clips of one name pair off by index if they can.
+std::size_t matching_clip(const Scene& source, const Scene& result, std::size_t clip) {
+    if (clip == none) return none;
+    const std::string& name = result.clips[clip].name;
+    if (clip < source.clips.size() && source.clips[clip].name == name) return clip;
+    const auto found = std::ranges::find(source.clips, name, &Clip::name);
+    return found == source.clips.end() ? none : static_cast<std::size_t>(found - source.clips.begin());
+}
+
+}  // namespace
 
 std::unique_ptr<Subject> Viewer::load(const std::filesystem::path& path) const {
     auto loaded = naming_file(
@@ -30,26 +51,34 @@ void Viewer::show(std::unique_ptr<Subject> opened) {
 }
 
 void Viewer::compare_with(const std::filesystem::path& path) {
+    assert(subject);
     source = load(path);
     frames = frame_errors(source->model, subject->model);
     heat = frames.largest > 0 && clip == none ? Heat::frames : Heat::positions;
 }
 
 void Viewer::choose_clip(std::size_t index) {
+    assert(subject && (index == none || index < subject->model.scene.clips.size()));
     clip = index;
     seconds = 0;
     largest_distance = 0;
-    Bounds& bounds = camera.bounds = framing_bounds(subject->model, clip);
+    camera.bounds = framing_bounds(subject->model, clip);
+
+    // A crowd widens the bounds by half the diagonal of its grid.
+    Bounds& bounds = camera.bounds;
     columns_ = static_cast<std::size_t>(std::ceil(std::sqrt(crowd)));
-    spacing_ = 1.6F * bounds.reach.x;
+    spacing_ = crowd_spacing * bounds.reach.x;
     const float spread = 0.7F * spacing_ * static_cast<float>(columns_ - 1);
     bounds.reach += glm::vec2(spread, 0.5F * spread);
     bounds.radius += spread;
 }
 
 void Viewer::advance(double elapsed_seconds) {
-    if (feed) return feed();
-    if (playing && duration() > 0) seconds = std::fmod(seconds + elapsed_seconds, duration());
+    if (feed) {
+        feed();
+    } else if (playing && duration() > 0) {
+        seconds = std::fmod(seconds + elapsed_seconds, duration());
+    }
 }
 
 Pose Viewer::pose_of(Subject& shown, std::size_t character, std::size_t its_clip) const {
@@ -58,8 +87,7 @@ Pose Viewer::pose_of(Subject& shown, std::size_t character, std::size_t its_clip
         const runtime::Rig rig(shown.model.scene);
         shown.mirror.emplace(shown.model.animation, runtime::likely_plane(rig, runtime::pair_joints(rig, {})));
     }
-    // Steps of the golden ratio keep every character's neighbours at other phases.
-    const double lead = 0.618034 * static_cast<double>(character) * duration();
+    const double lead = crowd_phase_step * static_cast<double>(character) * duration();
     return shown.players[character].pose_at(its_clip, seconds + lead, character > 0 ? Ends::loop : Ends::hold,
                                             mirrored ? &*shown.mirror : nullptr);
 }
@@ -76,23 +104,22 @@ void Viewer::draw_crowd(const Shot& shot) {
 
 void Viewer::draw_subjects(glm::ivec2 size) {
     const int width = std::max(1, source ? size.x / 3 : size.x);
-    // A comparison's panels are narrow, and its overlay would cover the first.
+    // A comparison's panels are narrow, and its overlay would cover the first. So it leaves a seventh of the
+    // height free below them, and half as much again above.
     const int bottom = source && has_overlay ? size.y / 7 : 0;
     size.y -= bottom * 5 / 2;
     Shot shot{camera.view(), camera.projection(static_cast<float>(width) / static_cast<float>(size.y)), look};
     glViewport(source ? width : 0, bottom, width, size.y);
-    if (!source) return draw_crowd(shot);
+    if (!source) {
+        draw_crowd(shot);
+        return;
+    }
+
+    // The result is in the middle, its source on the left, and the heat map on the right.
     const Pose pose = pose_of(*subject, 0, clip);
     subject->renderer.draw(pose, shot);
 
-    // Clips of one name pair off by index if they can.
-    const std::vector<Clip>& clips = source->model.scene.clips;
-    const std::string name = clip == none ? "" : subject->model.scene.clips[clip].name;
-    std::size_t same = clip;
-    if (clip != none && (clip >= clips.size() || clips[clip].name != name)) {
-        same = static_cast<std::size_t>(std::ranges::find(clips, name, &Clip::name) - clips.begin());
-    }
-    const Pose source_pose = pose_of(*source, 0, same < clips.size() ? same : none);
+    const Pose source_pose = pose_of(*source, 0, matching_clip(source->model.scene, subject->model.scene, clip));
     glViewport(0, bottom, width, size.y);
     source->renderer.draw(source_pose, shot);
 
@@ -100,7 +127,7 @@ void Viewer::draw_subjects(glm::ivec2 size) {
     largest_distance = std::max(largest_distance, positions.largest);
     shot.look = Look::heat;
     shot.errors = heat == Heat::frames ? &frames : &positions;
-    shot.heat_scale = std::max(heat_scale(), 1e-30F);
+    shot.heat_scale = std::max(heat_scale(), least_heat_scale);
     glViewport(2 * width, bottom, width, size.y);
     subject->renderer.draw(pose, shot);
 }
@@ -112,10 +139,7 @@ void Viewer::draw(glm::ivec2 size) {
     glBlendFuncSeparate(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ZERO, GL_ONE);
     if (subject) draw_subjects(size);
 
-    UiBackend::begin(size);
-    if (source) draw_legend(*this);
-    if (has_overlay) draw_overlay(*this);
-    ui_.end();
+    draw_overlay(*this);
 }
 
 }  // namespace cubewarp::viewer

@@ -9,11 +9,12 @@
 
 #include <cubewarp/read_options.hpp>
 
+#include "viewer/overlay.hpp"
 #include "viewer/renderer.hpp"
-#include "viewer/ui_backend.hpp"
 
 namespace cubewarp::viewer {
 
+// Which error a comparison's heat map shows.
 enum class Heat : std::uint8_t { frames, positions };
 
 // A model with its share of the GPU.
@@ -22,8 +23,8 @@ struct Subject {
 
     Model model;
     Renderer renderer;
-    std::vector<Player> players;
-    std::optional<Mirror> mirror;
+    std::vector<CharacterPlayer> players;  // One for each character of a crowd.
+    std::optional<Mirror> mirror;          // Made when it is first needed.
 };
 
 class Viewer {
@@ -68,7 +69,9 @@ class Viewer {
     void draw_crowd(const Shot& shot);
     void draw_subjects(glm::ivec2 size);
 
-    UiBackend ui_;
+    Overlay overlay_;
+
+    // The crowd stands on a square grid.
     std::size_t columns_ = 1;
     float spacing_ = 0;
 };

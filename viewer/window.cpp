@@ -4,11 +4,20 @@
 #include <stdexcept>
 
 #include <GLFW/glfw3.h>
+#include <backends/imgui_impl_glfw.h>
 
 #include "decoder/gltf/printable.hpp"
 
 namespace cubewarp::viewer {
 namespace {
+
+constexpr float zoom_per_notch = 1.15F;
+constexpr float orbit_degrees_per_point = 0.4F;
+
+// How long to wait for input. While the picture moves, the swap sets the pace. A still one is redrawn only now and
+// then, which is enough for the controls to settle.
+constexpr double moving_wait_seconds = 0.001;
+constexpr double still_wait_seconds = 0.1;
 
 std::runtime_error window_failure(const std::string& what) {
     const char* reason = nullptr;
@@ -29,28 +38,29 @@ void on_key(GLFWwindow* window, int key, int /*code*/, int action, int /*modifie
     if (key == GLFW_KEY_M) viewer.mirrored = !viewer.mirrored;
     if (key == GLFW_KEY_TAB) viewer.has_overlay = !viewer.has_overlay;
     if (key >= GLFW_KEY_1 && key <= GLFW_KEY_4) viewer.look = static_cast<Look>(key - GLFW_KEY_1);
-    const std::size_t clips = viewer.subject && !viewer.feed ? viewer.subject->model.scene.clips.size() : 0;
-    if (clips > 0 && key == GLFW_KEY_RIGHT) viewer.choose_clip((viewer.clip + 1) % clips);
-    if (clips > 0 && key == GLFW_KEY_LEFT) viewer.choose_clip(viewer.clip - 1 < clips ? viewer.clip - 1 : clips - 1);
+    if (!viewer.subject || viewer.feed) return;
+    const std::size_t clips = viewer.subject->model.scene.clips.size();
+    if (clips == 0) return;
+    const bool at_rest = viewer.clip == none;
+    if (key == GLFW_KEY_RIGHT) viewer.choose_clip(at_rest ? 0 : (viewer.clip + 1) % clips);
+    if (key == GLFW_KEY_LEFT) viewer.choose_clip(at_rest || viewer.clip == 0 ? clips - 1 : viewer.clip - 1);
 }
 
-void on_scroll(GLFWwindow* window, double /*across*/, double down) {
-    float& zoom = viewer_of(window).camera.zoom;
-    ImGui::GetIO().MouseWheel += static_cast<float>(down);
-    if (!ImGui::GetIO().WantCaptureMouse)
-        zoom = std::clamp(zoom * std::pow(1.15F, static_cast<float>(down)), 0.1F, 100.0F);
+void on_scroll(GLFWwindow* window, double /*across*/, double notches) {
+    if (ImGui::GetIO().WantCaptureMouse) return;
+    viewer_of(window).camera.zoom_by(std::pow(zoom_per_notch, static_cast<float>(notches)));
 }
 
-void follow_mouse(GLFWwindow* window, float pixels_per_point, Viewer& viewer) {
-    ImGuiIO& io = ImGui::GetIO();
-    glm::dvec2 cursor;
-    glfwGetCursorPos(window, &cursor.x, &cursor.y);
-    const glm::vec2 now = pixels_per_point * glm::vec2(cursor);
-    const bool down = glfwGetMouseButton(window, GLFW_MOUSE_BUTTON_LEFT) == GLFW_PRESS;
-    if (down && io.MouseDown[0] && !io.WantCaptureMouse)
-        viewer.camera.orbit(0.4F * (now - glm::vec2(io.MousePos.x, io.MousePos.y)));
-    io.MousePos = {now.x, now.y};
-    io.MouseDown[0] = down;
+void on_drop(GLFWwindow* window, int /*count*/, const char** paths) {
+    drop_file(viewer_of(window), *paths);
+}
+
+// Uses the mouse as the overlay saw it in the frame just drawn.
+void orbit_with_mouse(Camera& camera) {
+    const ImGuiIO& io = ImGui::GetIO();
+    const bool dragging = ImGui::IsMouseDown(ImGuiMouseButton_Left) && !ImGui::IsMouseClicked(ImGuiMouseButton_Left);
+    if (dragging && !io.WantCaptureMouse)
+        camera.orbit(orbit_degrees_per_point * glm::vec2(io.MouseDelta.x, io.MouseDelta.y));
 }
 
 }  // namespace
@@ -70,7 +80,7 @@ Window::Window(glm::ivec2 size) {
     glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 3);
     glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
     glfwWindowHint(GLFW_OPENGL_FORWARD_COMPAT, GLFW_TRUE);
-    glfwWindowHint(GLFW_SAMPLES, 4);
+    glfwWindowHint(GLFW_SAMPLES, samples_per_pixel);
     window_ = glfwCreateWindow(size.x, size.y, "Cubewarp", nullptr, nullptr);
     if (window_ == nullptr) throw window_failure("the display has no OpenGL 3.3 core context");
     glfwMakeContextCurrent(window_);
@@ -85,26 +95,27 @@ void Window::run(Viewer& viewer) {
     glfwSetWindowUserPointer(window_, &viewer);
     glfwSetKeyCallback(window_, on_key);
     glfwSetScrollCallback(window_, on_scroll);
-    glfwSetDropCallback(
-        window_, [](GLFWwindow* window, int /*count*/, const char** paths) { drop_file(viewer_of(window), *paths); });
-    // A click can be shorter than a frame.
-    glfwSetInputMode(window_, GLFW_STICKY_MOUSE_BUTTONS, GLFW_TRUE);
+    glfwSetDropCallback(window_, on_drop);
+    // It puts its own callbacks in front of those above, and passes every event on.
+    ImGui_ImplGlfw_InitForOpenGL(window_, true);
 
-    for (double before = glfwGetTime(); glfwWindowShouldClose(window_) == GLFW_FALSE;) {
-        // A still picture is redrawn only now and then, which is enough for the controls to settle.
-        glfwWaitEventsTimeout(viewer.feed || (viewer.playing && viewer.duration() > 0) ? 0.001 : 0.1);
-        glm::ivec2 pixels;
-        glm::ivec2 points;
-        glfwGetFramebufferSize(window_, &pixels.x, &pixels.y);
-        glfwGetWindowSize(window_, &points.x, &points.y);
+    double before = glfwGetTime();
+    while (glfwWindowShouldClose(window_) == GLFW_FALSE) {
+        const bool moving = viewer.feed || (viewer.playing && viewer.duration() > 0);
+        glfwWaitEventsTimeout(moving ? moving_wait_seconds : still_wait_seconds);
         const double now = glfwGetTime();
-        viewer.advance(now - std::exchange(before, now));
-        if (pixels.x == 0 || pixels.y == 0 || points.x == 0) continue;
+        viewer.advance(now - before);
+        before = now;
 
-        follow_mouse(window_, static_cast<float>(pixels.x) / static_cast<float>(points.x), viewer);
+        glm::ivec2 pixels;
+        glfwGetFramebufferSize(window_, &pixels.x, &pixels.y);
+        if (pixels.x == 0 || pixels.y == 0) continue;  // Minimised.
+        ImGui_ImplGlfw_NewFrame();
         viewer.draw(pixels);
         glfwSwapBuffers(window_);
+        orbit_with_mouse(viewer.camera);
     }
+    ImGui_ImplGlfw_Shutdown();
 }
 
 }  // namespace cubewarp::viewer

@@ -1,3 +1,6 @@
+// Shades glTF's metallic-roughness material under a fixed studio light, or shows one of the debug looks. The light's
+// numbers are chosen for the look, and to make a wrong normal easy to see.
+
 in Vertex {
     vec3 position;
     vec3 normal;
@@ -12,6 +15,9 @@ const int shaded = 0, normals = 1, tangents = 2, handedness = 3, heat = 4;
 uniform int look;
 uniform vec3 heatColours[5];
 uniform float heatScale;
+
+// The values of MapUnit in materials.cpp.
+const int baseUnit = 0, metalRoughUnit = 1, normalUnit = 2, occlusionUnit = 3, emissiveUnit = 4;
 
 // A map that the material lacks has a negative UV set.
 uniform sampler2D baseMap, metalRoughMap, normalMap, occlusionMap, emissiveMap;
@@ -47,7 +53,7 @@ vec3 surroundings(vec3 direction, float roughness) {
 }
 
 vec3 lit(vec3 base, vec3 n, vec3 toEye) {
-    vec4 sampled = lookUp(metalRoughMap, 1);
+    vec4 sampled = lookUp(metalRoughMap, metalRoughUnit);
     float metallic = metallicFactor * sampled.b;
     float roughness = clamp(roughnessFactor * sampled.g, 0.12, 1.0);
     vec3 diffuse = base * (1.0 - metallic);
@@ -64,8 +70,8 @@ vec3 lit(vec3 base, vec3 n, vec3 toEye) {
 
     vec3 fresnel = mix(f0, max(vec3(1.0 - roughness), f0), pow(1.0 - facing, 5.0));
     vec3 ambient = 0.55 * diffuse * surroundings(n, 1.0) + fresnel * surroundings(reflect(-toEye, n), roughness);
-    float open = mix(1.0, lookUp(occlusionMap, 3).r, occlusionStrength);
-    return 0.9 * direct + open * ambient + emissiveFactor * lookUp(emissiveMap, 4).rgb;
+    float open = mix(1.0, lookUp(occlusionMap, occlusionUnit).r, occlusionStrength);
+    return 0.9 * direct + open * ambient + emissiveFactor * lookUp(emissiveMap, emissiveUnit).rgb;
 }
 
 vec3 heatColour(float fraction) {
@@ -74,10 +80,10 @@ vec3 heatColour(float fraction) {
 }
 
 void main() {
-    vec4 base = baseFactor * vertex.colour * lookUp(baseMap, 0);
+    vec4 base = baseFactor * vertex.colour * lookUp(baseMap, baseUnit);
     vec3 toEye = normalize(-vertex.position);
     vec3 alongX = dFdx(vertex.position), alongY = dFdy(vertex.position);
-    vec2 uvX = dFdx(uvOf(2)), uvY = dFdy(uvOf(2));
+    vec2 uvX = dFdx(uvOf(normalUnit)), uvY = dFdy(uvOf(normalUnit));
     float side = gl_FrontFacing ? 1.0 : -1.0;
 
     // A mesh without normals is flat, and points and lines face the eye.
@@ -96,8 +102,8 @@ void main() {
     }
     t -= n * dot(n, t);
     vec3 bumped = n;
-    vec3 bump = (2.0 * lookUp(normalMap, 2).xyz - 1.0) * vec3(normalScale, normalScale, 1.0);
-    if (uvSets[2] >= 0 && dot(t, t) > 0.0) bumped = normalize(mat3(normalize(t), normalize(b), n) * bump);
+    vec3 bump = (2.0 * lookUp(normalMap, normalUnit).xyz - 1.0) * vec3(normalScale, normalScale, 1.0);
+    if (uvSets[normalUnit] >= 0 && dot(t, t) > 0.0) bumped = normalize(mat3(normalize(t), normalize(b), n) * bump);
     if (base.a < alphaCutoff) discard;
 
     const vec3 missing = vec3(0.45);

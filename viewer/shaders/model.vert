@@ -1,4 +1,7 @@
-// The locations are those of Slot in part.cpp.
+// Decodes a coded frame, morphs and skins the vertex, and hands it on in the eye's space.
+// cubewarp.glsl comes before this.
+
+// The locations are those of Location in part.cpp.
 layout(location = 0) in vec3 position;
 layout(location = 1) in uvec3 frameCode;
 layout(location = 2) in vec3 plainNormal;
@@ -54,6 +57,8 @@ void main() {
     mat4 toEye = view * (blend(joints0, weights0) + blend(joints1, weights1));
     mat3 m = mat3(toEye);
     float mirror = determinant(m) < 0.0 ? -1.0 : 1.0;
+    // They turn normals as the inverse transpose does, but for a factor, and exist even where a scale is zero.
+    
     mat3 cofactors = mat3(cross(m[1], m[2]), cross(m[2], m[0]), cross(m[0], m[1]));
 
     vertex.position = (toEye * vec4(position + positionDelta, 1.0)).xyz;
