@@ -9,12 +9,12 @@ cubewarp_library(broadcast_client
   client/recording.cpp
   protocol/datagram.cpp
   protocol/request.cpp
-  protocol/residue.cpp)
+  protocol/xor_keys.cpp)
 target_link_libraries(cubewarp_broadcast_client PUBLIC cubewarp::decoder nlohmann_json::nlohmann_json PRIVATE Threads::Threads ZLIB::ZLIB)
 
 cubewarp_library(broadcast_server
   server/blocks.cpp
-  server/programme.cpp
+  server/clip_stream.cpp
   server/server.cpp
   server/still_model.cpp
   server/tiles.cpp)

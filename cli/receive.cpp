@@ -1,3 +1,4 @@
+// cubewarp receive: listens to one stream until it has every block, and saves the clip as a plain model.
 #include <memory>
 
 #include <CLI/CLI.hpp>
@@ -10,6 +11,9 @@
 
 namespace cubewarp::cli {
 namespace {
+
+// How often the progress bar is brought up to date, and the recording checked for its end.
+constexpr double receive_poll_seconds = 0.05;
 
 struct ReceiveArguments {
     std::string server, clip;
@@ -29,14 +33,17 @@ void list_streams(broadcast::Client& client) {
 void receive(const ReceiveArguments& arguments) {
     if (!arguments.list) check_output_path(arguments.output);
     broadcast::Client client(arguments.server, arguments.timeout_seconds);
-    if (arguments.list) return list_streams(client);
+    if (arguments.list) {
+        list_streams(client);
+        return;
+    }
 
     const broadcast::Recording& recording = client.subscribe(arguments.clip).recording();
     {
         ProgressBar bar;
         Workers(1, bar.progress()).announce("receiving", recording.slots().size());
         while (recording.missing() > 0) {
-            client.poll(0.05);
+            client.poll(receive_poll_seconds);
             bar.progress()->done = recording.slots().size() - recording.missing();
         }
     }

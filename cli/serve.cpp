@@ -1,3 +1,4 @@
+// cubewarp serve: cuts each clip of the files into a stream, prints a table of them, and serves until it is stopped.
 #include <memory>
 #include <random>
 
@@ -18,29 +19,35 @@ struct ServeArguments {
     double block_seconds = broadcast::default_block_seconds;
 };
 
+std::vector<std::string> table_row(std::size_t number, const broadcast::ClipStream& stream) {
+    const double seconds = stream.slots.back().end_seconds;
+    const std::size_t header_bytes = stream.model.size() + print_json(stream.manifest).size();
+    const double kilobits = 8.0 / 1000 * static_cast<double>(stream.loop_bytes());
+    return {std::to_string(number),           stream.file,
+            in_quotes(stream.clip),           significant(seconds),
+            with_commas(stream.slots.size()), with_commas(header_bytes),
+            significant(kilobits / seconds)};
+}
+
 void serve(const ServeArguments& arguments) {
     // Random, so that two servers on one group, or one server's two runs, do not mix their datagrams.
-    const std::uint32_t first_stream = std::random_device()();
-    std::vector<broadcast::Programme> programmes;
+    const std::uint32_t first_id = std::random_device()();
+    std::vector<broadcast::ClipStream> streams;
     std::vector<std::vector<std::string>> rows{{"", "file", "clip", "seconds", "blocks", "header bytes", "kbit/s"}};
     for (const std::filesystem::path& file : arguments.files) {
         naming_file(file, [&] {
             const Document document = read_document(file, arguments.read);
             print_warnings(file.string(), document.warnings);
-            const auto stream = static_cast<std::uint32_t>(first_stream + programmes.size());
-            for (broadcast::Programme& programme :
-                 broadcast::make_programmes(document, file.filename().string(), stream, arguments.block_seconds)) {
-                const double seconds = programme.slots.back().end_seconds;
-                rows.push_back({std::to_string(programmes.size()), programme.file, in_quotes(programme.clip),
-                                significant(seconds), with_commas(programme.slots.size()),
-                                with_commas(programme.model.size() + print_json(programme.manifest).size()),
-                                significant(0.008 * static_cast<double>(programme.loop_bytes()) / seconds)});
-                programmes.push_back(std::move(programme));
+            const auto id = static_cast<std::uint32_t>(first_id + streams.size());
+            for (broadcast::ClipStream& stream :
+                 broadcast::make_clip_streams(document, file.filename().string(), id, arguments.block_seconds)) {
+                rows.push_back(table_row(streams.size(), stream));
+                streams.push_back(std::move(stream));
             }
         });
     }
     const broadcast::ServerOptions& options = arguments.options;
-    broadcast::Server server(std::move(programmes), options);
+    broadcast::Server server(std::move(streams), options);
     print(format_table(rows, "rllrrrr") + "listening on " + options.address + ":" + std::to_string(server.port()) +
           ", and sending to " + (options.group.empty() ? "each subscriber" : "the group " + options.group) + "\n");
     server.run();

@@ -1,5 +1,8 @@
+// The client's sockets: a TCP connection for requests, and a UDP socket for the blocks. Asio's operations are
+// asynchronous only so that they can time out. Each is run to its end before the call returns.
 #include "broadcast/client/client.hpp"
 
+#include <cassert>
 #include <chrono>
 
 #include <asio/connect.hpp>
@@ -20,6 +23,23 @@ namespace cubewarp::broadcast {
 using asio::ip::tcp;
 using asio::ip::udp;
 using Seconds = std::chrono::duration<double>;
+
+namespace {
+
+// A reply's buffer grows by this much as bytes come, whatever size was promised.
+constexpr std::size_t reply_chunk_size = 64 << 10;
+
+// Several renewals fit in a lease, so one that is late does not end it. A tiny lease must not make the client spin.
+constexpr double renewals_per_lease = 4;
+constexpr double least_renewal_seconds = 0.01;
+
+// Datagrams queue here while the caller draws. The system may grant less.
+constexpr int socket_buffer_size = 4 << 20;
+
+// More than that buffer holds of full datagrams, so only a flood reaches it, and cannot keep the caller from its work.
+constexpr int most_datagrams_at_once = 20'000;
+
+}  // namespace
 
 double steady_seconds() {
     return Seconds(std::chrono::steady_clock::now().time_since_epoch()).count();
@@ -43,6 +63,7 @@ class Client::Connection {
         });
     }
 
+    // Turns whatever the work throws into an Error that names the server.
     template <class Work>
     void guarded(Work work) {
         naming_file(server_, [&] {
@@ -67,20 +88,26 @@ class Client::Connection {
             asio::async_read_until(control_, asio::dynamic_buffer(start, max_line_size), '\n', done);
         });
         const std::optional<std::uint32_t> size = read_reply_size(std::string_view(start).substr(0, length));
-        if (start.starts_with("ERROR ")) throw Error("", "the server refused: " + start.substr(6, length - 7));
+        if (start.starts_with(refusal_prefix)) {
+            const std::size_t reason_size = length - refusal_prefix.size() - 1;  // Without the line's end.
+            throw Error("", "the server refused: " + start.substr(refusal_prefix.size(), reason_size));
+        }
         if (!size || start.size() - length > *size) throw Error("", "this is not a Cubewarp server");
 
-        // It grows only as bytes come, whatever size was promised.
+        // The body's first bytes may have come with the line.
         std::vector<std::uint8_t> body(start.begin() + static_cast<std::ptrdiff_t>(length), start.end());
         while (body.size() < *size) {
             const std::size_t have = body.size();
-            body.resize(std::min<std::size_t>(*size, have + (1 << 16)));
-            body.resize(have + await([&](auto done) { control_.async_read_some(asio::buffer(body) + have, done); }));
+            body.resize(std::min<std::size_t>(*size, have + reply_chunk_size));
+            const std::size_t received =
+                await([&](auto done) { control_.async_read_some(asio::buffer(body) + have, done); });
+            body.resize(have + received);
         }
         return Bytes(std::move(body));
     }
 
     const Receiver& subscribe(std::uint32_t stream) {
+        assert(!receiver_);
         const asio::ip::address local = control_.local_endpoint().address();
         datagrams_ = udp::socket(context_, {local, 0});
         const Bytes header = ask({Verb::subscribe, stream, datagrams_.local_endpoint().port()});
@@ -88,7 +115,9 @@ class Client::Connection {
         if (manifest_size == header.size()) throw Error("", "the stream's header is not sound");
         const Json manifest = parse_json(header.first(manifest_size));
         receiver_.emplace(Recording(manifest, header.slice(manifest_size + 1, header.size() - manifest_size - 1)));
-        renewal_seconds_ = std::clamp(manifest.at("lease").get<double>() / 4, 0.01, timeout_ / 4);
+        const double lease_seconds = manifest.at("lease");
+        renewal_seconds_ =
+            std::clamp(lease_seconds / renewals_per_lease, least_renewal_seconds, timeout_ / renewals_per_lease);
 
         if (member(manifest, "group") != nullptr) {
             const udp::endpoint group(asio::ip::make_address_v4(text(manifest, "group")),
@@ -100,7 +129,7 @@ class Client::Connection {
             datagrams_.bind(group);
             datagrams_.set_option(asio::ip::multicast::join_group(group.address().to_v4(), local.to_v4()));
         }
-        datagrams_.set_option(udp::socket::receive_buffer_size(4 << 20));
+        datagrams_.set_option(udp::socket::receive_buffer_size(socket_buffer_size));
         datagrams_.non_blocking(true);
         return *receiver_;
     }
@@ -114,6 +143,7 @@ class Client::Connection {
                 ask({Verb::renew});
                 next_renewal_ = steady_seconds() + renewal_seconds_;
             }
+            // Sleeps until a datagram comes, a renewal is due, or the time is up.
             datagrams_.async_wait(udp::socket::wait_read, [](asio::error_code) {});
             run_for(std::min(end, next_renewal_) - steady_seconds());
             datagrams_.cancel();
@@ -150,11 +180,11 @@ class Client::Connection {
         return outcome->second;
     }
 
-    // A flood cannot keep the caller from its other work.
+    // Takes in the datagrams that are waiting. One byte to spare shows up any that is too long.
     void drain() {
         std::array<std::uint8_t, max_datagram_size + 1> bytes{};
         asio::error_code error;
-        for (int count = 0; count < 20000; ++count) {
+        for (int count = 0; count < most_datagrams_at_once; ++count) {
             const std::size_t size = datagrams_.receive(asio::buffer(bytes), 0, error);
             if (error) return;
             if (receiver_->accept(std::span(bytes).first(size), steady_seconds())) last_datagram_ = steady_seconds();

@@ -9,6 +9,7 @@
 
 namespace cubewarp::broadcast {
 
+// One line of a server's list.
 struct Offer {
     std::uint32_t stream;
     std::string file, name;

@@ -5,7 +5,8 @@
 
 namespace cubewarp::broadcast {
 
-// Beyond the longest block, which must be whole before it starts.
+// A receiver runs one longest block behind, since a block must be whole before it starts, and this much more for
+// datagrams that are late. The protocol sets the figure, so that all receivers agree.
 constexpr double jitter_seconds = 0.1;
 
 struct Showing {

@@ -11,12 +11,13 @@ bool Receiver::accept(std::span<const std::uint8_t> bytes, double now) {
     if (datagram->block_size != slots[datagram->block].size) return false;
 
     // The quickest datagram shows the true offset best. Old ones fade, since two machines' clocks drift apart.
-    constexpr double greatest_drift = 5e-4;
+    constexpr double greatest_drift = 5e-4;  // 500 parts in a million, the most that NTP will correct.
     const double offset = now - 1e-6 * static_cast<double>(datagram->clock_microseconds);
     offset_ = offset_ ? std::min(offset, *offset_ + greatest_drift * (now - last_heard_)) : offset;
     last_heard_ = now;
     if (recording_.has(datagram->block)) return true;
 
+    // read_datagram() has checked that the part lies within the block.
     Partial& partial = partials_[datagram->block];
     partial.bytes.resize(datagram->block_size);
     partial.has_part.resize(part_count(datagram->block_size));

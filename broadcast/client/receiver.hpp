@@ -30,8 +30,8 @@ class Receiver {
     };
 
     Recording recording_;
-    std::map<std::size_t, Partial> partials_;
-    std::optional<double> offset_;
+    std::map<std::size_t, Partial> partials_;  // By block.
+    std::optional<double> offset_;             // Our clock, less the stream's.
     double last_heard_ = 0;
 };
 

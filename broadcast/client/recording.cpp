@@ -1,7 +1,11 @@
+// The header's model gets the clip's accessors, over views of zeros, and passes the same checks as a file. Each block
+// then writes its keys into those views. A block's keys are kept only once all of it has been read.
 #include "broadcast/client/recording.hpp"
 
+#include <cassert>
+
 #include "broadcast/protocol/datagram.hpp"
-#include "broadcast/protocol/residue.hpp"
+#include "broadcast/protocol/xor_keys.hpp"
 #include "decoder/gltf/check.hpp"
 #include "decoder/gltf/read.hpp"
 #include "decoder/gltf/references.hpp"
@@ -15,18 +19,18 @@ void require_sound(bool holds, const char* member_name) {
     if (!holds) throw Error("/" + std::string(member_name), "the stream's header is not sound");
 }
 
-std::uint32_t whole_in(const Json* value, const char* member_name) {
+std::uint32_t uint32_in(const Json* value, const char* member_name) {
     require_sound(value != nullptr && value->is_number_integer() && value->get<std::uint64_t>() <= 0xFFFFFFFF,
                   member_name);
     return value->get<std::uint32_t>();
 }
 
-std::vector<Slot> read_slots(const Json& manifest) {
-    std::vector<Slot> slots;
+std::vector<TimeSlot> read_slots(const Json& manifest) {
+    std::vector<TimeSlot> slots;
     for (const Json& entry : array_member(manifest, "blocks")) {
         require_sound(entry.is_array() && entry.size() == 3 && std::ranges::all_of(entry, &Json::is_number), "blocks");
-        const Slot slot{slots.empty() ? 0 : slots.back().end_seconds, entry[0], entry[1],
-                        whole_in(&entry[2], "blocks")};
+        const float start = slots.empty() ? 0 : slots.back().end_seconds;
+        const TimeSlot slot{start, entry[0], entry[1], uint32_in(&entry[2], "blocks")};
         require_sound(slot.start_seconds < slot.end_seconds && std::isfinite(slot.end_seconds) && slot.size > 0 &&
                           slot.size <= max_block_size,
                       "blocks");
@@ -39,7 +43,7 @@ std::vector<Slot> read_slots(const Json& manifest) {
 }  // namespace
 
 Recording::Recording(const Json& manifest, const Bytes& model, const ReadOptions& options)
-    : stream_(whole_in(member(manifest, "stream"), "stream")),
+    : stream_(uint32_in(member(manifest, "stream"), "stream")),
       slots_(read_slots(manifest)),
       document_(read_document(model, {{}, options.max_decoded_bytes})),
       room_(options.max_decoded_bytes),
@@ -57,8 +61,9 @@ Recording::Recording(const Json& manifest, const Bytes& model, const ReadOptions
     for (const Json& entry : array_member(manifest, "tiles")) add_tile_set(entry);
     scene_ = std::make_unique<const Scene>(document_);
 
+    // Partial blocks and key ranges take memory too, and a small header can ask for a lot of it.
     std::uint64_t bookkeeping = 0;
-    for (const Slot& slot : slots_) bookkeeping += slot.size + columns_.size() * sizeof(KeyRange);
+    for (const TimeSlot& slot : slots_) bookkeeping += slot.size + columns_.size() * sizeof(KeyRange);
     require_sound(bookkeeping <= room_, "blocks");
 }
 
@@ -78,8 +83,8 @@ void Recording::add_columns(const Json& manifest) {
     for (const Json& entry : entries) {
         require_sound(entry.is_array() && entry.size() == 2, "columns");
         const std::size_t index = first + columns_.size();
-        const std::size_t times = whole_in(&entry[0], "columns");
-        const std::size_t source = whole_in(&entry[1], "columns");
+        const std::size_t times = uint32_in(&entry[0], "columns");
+        const std::size_t source = uint32_in(&entry[1], "columns");
         const Accessor accessor(document_, index);
         require_sound(
             times <= columns_.size() && source < source_count && !accessor.has_view() && !accessor.is_sparse(),
@@ -89,7 +94,7 @@ void Recording::add_columns(const Json& manifest) {
                       "columns");
 
         const std::size_t size = accessor.count * accessor.dense.element_size;
-        columns_.push_back({index, times, size / keys, add_view(size), static_cast<Source>(source)});
+        columns_.push_back({index, times, size / keys, add_view(size), static_cast<KeySource>(source)});
         Json& json = array_member(document_.json, "accessors")[index];
         json.erase("byteOffset");
         set(json, "bufferView", document_.views.size() - 1);
@@ -98,9 +103,8 @@ void Recording::add_columns(const Json& manifest) {
 
 void Recording::add_tile_set(const Json& entry) {
     const auto bytes_in = [](const Json* uri) {
-        auto bytes = uri != nullptr && uri->is_string() && uri_scheme(uri->get<std::string>()) == "data"
-                         ? read_data_uri(uri->get<std::string>())
-                         : std::nullopt;
+        require_sound(uri != nullptr && uri->is_string() && uri_scheme(uri->get<std::string>()) == "data", "tiles");
+        auto bytes = read_data_uri(uri->get<std::string>());
         require_sound(bytes.has_value(), "tiles");
         return Bytes(std::move(*bytes));
     };
@@ -111,16 +115,16 @@ void Recording::add_tile_set(const Json& entry) {
     const auto accessors = array_member(document_.json, "accessors");
     for (const Json& user : array_member(entry, "accessors")) {
         require_sound(
-            user.is_array() && user.size() == 2 && whole_in(&user[0], "tiles") < accessors.size() - columns_.size(),
+            user.is_array() && user.size() == 2 && uint32_in(&user[0], "tiles") < accessors.size() - columns_.size(),
             "tiles");
         set(accessors[user[0]], "bufferView", document_.views.size() - 1);
-        set_offset(accessors[user[0]], whole_in(&user[1], "tiles"));
+        set_offset(accessors[user[0]], uint32_in(&user[1], "tiles"));
     }
     for (const Json& unshown : array_member(entry, "unshown")) {
         require_sound(unshown.is_array() && unshown.size() == 2, "tiles");
         const Bytes bytes = bytes_in(&unshown[1]);
         ByteReader reader(bytes);
-        require_sound(read_tiles(reader, tiles_.size() - 1, whole_in(&unshown[0], "tiles")), "tiles");
+        require_sound(read_tiles(reader, tiles_.size() - 1, uint32_in(&unshown[0], "tiles")), "tiles");
     }
 }
 
@@ -129,42 +133,63 @@ bool Recording::read_tiles(ByteReader& reader, std::size_t set, std::uint32_t fi
     if (set >= tiles_.size() || first_frame >= tiles_[set].header.frame_count) return false;
     const Tiles& tiles = tiles_[set];
     if (vertices::parse_block(tiles.header, reader.rest(), first_frame, block) != Status::ok) return false;
-    reader.bytes(block.bytes.size());
+    reader.bytes(block.bytes.size());  // Steps over it.
     const std::size_t size = tiles.header.frame_size();
-    return block.frame_count <= tiles.header.frame_count - first_frame &&
-           vertices::decode_block(tiles.header, block,
-                                  tiles.frames.subspan(first_frame * size, block.frame_count * size)) == Status::ok;
+    if (block.frame_count > tiles.header.frame_count - first_frame) return false;
+    const auto frames = tiles.frames.subspan(first_frame * size, block.frame_count * size);
+    return vertices::decode_block(tiles.header, block, frames) == Status::ok;
+}
+
+bool Recording::read_ranges(ByteReader& reader, std::span<KeyRange> ranges) const {
+    for (std::size_t i = 0; i < columns_.size(); ++i) {
+        const Column& column = columns_[i];
+        if (column.times == i) {
+            ranges[i].first = reader.varint();
+            ranges[i].count = reader.varint();
+        } else {
+            ranges[i] = ranges[column.times];
+        }
+        const std::size_t key_count = column.bytes.size() / column.key_size;
+        if (ranges[i].count == 0 || ranges[i].first + ranges[i].count > key_count) return false;
+    }
+    return true;
+}
+
+bool Recording::read_keys(ByteReader& reader, std::span<const KeyRange> ranges, SourceBytes& sources) const {
+    // XOR keys come column by column. Each other source is one payload, which needs its whole size first.
+    for (std::size_t i = 0; i < columns_.size(); ++i) {
+        const Column& column = columns_[i];
+        const std::size_t size = ranges[i].count * column.key_size;
+        std::vector<std::uint8_t>& bytes = sources[column.source];
+        bytes.resize(bytes.size() + size);
+        if (column.source == xor_keys && !read_xor_keys(reader, column.key_size, std::span(bytes).last(size)))
+            return false;
+    }
+    for (const KeySource source : {float_rotations, short_rotations, coded_vectors}) {
+        if (sources[source].empty()) continue;
+        const auto payload = reader.bytes(reader.varint());
+        if (decode_payload(payload, sources[source]) != Status::ok) return false;
+    }
+    return true;
+}
+
+bool Recording::read_block_tiles(ByteReader& reader) {
+    if (tiles_.empty()) return true;
+    for (std::uint32_t count = reader.varint(); count > 0; --count) {
+        const std::size_t set = reader.varint();
+        const std::uint32_t first_frame = reader.varint();
+        if (!read_tiles(reader, set, first_frame)) return false;
+    }
+    return true;
 }
 
 bool Recording::add(std::size_t block, std::span<const std::uint8_t> bytes) {
+    assert(block < slots_.size());
     if (has(block)) return true;
     ByteReader reader(bytes);
     std::vector<KeyRange> ranges(columns_.size());
-    std::array<std::size_t, source_count> sizes{};
-    for (std::size_t i = 0; i < columns_.size(); ++i) {
-        const Column& column = columns_[i];
-        KeyRange& range = ranges[i] =
-            column.times == i ? KeyRange{reader.varint(), reader.varint()} : ranges[column.times];
-        if (range.count == 0 || range.first + range.count > column.bytes.size() / column.key_size) return false;
-        sizes[column.source] += range.count * column.key_size;
-    }
-
-    std::array<std::vector<std::uint8_t>, source_count> sources;
-    for (std::size_t source = 0; source < sources.size(); ++source) sources[source].resize(sizes[source]);
-    std::span<std::uint8_t> rest = sources[residues];
-    for (std::size_t i = 0; i < columns_.size(); ++i) {
-        const std::size_t size = columns_[i].source == residues ? ranges[i].count * columns_[i].key_size : 0;
-        if (!read_residue(reader, columns_[i].key_size, rest.first(size))) return false;
-        rest = rest.subspan(size);
-    }
-    for (const Source source : {float_rotations, short_rotations, coded_vectors}) {
-        if (sizes[source] > 0 && decode_payload(reader.bytes(reader.varint()), sources[source]) != Status::ok)
-            return false;
-    }
-    for (std::uint32_t count = tiles_.empty() ? 0 : reader.varint(); count > 0; --count) {
-        const std::size_t set = reader.varint();
-        if (!read_tiles(reader, set, reader.varint())) return false;
-    }
+    SourceBytes sources;
+    if (!read_ranges(reader, ranges) || !read_keys(reader, ranges, sources) || !read_block_tiles(reader)) return false;
     if (reader.status() != Status::ok || !reader.rest().empty()) return false;
 
     std::array<std::size_t, source_count> used{};
@@ -181,6 +206,7 @@ bool Recording::add(std::size_t block, std::span<const std::uint8_t> bytes) {
 }
 
 Animation Recording::animation_of(std::size_t block) const {
+    assert(has(block));
     Scene scene = *scene_;
     for (std::size_t i = 0; i < columns_.size(); ++i) {
         Accessor& accessor = scene.accessors[columns_[i].accessor];

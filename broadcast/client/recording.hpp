@@ -20,7 +20,7 @@ class Recording {
     Recording(const Json& manifest, const Bytes& model, const ReadOptions& options = {});
 
     std::uint32_t stream() const { return stream_; }
-    std::span<const Slot> slots() const { return slots_; }
+    std::span<const TimeSlot> slots() const { return slots_; }
     bool has(std::size_t block) const { return !keys_[block].empty(); }
     std::size_t missing() const { return missing_; }
 
@@ -39,12 +39,15 @@ class Recording {
         std::size_t accessor, times;  // `times` is a column too.
         std::size_t key_size;
         std::span<std::uint8_t> bytes;
-        Source source;
+        KeySource source;
     };
 
     struct KeyRange {
         std::size_t first, count;
     };
+
+    // Decoded keys by source, with that source's columns back to back.
+    using SourceBytes = std::array<std::vector<std::uint8_t>, source_count>;
 
     // A view of mode VERTICES.
     struct Tiles {
@@ -58,8 +61,13 @@ class Recording {
     bool read_tiles(ByteReader& reader, std::size_t set, std::uint32_t first_frame);
     void add_columns(const Json& manifest);
 
+    // A block's sections, in order. Each returns false if its bytes are not sound.
+    bool read_ranges(ByteReader& reader, std::span<KeyRange> ranges) const;
+    bool read_keys(ByteReader& reader, std::span<const KeyRange> ranges, SourceBytes& sources) const;
+    bool read_block_tiles(ByteReader& reader);
+
     std::uint32_t stream_;
-    std::vector<Slot> slots_;
+    std::vector<TimeSlot> slots_;
     Document document_;
     std::unique_ptr<const Scene> scene_;
     std::uint64_t room_;  // Bytes that may still be allocated.

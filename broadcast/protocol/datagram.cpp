@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <cassert>
 #include <cstring>
 
 #include <zlib.h>
@@ -32,6 +33,7 @@ std::uint32_t checksum_of(std::span<const std::uint8_t> datagram) {
 }  // namespace
 
 std::vector<std::uint8_t> write_datagram(const Datagram& datagram) {
+    assert(datagram.block_size <= max_block_size && datagram.data.size() <= part_size);
     const WireHeader header{signature,
                             0,
                             datagram.stream,

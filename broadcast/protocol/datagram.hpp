@@ -10,10 +10,12 @@
 namespace cubewarp::broadcast {
 
 constexpr unsigned protocol_version = 1;
+
+// Well within any link's limit, so a datagram is never split on the way.
 constexpr std::size_t max_datagram_size = 512;
 constexpr std::size_t datagram_header_size = 44;
 constexpr std::size_t part_size = max_datagram_size - datagram_header_size;
-constexpr std::size_t max_block_size = 65535 * part_size;
+constexpr std::size_t max_block_size = 65535 * part_size;  // Parts are counted in 16 bits.
 
 constexpr std::size_t part_count(std::size_t block_size) {
     return (block_size + part_size - 1) / part_size;

@@ -15,6 +15,7 @@ std::string protocol_word() {
     return "CUBEWARP/" + std::to_string(protocol_version);
 }
 
+// Removes the first word from the line, with the spaces or the line's end after it.
 std::string_view take_word(std::string_view& line) {
     const std::string_view word = line.substr(0, line.find_first_of(" \r\n"));
     line.remove_prefix(std::min(line.size(), line.find_first_not_of(" \r\n", word.size())));
@@ -31,9 +32,10 @@ bool take_number(std::string_view& line, Number& number) {
 }  // namespace
 
 std::string write_request(const Request& request) {
-    const std::string numbers = " " + std::to_string(request.stream) + " " + std::to_string(request.udp_port);
-    return protocol_word() + " " + std::string(verb_names.at(static_cast<std::size_t>(request.verb))) +
-           (request.verb == Verb::subscribe ? numbers : "") + "\n";
+    std::string line = protocol_word() + " " + std::string(verb_names.at(static_cast<std::size_t>(request.verb)));
+    if (request.verb == Verb::subscribe)
+        line += " " + std::to_string(request.stream) + " " + std::to_string(request.udp_port);
+    return line + "\n";
 }
 
 std::optional<Request> read_request(std::string_view line) {
@@ -48,7 +50,8 @@ std::optional<Request> read_request(std::string_view line) {
 
 std::optional<std::uint32_t> read_reply_size(std::string_view line) {
     std::uint32_t size = 0;
-    return take_word(line) == "OK" && take_number(line, size) && line.empty() ? std::optional(size) : std::nullopt;
+    if (take_word(line) != "OK" || !take_number(line, size) || !line.empty()) return std::nullopt;
+    return size;
 }
 
 }  // namespace cubewarp::broadcast

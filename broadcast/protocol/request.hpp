@@ -11,6 +11,9 @@ namespace cubewarp::broadcast {
 
 constexpr std::size_t max_line_size = 256;
 
+// A reply that starts so gives a reason, and is the connection's last.
+constexpr std::string_view refusal_prefix = "ERROR ";
+
 enum class Verb : std::uint8_t { list, subscribe, renew, leave };
 
 struct Request {

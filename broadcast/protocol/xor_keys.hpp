@@ -11,9 +11,10 @@
 
 namespace cubewarp::broadcast {
 
-void write_residue(std::span<const std::uint8_t> keys, std::size_t key_size, std::vector<std::uint8_t>& block);
+// Appends to `block`. `keys` holds whole keys of `key_size` bytes.
+void write_xor_keys(std::span<const std::uint8_t> keys, std::size_t key_size, std::vector<std::uint8_t>& block);
 
-// Fills `keys`, or returns false.
-[[nodiscard]] bool read_residue(ByteReader& reader, std::size_t key_size, std::span<std::uint8_t> keys);
+// Fills `keys`, or returns false. Safe on any bytes.
+[[nodiscard]] bool read_xor_keys(ByteReader& reader, std::size_t key_size, std::span<std::uint8_t> keys);
 
 }  // namespace cubewarp::broadcast

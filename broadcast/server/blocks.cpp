@@ -1,8 +1,11 @@
+// A file stores a clip track by track, and a broadcast needs it moment by moment. Each block takes a slice of every
+// column. A slice of a coded track is written again from its digits, on the same grid, so nothing is rounded twice.
 #include "broadcast/server/blocks.hpp"
 
+#include <cassert>
 #include <map>
 
-#include "broadcast/protocol/residue.hpp"
+#include "broadcast/protocol/xor_keys.hpp"
 #include "encoder/codec/byte_writer.hpp"
 #include "encoder/codec/vectors/vector_digits.hpp"
 #include "encoder/codec/write_payload.hpp"
@@ -22,42 +25,66 @@ void append_payload(const std::vector<std::uint8_t>& payload, std::vector<std::u
     block.insert(block.end(), payload.begin(), payload.end());
 }
 
+// A cubic key is an in-tangent, a value and an out-tangent. A payload takes the tangents as they are, apart from the
+// digits.
+void append_tangents(std::span<const std::uint8_t> keys, std::size_t key_size, std::vector<std::uint8_t>& tangents) {
+    const std::size_t element_size = key_size / 3;
+    for (std::size_t at = 0; at < keys.size(); at += key_size) {
+        const auto key = keys.subspan(at, key_size);
+        std::ranges::copy(key.first(element_size), std::back_inserter(tangents));
+        std::ranges::copy(key.last(element_size), std::back_inserter(tangents));
+    }
+}
+
 }  // namespace
 
 ClipCutter::ClipCutter(const Document& document, const Scene& scene, std::size_t clip, runtime::DigitCache& digits)
     : document_(document), scene_(scene), clip_(clip), samplers_(scene.clips[clip].samplers.size()) {
-    const std::vector<Sampler>& samplers = scene.clips[clip].samplers;
-    std::map<std::vector<float>, std::size_t> known_times;
-    for (std::size_t i = 0; i < samplers.size(); ++i) {
-        const std::size_t input = samplers[i].input;
-        const bool readable = scene.has(input, 1) && scene.accessors[samplers[i].output].readable();
-        std::vector<float> times = readable ? scene.accessors[input].read<float>() : std::vector<float>();
-        const auto is_finite = [](float time) { return std::isfinite(time); };
-        if (!readable || !std::ranges::all_of(times, is_finite) || !std::ranges::is_sorted(times) ||
-            scene.accessors[samplers[i].output].count % times.size() != 0) {
-            throw Error(pointer_to("animations", clip) + pointer_to("samplers", i),
-                        "needs times that rise, and as many keys, in a form that this build can read");
-        }
-        samplers_[i][0] = known_times.emplace(times, times_.size()).first->second;
-        if (samplers_[i][0] < times_.size()) continue;
-        columns_.push_back({input, times_.size(), 1, {}, residues});
-        times_.push_back(std::move(times));
-    }
+    add_time_columns();
     // A payload's cubic keys come last.
+    const std::vector<Sampler>& samplers = scene.clips[clip].samplers;
     for (const bool cubic : {false, true}) {
         for (std::size_t i = 0; i < samplers.size(); ++i) {
-            if ((samplers[i].interpolation == Interpolation::cubic) != cubic) continue;
-            const Accessor& values = scene.accessors[samplers[i].output];
-            Column column{
-                samplers[i].output, samplers_[i][0], values.count / times_[samplers_[i][0]].size(), {}, residues};
-            if (column.per_key == (cubic ? 3 : 1)) column.coded = runtime::find_digits(document, values, cubic, digits);
-            if (column.coded.grid != nullptr)
-                column.source = values.dense.element_size == sizeof(Quat) ? float_rotations : short_rotations;
-            if (!cubic && column.per_key == 1 && holds_coded_vectors(document, values)) column.source = coded_vectors;
-            samplers_[i][1] = columns_.size();
-            columns_.push_back(column);
+            if ((samplers[i].interpolation == Interpolation::cubic) == cubic) add_value_column(i, digits);
         }
     }
+}
+
+// Samplers with equal times share a column, even if the file stores them apart.
+void ClipCutter::add_time_columns() {
+    std::map<std::vector<float>, std::size_t> column_of_times;
+    for (std::size_t i = 0; i < samplers_.size(); ++i) {
+        const Sampler& sampler = scene_.clips[clip_].samplers[i];
+        const Accessor& values = scene_.accessors[sampler.output];
+        const bool readable = scene_.has(sampler.input, 1) && values.readable();
+        std::vector<float> times = readable ? scene_.accessors[sampler.input].read<float>() : std::vector<float>();
+        const auto is_finite = [](float time) { return std::isfinite(time); };
+        if (!readable || !std::ranges::all_of(times, is_finite) || !std::ranges::is_sorted(times) ||
+            values.count % times.size() != 0) {
+            throw Error(pointer_to("animations", clip_) + pointer_to("samplers", i),
+                        "needs times that rise, and as many keys, in a form that this build can read");
+        }
+        const auto [entry, is_new] = column_of_times.emplace(times, times_.size());
+        samplers_[i].times = entry->second;
+        if (!is_new) continue;
+        columns_.push_back({sampler.input, times_.size(), 1, {}, xor_keys});
+        times_.push_back(std::move(times));
+    }
+}
+
+void ClipCutter::add_value_column(std::size_t sampler, runtime::DigitCache& digits) {
+    const Sampler& stored = scene_.clips[clip_].samplers[sampler];
+    const bool cubic = stored.interpolation == Interpolation::cubic;
+    const Accessor& values = scene_.accessors[stored.output];
+    const std::size_t times = samplers_[sampler].times;
+    Column column{stored.output, times, values.count / times_[times].size(), {}, xor_keys};
+
+    if (column.per_key == (cubic ? 3 : 1)) column.coded = runtime::find_digits(document_, values, cubic, digits);
+    if (column.coded.grid != nullptr)
+        column.source = values.dense.element_size == sizeof(Quat) ? float_rotations : short_rotations;
+    if (!cubic && column.per_key == 1 && holds_coded_vectors(document_, values)) column.source = coded_vectors;
+    samplers_[sampler].values = columns_.size();
+    columns_.push_back(column);
 }
 
 double ClipCutter::duration() const {
@@ -69,8 +96,8 @@ double ClipCutter::duration() const {
 void ClipCutter::describe(std::size_t first_accessor, Json& manifest) const {
     Json animation = array_member(document_.json, "animations")[clip_];
     for (std::size_t i = 0; i < samplers_.size(); ++i) {
-        animation["samplers"][i]["input"] = first_accessor + samplers_[i][0];
-        animation["samplers"][i]["output"] = first_accessor + samplers_[i][1];
+        animation["samplers"][i]["input"] = first_accessor + samplers_[i].times;
+        animation["samplers"][i]["output"] = first_accessor + samplers_[i].values;
     }
     Json accessors = Json::array();
     Json columns = Json::array();
@@ -91,16 +118,18 @@ std::vector<std::uint8_t> ClipCutter::keys_of(const Column& column, std::size_t 
     return bytes;
 }
 
-Block ClipCutter::cut(const Slot& slot) const {
-    Block block;
+ClipBlock ClipCutter::cut(const TimeSlot& slot) const {
+    ClipBlock block;
     std::vector<std::pair<std::size_t, std::size_t>> ranges;
     for (const std::vector<float>& times : times_) {
-        ranges.push_back(keys_of_slot(times, slot));
-        write_varint(block.bytes, static_cast<std::uint32_t>(ranges.back().first));
-        write_varint(block.bytes, static_cast<std::uint32_t>(ranges.back().second));
-        block.frames = std::max(block.frames, static_cast<std::uint32_t>(ranges.back().second));
+        const auto [first, count] = ranges.emplace_back(keys_of_slot(times, slot));
+        assert(count > 0);
+        write_varint(block.bytes, static_cast<std::uint32_t>(first));
+        write_varint(block.bytes, static_cast<std::uint32_t>(count));
+        block.frames = std::max(block.frames, static_cast<std::uint32_t>(count));
     }
 
+    // XOR keys go straight into the block. The rest are gathered, to follow as one payload for each source.
     std::array<std::vector<CodedTrack>, source_count> tracks;
     std::array<std::vector<std::uint8_t>, source_count> tangents;
     std::vector<vectors::FittedTrack> vector_tracks;
@@ -108,8 +137,8 @@ Block ClipCutter::cut(const Slot& slot) const {
         const auto [first, count] = ranges[column.times];
         const std::vector<std::uint8_t> keys = keys_of(column, first, count);
         const std::size_t key_size = keys.size() / count;
-        if (column.source == residues) {
-            write_residue(keys, key_size, block.bytes);
+        if (column.source == xor_keys) {
+            write_xor_keys(keys, key_size, block.bytes);
             continue;
         }
         if (column.source == coded_vectors) {
@@ -119,11 +148,9 @@ Block ClipCutter::cut(const Slot& slot) const {
         }
         const auto digits = column.coded.digits.subspan(first, count);
         tracks[column.source].push_back({*column.coded.grid, {digits.begin(), digits.end()}});
-        for (std::size_t at = 0; column.per_key == 3 && at < keys.size(); ++at) {
-            if (at % key_size * 3 / key_size != 1) tangents[column.source].push_back(keys[at]);
-        }
+        if (column.per_key == 3) append_tangents(keys, key_size, tangents[column.source]);
     }
-    for (const Source source : {float_rotations, short_rotations}) {
+    for (const KeySource source : {float_rotations, short_rotations}) {
         const PayloadKind kind{Mode::rotations, Layout::stream,
                                source == float_rotations ? Format::float32 : Format::snorm16};
         if (!tracks[source].empty()) append_payload(write_payload(kind, tracks[source], tangents[source]), block.bytes);

@@ -9,9 +9,9 @@
 
 namespace cubewarp::broadcast {
 
-struct Block {
+struct ClipBlock {
     std::vector<std::uint8_t> bytes;
-    std::uint32_t frames = 0;
+    std::uint32_t frames = 0;  // The most keys of any column.
 };
 
 class ClipCutter {
@@ -25,24 +25,30 @@ class ClipCutter {
     void describe(std::size_t first_accessor, Json& manifest) const;
 
     // It holds every key in the span, and the last before it and the first after it.
-    Block cut(const Slot& slot) const;
+    ClipBlock cut(const TimeSlot& slot) const;
 
   private:
     struct Column {
         std::size_t accessor, times;
         std::size_t per_key;  // Elements.
         runtime::DigitRun coded;
-        Source source;
+        KeySource source;
     };
 
+    struct SamplerColumns {
+        std::size_t times, values;
+    };
+
+    void add_time_columns();
+    void add_value_column(std::size_t sampler, runtime::DigitCache& digits);
     std::vector<std::uint8_t> keys_of(const Column& column, std::size_t first, std::size_t count) const;
 
     const Document& document_;
     const Scene& scene_;
     std::size_t clip_;
     std::vector<Column> columns_;
-    std::vector<std::vector<float>> times_;             // The first columns.
-    std::vector<std::array<std::size_t, 2>> samplers_;  // Their columns of times and of values.
+    std::vector<std::vector<float>> times_;  // The first columns.
+    std::vector<SamplerColumns> samplers_;
 };
 
 }  // namespace cubewarp::broadcast

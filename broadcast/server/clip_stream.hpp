@@ -9,6 +9,7 @@
 
 namespace cubewarp::broadcast {
 
+// Shorter blocks start sooner but repeat more. docs/broadcast.md has the bit rates.
 constexpr double default_block_seconds = 0.5;
 
 // A place in a stream: one datagram of one loop.
@@ -17,13 +18,13 @@ struct Position {
     std::size_t block = 0, part = 0;
 };
 
-struct Programme {
+struct ClipStream {
     std::string file, clip;
-    std::uint32_t stream = 0;
+    std::uint32_t id = 0;  // The number that its datagrams carry.
     Json manifest;
-    Bytes model;
-    std::vector<Slot> slots;
-    std::vector<Block> blocks;
+    Bytes model;  // A GLB without animations. The header is the manifest and this.
+    std::vector<TimeSlot> slots;
+    std::vector<ClipBlock> blocks;  // By slot.
 
     // Since the first loop began. A block's parts are spread evenly over its span.
     double due_seconds(const Position& position) const;
@@ -34,8 +35,8 @@ struct Programme {
     std::size_t loop_bytes() const;
 };
 
-// One for each clip, with streams numbered from `first_stream`. Throws if the model has none.
-std::vector<Programme> make_programmes(const Document& document, const std::string& file, std::uint32_t first_stream,
-                                       double block_seconds = default_block_seconds);
+// One for each clip, numbered from `first_id`. Throws if the model has none.
+std::vector<ClipStream> make_clip_streams(const Document& document, const std::string& file, std::uint32_t first_id,
+                                          double block_seconds = default_block_seconds);
 
 }  // namespace cubewarp::broadcast

@@ -1,5 +1,8 @@
+// The server is one Asio event loop. A Session answers one client's requests. The Hub owns the sockets and has a
+// Transmission for each stream, whose timer sends every datagram when it is due, for as long as it has a subscriber.
 #include "broadcast/server/server.hpp"
 
+#include <cassert>
 #include <chrono>
 #include <list>
 #include <map>
@@ -18,6 +21,16 @@ namespace {
 
 using Clock = std::chrono::steady_clock;
 
+// Taking this much of a reply earns a client a new lease. So a slow link gets its header, and a trickle cannot hold a
+// place.
+constexpr std::size_t bytes_per_lease = 64 << 10;
+
+// After accepting fails. Descriptors may have run out, and trying again at once would spin.
+constexpr double accept_retry_seconds = 0.1;
+
+// A stream that is behind sends this many datagrams, and then lets the other streams and the requests have a turn.
+constexpr int datagrams_per_turn = 64;
+
 Clock::duration to_ticks(double seconds) {
     return std::chrono::duration_cast<Clock::duration>(std::chrono::duration<double>(seconds));
 }
@@ -35,39 +48,39 @@ asio::ip::address parse_address(const std::string& text, const char* option) {
 
 }  // namespace
 
-// A programme on the air.
-struct Stream {
-    Programme programme;
+// A stream, and how far its sending has got.
+struct Transmission {
+    ClipStream stream;
     Bytes manifest;
     asio::steady_timer timer;
-    std::map<const void*, asio::ip::udp::endpoint> subscribers = {};
+    std::map<const void*, asio::ip::udp::endpoint> subscribers = {};  // By session.
     Clock::time_point began = {};
     Position next = {};
-    std::uint64_t loop_bytes = 0;
-    std::uint64_t run = 0;  // Counts starts, so that a wake-up from before a stop does nothing.
+    std::uint64_t loop_bytes = 0;  // Sent so far in this loop.
+    std::uint64_t run = 0;         // Counts stops, so that a wake-up from before a stop does nothing.
 };
 
 class Server::Hub {
   public:
-    Hub(std::vector<Programme> programmes, ServerOptions given);
+    Hub(std::vector<ClipStream> streams, ServerOptions given);
     Hub(const Hub&) = delete;
     Hub& operator=(const Hub&) = delete;
     ~Hub() { closing = true; }
 
     void accept();
-    void join(Stream& stream, const void* subscriber, const asio::ip::udp::endpoint& endpoint);
-    void leave(Stream& stream, const void* subscriber);
+    void join(Transmission& transmission, const void* subscriber, const asio::ip::udp::endpoint& endpoint);
+    void leave(Transmission& transmission, const void* subscriber);
 
     ServerOptions options;
     ServerCounts counts;
     Bytes listing;
-    bool closing = false;  // Sessions end with the context, when the streams are gone already.
+    bool closing = false;  // Sessions end with the context, when the transmissions are gone already.
     asio::io_context context;
     asio::ip::tcp::acceptor acceptor{context};
-    std::list<Stream> streams;
+    std::list<Transmission> transmissions;
 
   private:
-    void send_due(Stream& stream);
+    void send_due(Transmission& transmission);
 
     asio::ip::udp::socket sender_{context};
     asio::steady_timer retry_{context};
@@ -84,7 +97,7 @@ class Server::Session : public std::enable_shared_from_this<Session> {
     Session& operator=(const Session&) = delete;
 
     ~Session() {
-        if (stream_ != nullptr && !hub_.closing) hub_.leave(*stream_, this);
+        if (!hub_.closing) unsubscribe();
         --hub_.counts.clients;
     }
 
@@ -92,21 +105,24 @@ class Server::Session : public std::enable_shared_from_this<Session> {
         extend_deadline();
         asio::async_read_until(socket_, asio::dynamic_buffer(input_, max_line_size), '\n',
                                [self = shared_from_this()](asio::error_code error, std::size_t length) {
-                                   if (error == asio::error::not_found) return self->refuse("the request is too long");
-                                   if (!error) self->answer(length);
+                                   if (error == asio::error::not_found) {
+                                       self->refuse("the request is too long");
+                                   } else if (!error) {
+                                       self->answer(length);
+                                   }
                                });
     }
 
     void refuse(const std::string& reason) {
-        is_last_ = true;
-        output_ = {text_bytes("ERROR " + reason + "\n")};
+        refused_ = true;
+        output_ = {text_bytes(std::string(refusal_prefix) + reason + "\n")};
         extend_deadline();
         write();
     }
 
   private:
     void extend_deadline() {
-        unhurried_bytes_ = 0;
+        bytes_this_lease_ = 0;
         deadline_.expires_after(to_ticks(hub_.options.lease_seconds));
         deadline_.async_wait([weak = weak_from_this()](asio::error_code error) {
             const std::shared_ptr<Session> self = weak.lock();
@@ -117,25 +133,50 @@ class Server::Session : public std::enable_shared_from_this<Session> {
     void answer(std::size_t length) {
         const std::optional<Request> request = read_request(std::string_view(input_).substr(0, length));
         input_.erase(0, length);
-        if (!request) return refuse("the request is malformed, or not of version " + std::to_string(protocol_version));
-        if (request->verb == Verb::list) return reply({hub_.listing});
-        if (request->verb == Verb::renew && stream_ == nullptr) return refuse("there is no subscription to renew");
-        if (request->verb == Verb::renew) {
-            hub_.join(*stream_, this, destination_);
-            return reply({});
+        if (!request) {
+            refuse("the request is malformed, or not of version " + std::to_string(protocol_version));
+            return;
         }
-        if (stream_ != nullptr) hub_.leave(*std::exchange(stream_, nullptr), this);
-        if (request->verb == Verb::leave) return reply({});
+        switch (request->verb) {
+            case Verb::list: reply({hub_.listing}); break;
+            case Verb::subscribe: subscribe(request->stream, request->udp_port); break;
+            case Verb::renew: renew(); break;
+            case Verb::leave:
+                unsubscribe();
+                reply({});
+                break;
+        }
+    }
 
-        const auto found = std::ranges::find(hub_.streams, request->stream,
-                                             [](const Stream& stream) { return stream.programme.stream; });
-        if (found == hub_.streams.end()) return refuse("there is no such stream");
+    // Sends only the header. The datagrams start with the first renewal, when the client is ready for them.
+    void subscribe(std::uint32_t id, std::uint16_t udp_port) {
+        unsubscribe();
+        const auto found =
+            std::ranges::find(hub_.transmissions, id, [](const Transmission& offered) { return offered.stream.id; });
+        if (found == hub_.transmissions.end()) {
+            refuse("there is no such stream");
+            return;
+        }
         // A client names only a port, so it cannot aim the stream at another machine.
         asio::error_code error;
-        destination_ = {socket_.remote_endpoint(error).address(), request->udp_port};
+        destination_ = {socket_.remote_endpoint(error).address(), udp_port};
         if (error) return;
-        stream_ = &*found;
-        reply({found->manifest, found->programme.model});
+        transmission_ = &*found;
+        reply({found->manifest, found->stream.model});
+    }
+
+    void renew() {
+        if (transmission_ == nullptr) {
+            refuse("there is no subscription to renew");
+            return;
+        }
+        hub_.join(*transmission_, this, destination_);
+        reply({});
+    }
+
+    void unsubscribe() {
+        if (transmission_ != nullptr) hub_.leave(*transmission_, this);
+        transmission_ = nullptr;
     }
 
     void reply(std::list<Bytes> body) {
@@ -149,16 +190,27 @@ class Server::Session : public std::enable_shared_from_this<Session> {
 
     // The bytes are shared between sessions, so a slow reader costs no memory.
     void write() {
-        if (output_.empty()) return is_last_ ? linger() : read();
+        assert(!output_.empty());
         socket_.async_write_some(asio::buffer(output_.front().data(), output_.front().size()),
                                  [self = shared_from_this()](asio::error_code error, std::size_t size) {
-                                     if (error) return;
-                                     Bytes& piece = self->output_.front();
-                                     piece = piece.slice(size, piece.size() - size);
-                                     if (piece.empty()) self->output_.pop_front();
-                                     if ((self->unhurried_bytes_ += size) >= 1 << 16) self->extend_deadline();
-                                     self->write();
+                                     if (!error) self->after_writing(size);
                                  });
+    }
+
+    void after_writing(std::size_t size) {
+        Bytes& piece = output_.front();
+        piece = piece.slice(size, piece.size() - size);
+        if (piece.empty()) output_.pop_front();
+        bytes_this_lease_ += size;
+        if (bytes_this_lease_ >= bytes_per_lease) extend_deadline();
+
+        if (!output_.empty()) {
+            write();
+        } else if (refused_) {
+            linger();
+        } else {
+            read();
+        }
     }
 
     // Closing over unread bytes would reset the connection, and could lose the refusal.
@@ -175,13 +227,13 @@ class Server::Session : public std::enable_shared_from_this<Session> {
     asio::steady_timer deadline_;
     std::string input_;
     std::list<Bytes> output_;
-    std::size_t unhurried_bytes_ = 0;
-    bool is_last_ = false;
-    Stream* stream_ = nullptr;
+    std::size_t bytes_this_lease_ = 0;
+    bool refused_ = false;
+    Transmission* transmission_ = nullptr;
     asio::ip::udp::endpoint destination_;
 };
 
-Server::Hub::Hub(std::vector<Programme> programmes, ServerOptions given) : options(std::move(given)) {
+Server::Hub::Hub(std::vector<ClipStream> streams, ServerOptions given) : options(std::move(given)) {
     const asio::ip::address address = parse_address(options.address, "--listen");
     const asio::ip::address group =
         options.group.empty() ? asio::ip::address() : parse_address(options.group, "--group");
@@ -204,15 +256,16 @@ Server::Hub::Hub(std::vector<Programme> programmes, ServerOptions given) : optio
     }
 
     Json list = Json::array();
-    for (Programme& programme : programmes) {
-        list.push_back({{"stream", programme.stream},
-                        {"file", programme.file},
-                        {"clip", programme.clip},
-                        {"seconds", programme.slots.back().end_seconds}});
-        Json manifest = std::move(programme.manifest);
+    for (ClipStream& stream : streams) {
+        list.push_back({{"stream", stream.id},
+                        {"file", stream.file},
+                        {"clip", stream.clip},
+                        {"seconds", stream.slots.back().end_seconds}});
+        Json manifest = std::move(stream.manifest);
         set(manifest, "lease", options.lease_seconds);
         if (group_) manifest.update({{"group", options.group}, {"port", group_->port()}});
-        streams.push_back({std::move(programme), text_bytes(print_json(manifest) + "\n"), asio::steady_timer(context)});
+        transmissions.push_back(
+            {std::move(stream), text_bytes(print_json(manifest) + "\n"), asio::steady_timer(context)});
     }
     listing = text_bytes(list.dump(-1, ' ', false, Json::error_handler_t::replace));
 }
@@ -220,62 +273,71 @@ Server::Hub::Hub(std::vector<Programme> programmes, ServerOptions given) : optio
 void Server::Hub::accept() {
     acceptor.async_accept([this](asio::error_code error, asio::ip::tcp::socket socket) {
         if (error) {
-            // Descriptors may have run out, and trying again at once would spin.
-            retry_.expires_after(to_ticks(0.1));
-            return retry_.async_wait([this](asio::error_code) { accept(); });
+            retry_.expires_after(to_ticks(accept_retry_seconds));
+            retry_.async_wait([this](asio::error_code) { accept(); });
+            return;
         }
         socket.set_option(asio::ip::tcp::no_delay(true), error);
         const auto session = std::make_shared<Session>(*this, std::move(socket));
-        counts.clients > options.max_clients ? session->refuse("it has too many clients") : session->read();
+        if (counts.clients > options.max_clients) {
+            session->refuse("it has too many clients");
+        } else {
+            session->read();
+        }
         accept();
     });
 }
 
-void Server::Hub::join(Stream& stream, const void* subscriber, const asio::ip::udp::endpoint& endpoint) {
-    if (!stream.subscribers.emplace(subscriber, endpoint).second || stream.subscribers.size() > 1) return;
+void Server::Hub::join(Transmission& transmission, const void* subscriber, const asio::ip::udp::endpoint& endpoint) {
+    const bool was_playing = !transmission.subscribers.empty();
+    transmission.subscribers.emplace(subscriber, endpoint);
+    if (was_playing) return;
     ++counts.playing;
-    stream.began = Clock::now();
-    stream.next = {};
-    stream.loop_bytes = 0;
-    send_due(stream);
+    transmission.began = Clock::now();
+    transmission.next = {};
+    transmission.loop_bytes = 0;
+    send_due(transmission);
 }
 
-void Server::Hub::leave(Stream& stream, const void* subscriber) {
-    if (stream.subscribers.erase(subscriber) == 0 || !stream.subscribers.empty()) return;
+void Server::Hub::leave(Transmission& transmission, const void* subscriber) {
+    if (transmission.subscribers.erase(subscriber) == 0 || !transmission.subscribers.empty()) return;
+    assert(counts.playing > 0);
     --counts.playing;
-    ++stream.run;
-    stream.timer.cancel();
+    ++transmission.run;
+    transmission.timer.cancel();
 }
 
 // A full socket drops a datagram, as a network would. After a stall it skips whole loops and catches up in short turns.
-void Server::Hub::send_due(Stream& stream) {
-    const Programme& programme = stream.programme;
-    const double elapsed = std::chrono::duration<double>(Clock::now() - stream.began).count();
-    stream.next.loop += static_cast<std::uint64_t>(std::max(0.0, elapsed - programme.due_seconds(stream.next)) /
-                                                   programme.slots.back().end_seconds);
-    for (int turn = 0; turn < 64 && programme.due_seconds(stream.next) <= elapsed; ++turn) {
-        const std::vector<std::uint8_t> datagram = programme.datagram(stream.next);
-        for (const auto& subscriber : stream.subscribers) {
+void Server::Hub::send_due(Transmission& transmission) {
+    const ClipStream& stream = transmission.stream;
+    const double elapsed = std::chrono::duration<double>(Clock::now() - transmission.began).count();
+    const double seconds_behind = std::max(0.0, elapsed - stream.due_seconds(transmission.next));
+    transmission.next.loop += static_cast<std::uint64_t>(seconds_behind / stream.slots.back().end_seconds);
+    for (int turn = 0; turn < datagrams_per_turn && stream.due_seconds(transmission.next) <= elapsed; ++turn) {
+        const std::vector<std::uint8_t> datagram = stream.datagram(transmission.next);
+        for (const auto& subscriber : transmission.subscribers) {
             asio::error_code dropped;
             const std::size_t sent =
                 sender_.send_to(asio::buffer(datagram), group_.value_or(subscriber.second), 0, dropped);
-            stream.loop_bytes += sent;
+            transmission.loop_bytes += sent;
             counts.datagram_bytes += sent;
-            if (group_) break;
+            if (group_) break;  // One copy reaches them all.
         }
-        stream.next = programme.after(stream.next);
-        if (stream.next.block != 0 || stream.next.part != 0) continue;
-        counts.last_loop_bytes = std::exchange(stream.loop_bytes, 0);
-        ++counts.loops;
+        transmission.next = stream.after(transmission.next);
+        const bool loop_ended = transmission.next.block == 0 && transmission.next.part == 0;
+        if (loop_ended) {
+            counts.last_loop_bytes = std::exchange(transmission.loop_bytes, 0);
+            ++counts.loops;
+        }
     }
-    stream.timer.expires_at(stream.began + to_ticks(programme.due_seconds(stream.next)));
-    stream.timer.async_wait([this, &stream, run = stream.run](asio::error_code error) {
-        if (!error && run == stream.run) send_due(stream);
+    transmission.timer.expires_at(transmission.began + to_ticks(stream.due_seconds(transmission.next)));
+    transmission.timer.async_wait([this, &transmission, run = transmission.run](asio::error_code error) {
+        if (!error && run == transmission.run) send_due(transmission);
     });
 }
 
-Server::Server(std::vector<Programme> programmes, const ServerOptions& options)
-    : hub_(std::make_unique<Hub>(std::move(programmes), options)) {
+Server::Server(std::vector<ClipStream> streams, const ServerOptions& options)
+    : hub_(std::make_unique<Hub>(std::move(streams), options)) {
     hub_->accept();
 }
 

@@ -1,4 +1,4 @@
-// Offers programmes over TCP, and sends their blocks over UDP. One thread does it all, and never waits for a client.
+// Offers streams over TCP, and sends their blocks over UDP. One thread does it all, and never waits for a client.
 #pragma once
 
 #include <atomic>
@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "broadcast/server/programme.hpp"
+#include "broadcast/server/clip_stream.hpp"
 
 namespace cubewarp::broadcast {
 
@@ -28,7 +28,7 @@ struct ServerCounts {
 class Server {
   public:
     // It listens at once. Throws an Error if it cannot, and std::invalid_argument for an address that is none.
-    Server(std::vector<Programme> programmes, const ServerOptions& options);
+    Server(std::vector<ClipStream> streams, const ServerOptions& options);
     Server(const Server&) = delete;
     Server& operator=(const Server&) = delete;
     ~Server();

@@ -16,6 +16,7 @@ void drop_unused_accessors(Document& document, Storage& storage) {
     const std::size_t pinned_end =
         storage.unknown().accessors.empty() ? 0 : storage.unknown().accessors.rbegin()->first + 1;
 
+    // An unused accessor below a pinned one cannot go, so it shrinks to a placeholder.
     Json kept = Json::array();
     std::vector<std::size_t> new_index(accessors.size());
     for (std::size_t i = 0; i < accessors.size(); ++i) {
@@ -33,12 +34,16 @@ void drop_unused_accessors(Document& document, Storage& storage) {
     for_each_reference(document.json, "accessors", [&](Json& index) { index = new_index[index.get<std::size_t>()]; });
 }
 
+// Takes the views of mode VERTICES out of the model.
 std::vector<TileSet> take_tiles(Document& document, Storage& storage) {
     std::map<std::size_t, TileSet> by_view;
     for (std::size_t view = 0; view < document.views.size(); ++view) {
         TileSet tiles{document.views[view].payload, {}, {}, {}};
         if (document.views[view].compression != cubewarp_extension || storage.unknown().views.contains(view)) continue;
-        const auto keep = [&](const vertices::Block& block) { return tiles.blocks.push_back(block), Status::ok; };
+        const auto keep = [&](const vertices::Block& block) {
+            tiles.blocks.push_back(block);
+            return Status::ok;
+        };
         if (vertices::parse_header(tiles.payload, tiles.header) != Status::ok ||
             vertices::for_each_block(tiles.header, tiles.payload, keep) != Status::ok)
             continue;

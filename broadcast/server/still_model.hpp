@@ -13,8 +13,8 @@ struct TileSet {
     Bytes payload;
     vertices::Header header;
     std::vector<vertices::Block> blocks;
-    std::vector<std::array<std::size_t, 2>>
-        accessors;  // In the still model, where they have no view, with their offsets.
+    // The index and byte offset of each accessor that reads it. In the still model they have no view.
+    std::vector<std::array<std::size_t, 2>> accessors;
 };
 
 struct StillModel {

@@ -1,3 +1,5 @@
+// A flipbook's motion is in its morph targets, not in its keys, so the targets must be sent as the clip plays. A key
+// shows the targets that it gives a weight, and those lie in blocks of wavelet tiles, each of which decodes by itself.
 #include "broadcast/server/tiles.hpp"
 
 #include "decoder/gltf/uri.hpp"
@@ -18,7 +20,8 @@ std::vector<std::set<TileCutter::TileId>> TileCutter::tiles_of_targets(const Jso
                     return run.view != Run::no_view && set.payload.data() == document.views[run.view].payload.data();
                 };
                 const auto set = std::ranges::find_if(sets_, holds);
-                for (std::size_t i = 0; set != sets_.end() && i < set->blocks.size(); ++i) {
+                if (set == sets_.end()) continue;
+                for (std::size_t i = 0; i < set->blocks.size(); ++i) {
                     const std::size_t start = set->blocks[i].first_frame * set->header.frame_size();
                     const std::size_t end = start + set->blocks[i].frame_count * set->header.frame_size();
                     if (run.offset < end && run.end() > start) tiles[target].emplace(set - sets_.begin(), i);
@@ -40,20 +43,22 @@ TileCutter::TileCutter(const Document& document, const Scene& scene, const Clip&
         const Sampler& sampler = clip.samplers[channel.sampler];
         const std::vector<float> weights = scene.accessors[sampler.output].read<float>();
         const std::size_t width = scene.curve(sampler).weight_count();
-        Showings showings{scene.accessors[sampler.input].read<float>(), {}};
-        showings.tiles.resize(showings.times.size());
+        ChannelTiles shown{scene.accessors[sampler.input].read<float>(), {}};
+        shown.tiles.resize(shown.times.size());
         for (std::size_t i = 0; i < weights.size(); ++i) {
-            if (weights[i] == 0 || i % width >= by_target.size()) continue;
-            showings.tiles[i * showings.times.size() / weights.size()].insert(by_target[i % width].begin(),
-                                                                              by_target[i % width].end());
+            const std::size_t target = i % width;
+            if (weights[i] == 0 || target >= by_target.size()) continue;
+            // Not i / width, since a cubic key has its tangents too.
+            const std::size_t key = i * shown.times.size() / weights.size();
+            shown.tiles[key].insert(by_target[target].begin(), by_target[target].end());
         }
-        channels_.push_back(std::move(showings));
+        channels_.push_back(std::move(shown));
     }
 }
 
 std::set<float> TileCutter::changes() const {
     std::set<float> times;
-    for (const Showings& channel : channels_) {
+    for (const ChannelTiles& channel : channels_) {
         for (std::size_t key = 1; key < channel.times.size(); ++key) {
             if (!std::ranges::includes(channel.tiles[key - 1], channel.tiles[key])) times.insert(channel.times[key]);
         }
@@ -61,15 +66,17 @@ std::set<float> TileCutter::changes() const {
     return times;
 }
 
-void TileCutter::cut(Slot& slot, bool is_last, std::vector<std::uint8_t>& block) const {
+void TileCutter::cut(TimeSlot& slot, bool is_last, std::vector<std::uint8_t>& block) const {
     if (sets_.empty()) return;
     std::set<TileId> shown;
-    for (const Showings& channel : channels_) {
+    for (const ChannelTiles& channel : channels_) {
         const auto [first, count] = keys_of_slot(channel.times, slot);
         for (std::size_t key = first; key < first + count; ++key) {
-            if (is_last || key == first || channel.times[key] != slot.end_seconds) {
+            const bool starts_next_slot = !is_last && key != first && channel.times[key] == slot.end_seconds;
+            if (!starts_next_slot) {
                 shown.insert(channel.tiles[key].begin(), channel.tiles[key].end());
             } else if (!std::ranges::includes(shown, channel.tiles[key])) {
+                // The fade towards this key needs the next block.
                 slot.alone_seconds = std::min(slot.alone_seconds, std::max(slot.start_seconds, channel.times[key - 1]));
             }
         }
@@ -85,7 +92,7 @@ void TileCutter::cut(Slot& slot, bool is_last, std::vector<std::uint8_t>& block)
 
 void TileCutter::describe(Json& manifest) const {
     std::set<TileId> shown;
-    for (const Showings& channel : channels_) {
+    for (const ChannelTiles& channel : channels_) {
         for (const std::set<TileId>& tiles : channel.tiles) shown.insert(tiles.begin(), tiles.end());
     }
     Json list = Json::array();

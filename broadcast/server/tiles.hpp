@@ -20,7 +20,7 @@ class TileCutter {
 
     // Appends the slot's tiles to its block. Those that only its last instant shows are left to the next, if there is
     // one.
-    void cut(Slot& slot, bool is_last, std::vector<std::uint8_t>& block) const;
+    void cut(TimeSlot& slot, bool is_last, std::vector<std::uint8_t>& block) const;
 
     // Adds "tiles" to a manifest, with the blocks that the clip never shows.
     void describe(Json& manifest) const;
@@ -28,16 +28,18 @@ class TileCutter {
   private:
     using TileId = std::pair<std::size_t, std::size_t>;  // A set, and one of its blocks.
 
-    struct Showings {
+    // What one channel of morph weights shows.
+    struct ChannelTiles {
         std::vector<float> times;
         std::vector<std::set<TileId>> tiles;  // By key.
     };
 
+    // By morph target.
     std::vector<std::set<TileId>> tiles_of_targets(const Json& mesh, const Document& document,
                                                    const Scene& scene) const;
 
     std::span<const TileSet> sets_;
-    std::vector<Showings> channels_;
+    std::vector<ChannelTiles> channels_;
 };
 
 }  // namespace cubewarp::broadcast

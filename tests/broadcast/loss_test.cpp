@@ -1,6 +1,6 @@
 // Streams through a simulated network, on a simulated clock.
 #include "broadcast/client/playout.hpp"
-#include "broadcast/server/programme.hpp"
+#include "broadcast/server/clip_stream.hpp"
 #include "decoder/runtime/library.hpp"
 #include "tests/broadcast/served.hpp"
 
@@ -9,8 +9,8 @@ namespace {
 
 using namespace broadcast;
 
-Receiver receiver_of(const Programme& programme) {
-    return Receiver(Recording(Json::parse(programme.manifest.dump()), programme.model));
+Receiver receiver_of(const ClipStream& stream) {
+    return Receiver(Recording(Json::parse(stream.manifest.dump()), stream.model));
 }
 
 // Whether a block alone gives the pose that the whole clip does.
@@ -34,23 +34,23 @@ bool plays_right(const Animation& whole, const Recording& recording, const Showi
 
 TEST_CASE("lost, repeated, reordered and damaged datagrams cost only their own block") {
     for (const Document& served : {served_skeleton(), served_flipbook(), open(samples::skinned_walk())}) {
-        const Programme programme = make_programmes(served, "", 7, 0.2)[0];
+        const ClipStream stream = make_clip_streams(served, "", 7, 0.2)[0];
         const Animation uint_member(std::make_shared<const runtime::Library>(served, Scene(served)));
-        const double duration = programme.slots.back().end_seconds;
+        const double duration = stream.slots.back().end_seconds;
         std::size_t holds = 0;
         std::size_t resumptions = 0;
         for (std::uint64_t seed = 0; seed < 12; ++seed) {
             Random random(seed);
             std::multimap<double, std::vector<std::uint8_t>> arrivals;
-            for (Position at; at.loop < 8; at = programme.after(at)) {
-                std::vector<std::uint8_t> bytes = programme.datagram(at);
+            for (Position at; at.loop < 8; at = stream.after(at)) {
+                std::vector<std::uint8_t> bytes = stream.datagram(at);
                 REQUIRE(bytes.size() <= 512);
                 const std::uint64_t fate = random.below(100);
                 if (fate >= 5 && fate < 8) bytes[random.below(bytes.size())] ^= 1 << random.below(8);
                 for (int copies = fate < 5 ? 0 : fate < 90 ? 1 : 2; copies > 0; --copies)
-                    arrivals.emplace(programme.due_seconds(at) + random.between(0, 0.09), bytes);
+                    arrivals.emplace(stream.due_seconds(at) + random.between(0, 0.09), bytes);
             }
-            Receiver receiver = receiver_of(programme);
+            Receiver receiver = receiver_of(stream);
             const Recording& recording = receiver.recording();
             bool held = false;
             auto next = arrivals.lower_bound(random.between(0, duration));
@@ -60,10 +60,10 @@ TEST_CASE("lost, repeated, reordered and damaged datagrams cost only their own b
                 for (; next != arrivals.end() && next->first <= now; ++next)
                     receiver.accept(next->second, 1000 + next->first);
                 const std::optional<Showing> showing = showing_at(receiver, 1000 + now);
-                const double due = receiver.stream_clock(1000 + now).value_or(0) -
-                                   longest_slot_seconds(programme.slots) - jitter_seconds;
+                const double due =
+                    receiver.stream_clock(1000 + now).value_or(0) - longest_slot_seconds(stream.slots) - jitter_seconds;
                 if (due >= 0)
-                    CHECK(showing.has_value() == recording.has(slot_at(programme.slots, std::fmod(due, duration))));
+                    CHECK(showing.has_value() == recording.has(slot_at(stream.slots, std::fmod(due, duration))));
                 if (showing && seed < 3) CHECK(plays_right(whole, recording, *showing));
                 resumptions += held && showing ? 1 : 0;
                 held = due >= 0 && !showing;
@@ -79,25 +79,24 @@ TEST_CASE("lost, repeated, reordered and damaged datagrams cost only their own b
 
 TEST_CASE("a header has no animation, a flipbook's tiles travel once, and a block needs no other") {
     const Document served = served_flipbook();
-    const Programme programme = make_programmes(served, "", 7, 0.1)[0];
-    const Document still = read_document(programme.model);
+    const ClipStream stream = make_clip_streams(served, "", 7, 0.1)[0];
+    const Document still = read_document(stream.model);
     CHECK_FALSE(still.json.contains("animations"));
     std::size_t tile_bytes = 0;
     for (const View& view : served.views)
         tile_bytes += contains(view.compression, "CUBEWARP") && view.data.size() > 20000 ? view.payload.size() : 0;
     CHECK(still.stored_bytes() + tile_bytes < served.stored_bytes());
-    CHECK(programme.loop_bytes() < tile_bytes * 3 / 2 + 1000);
+    CHECK(stream.loop_bytes() < tile_bytes * 3 / 2 + 1000);
 
-    REQUIRE(programme.slots.size() > 1);
+    REQUIRE(stream.slots.size() > 1);
     const Scene scene(served);
-    for (std::size_t block = 0; block < programme.slots.size(); ++block) {
-        Recording recording(programme.manifest, programme.model);
-        CHECK_FALSE(
-            recording.add(block, std::span(programme.blocks[block].bytes).first(programme.slots[block].size - 1)));
-        REQUIRE(recording.add(block, programme.blocks[block].bytes));
+    for (std::size_t block = 0; block < stream.slots.size(); ++block) {
+        Recording recording(stream.manifest, stream.model);
+        CHECK_FALSE(recording.add(block, std::span(stream.blocks[block].bytes).first(stream.slots[block].size - 1)));
+        REQUIRE(recording.add(block, stream.blocks[block].bytes));
         Curve curve = scene.curve(scene.clips[0].samplers[0]);
         std::vector<double> weights(curve.weight_count());
-        for (const double seconds : {programme.slots[block].start_seconds, programme.slots[block].alone_seconds}) {
+        for (const double seconds : {stream.slots[block].start_seconds, stream.slots[block].alone_seconds}) {
             curve.weights(seconds, weights);
             for (std::size_t target = 0; target < weights.size(); ++target) {
                 const std::string pointer = "/meshes/0/primitives/0/targets/" + std::to_string(target) + "/POSITION";
@@ -109,7 +108,7 @@ TEST_CASE("a header has no animation, a flipbook's tiles travel once, and a bloc
 }
 
 TEST_CASE("a header that is not sound is refused") {
-    const Programme programme = make_programmes(served_skeleton(), "", 7)[0];
+    const ClipStream stream = make_clip_streams(served_skeleton(), "", 7)[0];
     for (const auto& [pointer, value] :
          std::vector<std::pair<std::string, Json>>{{"/stream", -1},
                                                    {"/blocks/0/0", 0},
@@ -119,11 +118,11 @@ TEST_CASE("a header that is not sound is refused") {
                                                    {"/accessors/2/count", 2'000'000'000},
                                                    {"/animation/samplers/0/output", 9999},
                                                    {"/tiles", Json::array({1})}}) {
-        Json manifest = Json::parse(programme.manifest.dump());
+        Json manifest = Json::parse(stream.manifest.dump());
         manifest[Json::json_pointer(pointer)] = Json::parse(value.dump());
-        CHECK(refusal_of([&] { Recording(manifest, programme.model).missing(); }) != "accepted");
+        CHECK(refusal_of([&] { Recording(manifest, stream.model).missing(); }) != "accepted");
     }
-    CHECK(contains(refusal_of([] { make_programmes(open(Builder()), "", 0); }), "no clip"));
+    CHECK(contains(refusal_of([] { make_clip_streams(open(Builder()), "", 0); }), "no clip"));
 }
 
 }  // namespace cubewarp::test

@@ -37,10 +37,10 @@ class RawClient {
     int socket_ = socket(AF_INET, SOCK_STREAM, 0);
 };
 
-std::vector<Programme> both_models(const Document& skeleton, const Document& flipbook) {
-    std::vector<Programme> programmes = make_programmes(skeleton, "walker.glb", 10, 0.2);
-    programmes.push_back(make_programmes(flipbook, "cloth.glb", 20)[0]);
-    return programmes;
+std::vector<ClipStream> both_models(const Document& skeleton, const Document& flipbook) {
+    std::vector<ClipStream> streams = make_clip_streams(skeleton, "walker.glb", 10, 0.2);
+    streams.push_back(make_clip_streams(flipbook, "cloth.glb", 20)[0]);
+    return streams;
 }
 
 void check_late_joiners(const std::string& group) {
@@ -70,10 +70,10 @@ void check_late_joiners(const std::string& group) {
     CHECK(poll_until(idle, [&] { return station.server.counts().playing == 0; }));
 }
 
-std::vector<Programme> short_programme() {
+std::vector<ClipStream> short_stream() {
     Builder builder = one_track(Random(111).motion(3, 5));
     builder.json()["animations"][0]["samplers"][0]["input"] = builder.add_times({0, 0.1F, 0.2F});
-    return make_programmes(open(builder), "short.glb", 1, 0.1);
+    return make_clip_streams(open(builder), "short.glb", 1, 0.1);
 }
 
 }  // namespace
@@ -88,17 +88,17 @@ TEST_SUITE("multicast" * doctest::skip()) {
         const char* group = std::getenv("CUBEWARP_TEST_GROUP");
         REQUIRE(group != nullptr);
         check_late_joiners(group);
-        const std::size_t loop = short_programme()[0].loop_bytes();
-        CHECK(bytes_per_loop(short_programme(), 1, group) == loop);
-        CHECK(bytes_per_loop(short_programme(), 100, group) == loop);
-        CHECK(bytes_per_loop(short_programme(), 3, "") == 3 * loop);
+        const std::size_t loop = short_stream()[0].loop_bytes();
+        CHECK(bytes_per_loop(short_stream(), 1, group) == loop);
+        CHECK(bytes_per_loop(short_stream(), 100, group) == loop);
+        CHECK(bytes_per_loop(short_stream(), 3, "") == 3 * loop);
     }
 }
 
 TEST_CASE("a subscription lasts while it is renewed, and its stream stops when it expires") {
     ServerOptions options;
     options.lease_seconds = 1;
-    const Station station(short_programme(), options);
+    const Station station(short_stream(), options);
     const ServerCounts& counts = station.server.counts();
     std::list<Client> clients;
     clients.emplace_back(station.address).subscribe("Run");
@@ -118,11 +118,11 @@ TEST_CASE("the server refuses what is too long, unknown or too many, and a slow 
     Builder large = samples::skinned_walk();
     large.add("images",
               {{"bufferView", large.add_view(std::vector<std::uint8_t>(24 << 20))}, {"mimeType", "image/png"}});
-    std::vector<Programme> programmes = short_programme();
-    programmes.push_back(make_programmes(open(large), "large.glb", 2)[0]);
+    std::vector<ClipStream> streams = short_stream();
+    streams.push_back(make_clip_streams(open(large), "large.glb", 2)[0]);
     ServerOptions options;
     options.max_clients = 2;
-    const Station station(std::move(programmes), options);
+    const Station station(std::move(streams), options);
     std::list<Client> clients;
     for (const auto& [request, reason] : std::vector<std::pair<std::string, std::string>>{
              {std::string(300, 'x'), "too long"},
@@ -148,7 +148,7 @@ TEST_CASE("the server refuses what is too long, unknown or too many, and a slow 
 
 TEST_CASE("a server that is silent, gone or asked for the wrong clip gives a clear error") {
     const Scratch scratch;
-    Station station(short_programme());
+    Station station(short_stream());
     CHECK(contains(run(scratch, "receive --list " + station.address).out, R"("short.glb"  "Run")"));
     CHECK(contains(run(scratch, "receive " + station.address + " a.glb --clip Jog").errors, R"(no clip "Jog")"));
     scratch.write("walk.glb", samples::skinned_walk().glb());

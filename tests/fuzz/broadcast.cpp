@@ -3,7 +3,7 @@
 
 #include "broadcast/client/playout.hpp"
 #include "broadcast/protocol/request.hpp"
-#include "broadcast/server/programme.hpp"
+#include "broadcast/server/clip_stream.hpp"
 #include "decoder/gltf/read.hpp"
 #include "encoder/pipeline/encode.hpp"
 #include "samples/generator/cloth.hpp"
@@ -12,8 +12,8 @@ namespace cubewarp::broadcast {
 namespace {
 
 // A cloth that also turns and travels, so that a block has every section.
-const Programme& fuzzed_programme() {
-    static const Programme programme = [] {
+const ClipStream& fuzzed_stream() {
+    static const ClipStream stream = [] {
         samples::Builder builder = samples::waving_cloth(2, 2, 8, false);
         const std::size_t times = builder.add_times({0, 0.1F});
         builder.add_channel(0, 0, "rotation", times,
@@ -25,9 +25,9 @@ const Programme& fuzzed_programme() {
         options.vertex_error_percent = 1;
         options.translation_error_distance = 1e-4;
         encode_document(document, options, Workers(1));
-        return make_programmes(document, "", 1)[0];
+        return make_clip_streams(document, "", 1)[0];
     }();
-    return programme;
+    return stream;
 }
 
 // The input is laid over sound bytes, so the fuzzer starts deep inside each parser.
@@ -40,14 +40,14 @@ std::vector<std::uint8_t> overlaid(std::span<const std::uint8_t> sound, std::spa
     return bytes;
 }
 
-void fuzz_stream(const Programme& programme, unsigned choice, std::span<const std::uint8_t> input) {
-    const std::string manifest = print_json(programme.manifest);
+void fuzz_stream(const ClipStream& stream, unsigned choice, std::span<const std::uint8_t> input) {
+    const std::string manifest = print_json(stream.manifest);
     Receiver receiver(Recording(parse_json(overlaid(bytes_of(manifest), choice == 0 ? input : input.first(0))),
-                                programme.model, {{}, 1 << 16}));
-    receiver.accept(choice == 1 ? std::vector(input.begin(), input.end()) : overlaid(programme.datagram({}), input), 0);
+                                stream.model, {{}, 1 << 16}));
+    receiver.accept(choice == 1 ? std::vector(input.begin(), input.end()) : overlaid(stream.datagram({}), input), 0);
 
-    Programme changed = programme;
-    changed.blocks[0].bytes = overlaid(programme.blocks[0].bytes, choice == 2 ? input : input.first(0));
+    ClipStream changed = stream;
+    changed.blocks[0].bytes = overlaid(stream.blocks[0].bytes, choice == 2 ? input : input.first(0));
     for (Position at; at.loop == 0; at = changed.after(at)) receiver.accept(changed.datagram(at), 0);
     if (!receiver.recording().has(0)) return;
     const Animation animation = receiver.recording().animation_of(0);
@@ -68,9 +68,9 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
         const std::optional<Request> request = read_request(start + line);
         if (request && read_request(write_request(*request)) != request) std::abort();
     }
-    const Programme& programme = fuzzed_programme();
+    const ClipStream& stream = fuzzed_stream();
     try {
-        fuzz_stream(programme, data[0] % 3, {data + 1, size - 1});
+        fuzz_stream(stream, data[0] % 3, {data + 1, size - 1});
     } catch (const cubewarp::Error&) {
         if (data[0] % 3 != 0) std::abort();
     }

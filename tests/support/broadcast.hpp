@@ -15,8 +15,8 @@ struct Station {
     std::string address = "127.0.0.1:" + std::to_string(server.port());
     std::jthread thread{[this] { server.run(); }};
 
-    explicit Station(std::vector<broadcast::Programme> programmes, const broadcast::ServerOptions& options = {})
-        : server(std::move(programmes), options) {}
+    explicit Station(std::vector<broadcast::ClipStream> streams, const broadcast::ServerOptions& options = {})
+        : server(std::move(streams), options) {}
     Station(const Station&) = delete;
     Station& operator=(const Station&) = delete;
     ~Station() { server.stop(); }
@@ -33,14 +33,14 @@ bool poll_until(std::list<broadcast::Client>& clients, Condition holds) {
     return true;
 }
 
-// What the server sends over UDP in one loop of the first programme, once every subscriber has recorded all of it.
+// What the server sends over UDP in one loop of the first stream, once every subscriber has recorded all of it.
 // A group may be given only inside a network namespace of the caller's own.
-inline std::uint64_t bytes_per_loop(std::vector<broadcast::Programme> programmes, int subscribers,
+inline std::uint64_t bytes_per_loop(std::vector<broadcast::ClipStream> streams, int subscribers,
                                     const std::string& group) {
     broadcast::ServerOptions options;
     options.group = group;
     options.lease_seconds = 60;
-    const Station station(std::move(programmes), options);
+    const Station station(std::move(streams), options);
     std::list<broadcast::Client> clients;
     std::vector<const broadcast::Recording*> recordings(subscribers);
     for (auto& recording : recordings) recording = &clients.emplace_back(station.address, 30).subscribe("").recording();

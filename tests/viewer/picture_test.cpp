@@ -190,7 +190,7 @@ TEST_CASE("a comparison measures what the encoder reports, and a bad drop loses 
 TEST_CASE("a broadcast shows as the file does, and holds its pose when the server goes") {
     const HeadlessContext context;
     const Document document = read_document(sample("SkinnedWalk", true));
-    auto station = std::make_unique<Station>(broadcast::make_programmes(document, "", 1, 0.2));
+    auto station = std::make_unique<Station>(broadcast::make_clip_streams(document, "", 1, 0.2));
     Picture picture;
     Camera camera;
     double seconds = 0;

@@ -23,9 +23,8 @@ Document for_broadcast(Document document) {
 void print_rates(const std::string& name, const Document& document) {
     std::printf("| %s |", name.c_str());
     for (const double seconds : {0.1, 0.25, 0.5, 1.0, 2.0}) {
-        const broadcast::Programme programme = broadcast::make_programmes(document, name, 0, seconds)[0];
-        std::printf(" %.0f |",
-                    0.008 * static_cast<double>(programme.loop_bytes()) / programme.slots.back().end_seconds);
+        const broadcast::ClipStream stream = broadcast::make_clip_streams(document, name, 0, seconds)[0];
+        std::printf(" %.0f |", 0.008 * static_cast<double>(stream.loop_bytes()) / stream.slots.back().end_seconds);
     }
     std::puts("");
 }
@@ -38,12 +37,12 @@ const TableRegistration rates_table("rates", [] {
 const TableRegistration subscribers_table("subscribers", [] {
     const char* group = std::getenv("CUBEWARP_TEST_GROUP");
     if (group == nullptr) throw std::runtime_error("run this through tests/broadcast/multicast.sh");
-    const auto programmes =
-        broadcast::make_programmes(for_broadcast(read_document(Bytes(samples::skinned_walk().glb()))), "", 0);
+    const auto streams =
+        broadcast::make_clip_streams(for_broadcast(read_document(Bytes(samples::skinned_walk().glb()))), "", 0);
     for (const int subscribers : {1, 100}) {
         std::printf("| %d | %zu | %zu |\n", subscribers,
-                    static_cast<std::size_t>(test::bytes_per_loop(programmes, subscribers, group)),
-                    static_cast<std::size_t>(test::bytes_per_loop(programmes, subscribers, "")));
+                    static_cast<std::size_t>(test::bytes_per_loop(streams, subscribers, group)),
+                    static_cast<std::size_t>(test::bytes_per_loop(streams, subscribers, "")));
     }
 });
 
