@@ -35,7 +35,7 @@ bool plays_right(const Animation& whole, const Recording& recording, const Showi
 TEST_CASE("lost, repeated, reordered and damaged datagrams cost only their own block") {
     for (const Document& served : {served_skeleton(), served_flipbook(), open(samples::skinned_walk())}) {
         const ClipStream stream = make_clip_streams(served, "", 7, 0.2)[0];
-        const Animation uint_member(std::make_shared<const runtime::Library>(served, Scene(served)));
+        const Animation whole(std::make_shared<const runtime::Library>(served, Scene(served)));
         const double duration = stream.slots.back().end_seconds;
         std::size_t holds = 0;
         std::size_t resumptions = 0;
@@ -45,6 +45,7 @@ TEST_CASE("lost, repeated, reordered and damaged datagrams cost only their own b
             for (Position at; at.loop < 8; at = stream.after(at)) {
                 std::vector<std::uint8_t> bytes = stream.datagram(at);
                 REQUIRE(bytes.size() <= 512);
+                // Of a hundred datagrams, five are lost, three are damaged, and ten come twice.
                 const std::uint64_t fate = random.below(100);
                 if (fate >= 5 && fate < 8) bytes[random.below(bytes.size())] ^= 1 << random.below(8);
                 for (int copies = fate < 5 ? 0 : fate < 90 ? 1 : 2; copies > 0; --copies)
@@ -65,9 +66,9 @@ TEST_CASE("lost, repeated, reordered and damaged datagrams cost only their own b
                 if (due >= 0)
                     CHECK(showing.has_value() == recording.has(slot_at(stream.slots, std::fmod(due, duration))));
                 if (showing && seed < 3) CHECK(plays_right(whole, recording, *showing));
-                resumptions += held && showing ? 1 : 0;
+                if (held && showing) ++resumptions;
                 held = due >= 0 && !showing;
-                holds += held ? 1 : 0;
+                if (held) ++holds;
             }
             REQUIRE(recording.missing() == 0);
             if (seed == 0) check_recording(served, 0, read_document(Bytes(plain_glb(recording.document()))));

@@ -41,9 +41,9 @@ inline void check_recording(const Document& served, std::size_t clip, const Docu
         const Json flat = before.flatten();
         for (const auto& [pointer, value] : flat.get_ref<const Json::object_t&>()) {
             const Json& other = after.at(Json::json_pointer(pointer));
-            different +=
-                (value.is_number() ? elements_of(served, value) == elements_of(recorded, other) : value == other) ? 0
-                                                                                                                  : 1;
+            const bool same =
+                value.is_number() ? elements_of(served, value) == elements_of(recorded, other) : value == other;
+            if (!same) ++different;
         }
     };
     compare(served.json["animations"][clip]["samplers"], recorded.json["animations"][0]["samplers"]);

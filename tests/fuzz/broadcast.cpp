@@ -35,7 +35,8 @@ std::vector<std::uint8_t> overlaid(std::span<const std::uint8_t> sound, std::spa
     std::vector<std::uint8_t> bytes(sound.begin(), sound.end());
     for (; changes.size() >= 3; changes = changes.subspan(3)) {
         const std::size_t at = (changes[0] * 256 + changes[1]) % (bytes.size() + 1);
-        at == bytes.size() ? bytes.push_back(changes[2]) : void(bytes[at] = changes[2]);
+        if (at == bytes.size()) bytes.emplace_back();
+        bytes[at] = changes[2];
     }
     return bytes;
 }
