@@ -6,6 +6,7 @@
 #include <backends/imgui_impl_opengl3.h>
 #include <imgui.h>
 
+#include "decoder/codec/modes.hpp"
 #include "decoder/gltf/printable.hpp"
 #include "viewer/viewer.hpp"
 
@@ -44,8 +45,8 @@ void show_sizes(const Subject& subject) {
         coded[info.mode].decoded += info.decoded_size;
     }
     for (const auto& [mode, bytes] : coded) {
-        show_text("  " + std::string(mode_names[static_cast<std::size_t>(mode)]) + ": " + with_commas(bytes.stored) +
-                  " for " + with_commas(bytes.decoded));
+        show_text("  " + std::string(mode_name(mode)) + ": " + with_commas(bytes.stored) + " for " +
+                  with_commas(bytes.decoded));
     }
     if (const std::size_t bytes = subject.renderer.frame_bytes(); bytes > 0)
         show_text("  normals and tangents on the GPU: " + with_commas(bytes));

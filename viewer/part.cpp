@@ -5,6 +5,7 @@
 #include <cstring>
 
 #include "decoder/codec/digits.hpp"
+#include "decoder/codec/modes.hpp"
 #include "viewer/pose.hpp"
 
 namespace cubewarp::viewer {

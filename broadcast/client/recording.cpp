@@ -129,7 +129,7 @@ void Recording::add_tile_set(const Json& entry) {
 }
 
 bool Recording::read_tiles(ByteReader& reader, std::size_t set, std::uint32_t first_frame) {
-    vertices::Block block;
+    vertices::TileBlock block;
     if (set >= tiles_.size() || first_frame >= tiles_[set].header.frame_count) return false;
     const Tiles& tiles = tiles_[set];
     if (vertices::parse_block(tiles.header, reader.rest(), first_frame, block) != Status::ok) return false;

@@ -38,7 +38,7 @@ void append_tangents(std::span<const std::uint8_t> keys, std::size_t key_size, s
 
 }  // namespace
 
-ClipCutter::ClipCutter(const Document& document, const Scene& scene, std::size_t clip, runtime::DigitCache& digits)
+ClipCutter::ClipCutter(const Document& document, const Scene& scene, std::size_t clip, DigitCache& digits)
     : document_(document), scene_(scene), clip_(clip), samplers_(scene.clips[clip].samplers.size()) {
     add_time_columns();
     // A payload's cubic keys come last.
@@ -72,14 +72,14 @@ void ClipCutter::add_time_columns() {
     }
 }
 
-void ClipCutter::add_value_column(std::size_t sampler, runtime::DigitCache& digits) {
+void ClipCutter::add_value_column(std::size_t sampler, DigitCache& digits) {
     const Sampler& stored = scene_.clips[clip_].samplers[sampler];
     const bool cubic = stored.interpolation == Interpolation::cubic;
     const Accessor& values = scene_.accessors[stored.output];
     const std::size_t times = samplers_[sampler].times;
     Column column{stored.output, times, values.count / times_[times].size(), {}, xor_keys};
 
-    if (column.per_key == (cubic ? 3 : 1)) column.coded = runtime::find_digits(document_, values, cubic, digits);
+    if (column.per_key == (cubic ? 3 : 1)) column.coded = find_digits(document_, values, cubic, digits);
     if (column.coded.grid != nullptr)
         column.source = values.dense.element_size == sizeof(Quat) ? float_rotations : short_rotations;
     if (!cubic && column.per_key == 1 && holds_coded_vectors(document_, values)) column.source = coded_vectors;
@@ -143,7 +143,7 @@ ClipBlock ClipCutter::cut(const TimeSlot& slot) const {
         }
         if (column.source == coded_vectors) {
             vector_tracks.push_back(
-                recode_vectors(scene_.accessors[column.accessor].slice(first, count).read<vectors::Key>()));
+                vectors::recode_vectors(scene_.accessors[column.accessor].slice(first, count).read<Float3>()));
             continue;
         }
         const auto digits = column.coded.digits.subspan(first, count);

@@ -17,7 +17,7 @@ struct ClipBlock {
 class ClipCutter {
   public:
     // Throws if a sampler's keys do not match its times, or those do not rise.
-    ClipCutter(const Document& document, const Scene& scene, std::size_t clip, runtime::DigitCache& digits);
+    ClipCutter(const Document& document, const Scene& scene, std::size_t clip, DigitCache& digits);
 
     double duration() const;
 
@@ -31,7 +31,7 @@ class ClipCutter {
     struct Column {
         std::size_t accessor, times;
         std::size_t per_key;  // Elements.
-        runtime::DigitRun coded;
+        DigitRun coded;
         KeySource source;
     };
 
@@ -40,7 +40,7 @@ class ClipCutter {
     };
 
     void add_time_columns();
-    void add_value_column(std::size_t sampler, runtime::DigitCache& digits);
+    void add_value_column(std::size_t sampler, DigitCache& digits);
     std::vector<std::uint8_t> keys_of(const Column& column, std::size_t first, std::size_t count) const;
 
     const Document& document_;

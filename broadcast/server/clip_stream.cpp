@@ -91,7 +91,7 @@ std::vector<ClipStream> make_clip_streams(const Document& document, const std::s
     assert(block_seconds > 0);
     const Scene scene(document);
     const StillModel still = make_still_model(document);
-    runtime::DigitCache digits;
+    DigitCache digits;
     std::vector<ClipStream> streams;
     for (std::size_t index = 0; index < scene.clips.size(); ++index) {
         const Clip& clip = scene.clips[index];

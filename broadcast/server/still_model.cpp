@@ -40,7 +40,7 @@ std::vector<TileSet> take_tiles(Document& document, Storage& storage) {
     for (std::size_t view = 0; view < document.views.size(); ++view) {
         TileSet tiles{document.views[view].payload, {}, {}, {}};
         if (document.views[view].compression != cubewarp_extension || storage.unknown().views.contains(view)) continue;
-        const auto keep = [&](const vertices::Block& block) {
+        const auto keep = [&](const vertices::TileBlock& block) {
             tiles.blocks.push_back(block);
             return Status::ok;
         };

@@ -12,7 +12,7 @@ namespace cubewarp::broadcast {
 struct TileSet {
     Bytes payload;
     vertices::Header header;
-    std::vector<vertices::Block> blocks;
+    std::vector<vertices::TileBlock> blocks;
     // The index and byte offset of each accessor that reads it. In the still model they have no view.
     std::vector<std::array<std::size_t, 2>> accessors;
 };

@@ -83,7 +83,7 @@ void TileCutter::cut(TimeSlot& slot, bool is_last, std::vector<std::uint8_t>& bl
     }
     write_varint(block, static_cast<std::uint32_t>(shown.size()));
     for (const auto& [set, index] : shown) {
-        const vertices::Block& tiles = sets_[set].blocks[index];
+        const vertices::TileBlock& tiles = sets_[set].blocks[index];
         write_varint(block, static_cast<std::uint32_t>(set));
         write_varint(block, tiles.first_frame);
         block.insert(block.end(), tiles.bytes.begin(), tiles.bytes.end());

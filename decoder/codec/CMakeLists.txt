@@ -4,6 +4,7 @@ cubewarp_library(codec
   c_api.cpp
   expand.cpp
   grid.cpp
+  modes.cpp
   packed.cpp
   payload.cpp
   scalar.cpp

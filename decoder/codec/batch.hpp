@@ -3,6 +3,7 @@
 #pragma once
 
 #include <array>
+#include <cassert>
 #include <cstddef>
 #include <cstdint>
 
@@ -19,11 +20,13 @@ struct alignas(64) DigitBatch {
     std::array<std::int32_t, capacity> chart;
 
     Digits get(std::size_t i) const {
+        assert(i < capacity);
         const auto narrow = [](std::int32_t digit) { return static_cast<std::uint16_t>(digit); };
         return {{narrow(axis[0][i]), narrow(axis[1][i]), narrow(axis[2][i])}, narrow(chart[i])};
     }
 
     void set(std::size_t i, const Digits& digits) {
+        assert(i < capacity);
         for (std::size_t a = 0; a < 3; ++a) axis[a][i] = digits.axis[a];
         chart[i] = digits.chart;
     }

@@ -39,6 +39,7 @@ class ByteReader {
         std::uint32_t value = 0;
         for (unsigned shift = 0;; shift += 7) {
             const std::uint32_t next = byte();
+            // The fifth byte has room for only four more bits.
             if (shift == 28 && next > 15) return fail(Status::bad_data);
             value |= (next & 127) << shift;
             if (next < 128) return value;

@@ -1,6 +1,9 @@
+// The C interface. It checks the pointers that C++ callers are trusted with, and hands over to the C++ functions.
 #include <cubewarp/codec.h>
 
 #include <cubewarp/codec.hpp>
+
+#include "decoder/codec/modes.hpp"
 
 namespace cubewarp {
 namespace {
@@ -20,9 +23,8 @@ static_assert(Format{CUBEWARP_FORMAT_FLOAT32} == Format::float32 && Format{CUBEW
 static_assert(sizeof(cubewarp_payload_info) == 64);
 
 // A number too wide for the enum becomes one that it does not list, where a cast would wrap round to one that it does.
-template <class Enum>
-Enum enum_from_c(std::uint32_t value) {
-    return static_cast<Enum>(value < UINT8_MAX ? value : UINT8_MAX);
+Status status_from_c(std::uint32_t value) {
+    return static_cast<Status>(value < UINT8_MAX ? value : UINT8_MAX);
 }
 
 bool is_null_range(const void* start, std::size_t size) {
@@ -66,15 +68,10 @@ const char* cubewarp_describe(int32_t status) {
     if (status == CUBEWARP_BAD_ARGUMENT) {
         return "a pointer is null, or the destination is not aligned to 4 or overlaps the payload";
     }
-    return cubewarp::describe(cubewarp::enum_from_c<cubewarp::Status>(static_cast<uint32_t>(status)));
+    return cubewarp::describe(cubewarp::status_from_c(static_cast<uint32_t>(status)));
 }
 
 const char* cubewarp_mode_name(uint32_t mode) {
-    switch (cubewarp::enum_from_c<cubewarp::Mode>(mode)) {
-        case cubewarp::Mode::rotations: return "ROTATIONS";
-        case cubewarp::Mode::frames: return "FRAMES";
-        case cubewarp::Mode::vertices: return "VERTICES";
-        case cubewarp::Mode::vectors: return "VECTORS";
-    }
-    return "";
+    if (!cubewarp::is_known_mode(mode)) return "";
+    return cubewarp::traits_of(static_cast<cubewarp::Mode>(mode)).name;
 }

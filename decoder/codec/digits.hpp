@@ -1,4 +1,6 @@
 // A payload's digits, from either layout, for code that keeps or converts them rather than expanding them to floats.
+//
+// Unlike the rest of the codec it allocates, so nothing on the way from a payload to floats includes it.
 #pragma once
 
 #include <algorithm>
@@ -26,10 +28,11 @@ Status read_packed_digits(ByteReader reader, const PayloadInfo& info, std::vecto
         if (const Status status = read_packed_track(reader, info.mode, remaining, packed); status != Status::ok)
             return status;
         tracks.push_back({packed.grid, std::vector<Digits>(packed.count)});
-        for (std::size_t i = 0; i < packed.count; ++i) {
-            if (i % DigitBatch::capacity == 0)
-                unpack(packed, i, std::min(DigitBatch::capacity, packed.count - i), batch);
-            tracks.back().digits[i] = batch.get(i % DigitBatch::capacity);
+        std::vector<Digits>& digits = tracks.back().digits;
+        for (std::size_t first = 0; first < packed.count; first += DigitBatch::capacity) {
+            const std::size_t count = std::min(DigitBatch::capacity, packed.count - first);
+            unpack(packed, first, count, batch);
+            for (std::size_t i = 0; i < count; ++i) digits[first + i] = batch.get(i);
         }
     }
     return reader.rest().empty() ? Status::ok : Status::excess_bytes;

@@ -1,5 +1,11 @@
+// Each digit becomes a coordinate on a face of the 4-cube, the warp bends it, and dividing by the point's length puts
+// it on the sphere of rotations. A frame is two columns of that rotation's matrix.
+//
+// That division is the slow step. So the work on a vector is cut in two around it, "start" and "finish", and the loop
+// starts one vector before it finishes the previous one.
 #include "decoder/codec/expand.hpp"
 
+#include <cassert>
 #include <cstring>
 
 #include "decoder/codec/scalar.hpp"
@@ -17,7 +23,9 @@ HWY_BEFORE_NAMESPACE();
 namespace cubewarp::HWY_NAMESPACE {
 namespace {
 
+// Bytes ahead of the stores. It is what a batch of float rotations fills, so one batch fetches for the next.
 constexpr std::size_t prefetch_distance = 2048;
+constexpr std::size_t cache_line_size = 64;
 
 // Each lane's normal and tangent; the tangent's w is the handedness.
 struct Frames {
@@ -31,6 +39,7 @@ struct Pending {
     Floats sign;
 };
 
+// The n of Expansion, for the digits from `i` on.
 HWY_INLINE Floats half_numerator(const Expansion& expansion, const DigitBatch& batch, std::size_t axis, std::size_t i) {
     return Add(ConvertTo(floats, Load(ints, &batch.axis[axis][i])), Set(floats, expansion.half_origin[axis]));
 }
@@ -127,7 +136,11 @@ HWY_INLINE void store_shorts(const Frames& frames, std::uint8_t* to) {
 
 template <Format format, class Values>
 HWY_INLINE void store(const Values& values, std::uint8_t* to) {
-    format == Format::float32 ? store_floats(values, to) : store_shorts(values, to);
+    if constexpr (format == Format::float32) {
+        store_floats(values, to);
+    } else {
+        store_shorts(values, to);
+    }
 }
 
 template <Mode mode, Format format>
@@ -153,11 +166,13 @@ HWY_NOINLINE HWY_FLATTEN void expand_as(const Expansion& shared, const DigitBatc
     for (; done + Lanes(floats) < count; done += Lanes(floats)) {
         const Pending next = start(done + Lanes(floats));
         // Wide stores that straddle cache lines outrun the processor's own prefetching.
-        for (std::size_t line = 0; line < size * Lanes(floats); line += 64)
+        for (std::size_t line = 0; line < size * Lanes(floats); line += cache_line_size)
             hwy::Prefetch(to + done * size + prefetch_distance + line);
         finish(pending, to + done * size);
         pending = next;
     }
+
+    // The last vector goes through a buffer if the destination has no room for all its lanes.
     HWY_ALIGN std::array<std::uint8_t, size * max_lanes> spill;
     const bool whole = done + Lanes(floats) <= count + spare;
     finish(pending, whole ? to + done * size : spill.data());
@@ -168,13 +183,16 @@ HWY_NOINLINE HWY_FLATTEN void expand_as(const Expansion& shared, const DigitBatc
 
 void expand_kernel(const Expansion& expansion, const DigitBatch& batch, std::size_t count, std::uint8_t* to,
                    std::size_t spare) {
+    const bool as_frames = expansion.mode == Mode::frames;
     const bool as_floats = expansion.format == Format::float32;
-    if (expansion.mode == Mode::frames) {
-        as_floats ? expand_as<Mode::frames, Format::float32>(expansion, batch, count, to, spare)
-                  : expand_as<Mode::frames, Format::snorm16>(expansion, batch, count, to, spare);
+    if (as_frames && as_floats) {
+        expand_as<Mode::frames, Format::float32>(expansion, batch, count, to, spare);
+    } else if (as_frames) {
+        expand_as<Mode::frames, Format::snorm16>(expansion, batch, count, to, spare);
+    } else if (as_floats) {
+        expand_as<Mode::rotations, Format::float32>(expansion, batch, count, to, spare);
     } else {
-        as_floats ? expand_as<Mode::rotations, Format::float32>(expansion, batch, count, to, spare)
-                  : expand_as<Mode::rotations, Format::snorm16>(expansion, batch, count, to, spare);
+        expand_as<Mode::rotations, Format::snorm16>(expansion, batch, count, to, spare);
     }
 }
 
@@ -190,6 +208,7 @@ Expansion::Expansion(const Grid& grid, Mode output_mode, Format output_format)
       charts(grid.charts),
       has_reference(!grid.reference.is_identity()),
       half_resolution(0.5F * static_cast<float>(grid.resolution)) {
+    assert(has_digits(mode));
     const double step = 2.0 / grid.resolution;
     cubic = static_cast<float>(warp_weight * step * step * step);
     linear = static_cast<float>((1 - warp_weight) * step);
@@ -210,6 +229,8 @@ HWY_EXPORT(expand_kernel);
 
 void expand(const Expansion& expansion, const DigitBatch& batch, std::size_t count, std::uint8_t* destination,
             std::size_t spare) {
+    assert(count >= 1 && count <= DigitBatch::capacity);
+    assert(reinterpret_cast<std::uintptr_t>(destination) % 4 == 0);
     HWY_DYNAMIC_DISPATCH(expand_kernel)(expansion, batch, count, destination, spare);
 }
 

@@ -7,6 +7,7 @@
 
 #include "decoder/codec/batch.hpp"
 #include "decoder/codec/grid.hpp"
+#include "decoder/codec/modes.hpp"
 
 namespace cubewarp {
 

@@ -1,4 +1,4 @@
-// Between quaternions and axes.
+// From the other forms of a rotation (two axes, or a matrix) to a quaternion.
 #pragma once
 
 #include <optional>

@@ -1,3 +1,4 @@
+// The grids that cover the whole cube, and the format's limits on any grid.
 #include "decoder/codec/grid.hpp"
 
 #include <bit>

@@ -1,4 +1,8 @@
 // Grids on the faces of the 4-cube, and the digits that name their points.
+//
+// A unit quaternion, divided by its largest component, lies on a face of the 4-cube and has three coordinates left. A
+// chart is such a face. A grid spaces points evenly in x along each axis, and a cubic warp of x then spreads them more
+// evenly over the sphere. A point's three indices on the grid are its digits, and its code is those in mixed radix.
 #pragma once
 
 #include <array>
@@ -15,8 +19,8 @@ using Quat = std::array<float, 4>;  // x, y, z, w, as glTF stores it.
 constexpr double warp_weight = 0.373964;
 
 constexpr std::uint32_t max_resolution = 1U << 22;  // Lattice coordinates stay exact in a float.
-constexpr std::uint32_t max_levels = 1U << 16;
-constexpr unsigned max_code_bits = 48;
+constexpr std::uint32_t max_levels = 1U << 16;      // A digit fits 16 bits.
+constexpr unsigned max_code_bits = 48;              // One 64-bit load holds a code, at whichever bit it starts.
 
 // How far a conforming decoder's float may lie from the exact value.
 constexpr double float_tolerance = 1.0 / (1 << 20);
@@ -55,6 +59,7 @@ struct Grid {
     friend bool operator==(const Grid&, const Grid&) = default;
 };
 
+// The first axis is the least significant, and the chart the most.
 constexpr std::uint64_t join_digits(const Grid& grid, const Digits& digits) {
     std::uint64_t code = digits.chart;
     for (std::size_t axis = 3; axis-- > 0;) code = code * grid.levels[axis] + digits.axis[axis];
@@ -73,12 +78,5 @@ bool is_valid(const Grid& grid);
 
 // The fewest bits that hold every code of the grid.
 unsigned code_bits(const Grid& grid);
-
-// Bytes of one decoded rotation, or of one decoded normal and tangent.
-constexpr std::size_t element_size(Mode mode, Format format) {
-    if (!has_digits(mode)) return 12;
-    if (mode == Mode::frames) return format == Format::float32 ? 28 : 16;
-    return format == Format::float32 ? 16 : 8;
-}
 
 }  // namespace cubewarp

@@ -1,3 +1,5 @@
+// A track is a header that gives its grid, and then its codes. They are decoded a batch at a time, so that the digits
+// stay in the cache between unpack() and expand().
 #include "decoder/codec/packed.hpp"
 
 #include <algorithm>
@@ -39,7 +41,7 @@ Status read_packed_track(ByteReader& reader, Mode mode, std::uint32_t remaining,
         grid.reference.resolution = reader.varint();
         for (std::int32_t& steps : grid.reference.steps) steps = reader.signed_varint();
     }
-    if (mode == Mode::frames) reader.bytes((0 - reader.position()) % frame_code_alignment);
+    if (mode == Mode::frames) reader.bytes(padding_before_frame_codes(reader.position()));
     if (reader.status() != Status::ok) return reader.status();
 
     if (flags > (packed_chart_mask | packed_has_reference)) return Status::unsupported;

@@ -17,6 +17,10 @@ constexpr unsigned packed_has_reference = 16;
 // A frame payload's codes start on this boundary, so they can be a vertex attribute where they lie.
 constexpr std::size_t frame_code_alignment = 4;
 
+constexpr std::size_t padding_before_frame_codes(std::size_t position) {
+    return (0 - position) % frame_code_alignment;
+}
+
 struct PackedTrack {
     Grid grid;
     std::uint32_t count = 0;

@@ -1,25 +1,10 @@
+// The codec's front door. It reads the common header, lets the mode's decoder write the values back to back, and then
+// spreads them out to make room for any cubic tangents.
 #include "decoder/codec/payload.hpp"
 
 #include <limits>
 
-#include "decoder/codec/grid.hpp"
-#include "decoder/codec/packed.hpp"
-#include "decoder/codec/stream/stream.hpp"
-#include "decoder/codec/vectors/vectors.hpp"
-#include "decoder/codec/vertices/vertices.hpp"
-
 namespace cubewarp {
-namespace {
-
-Status decode_keys(std::span<const std::uint8_t> payload, const ByteReader& reader, const PayloadInfo& info,
-                   std::uint8_t* destination) {
-    if (info.mode == Mode::vertices) return vertices::decode(payload, destination);
-    if (info.mode == Mode::vectors) return vectors::decode(reader, info, destination);
-    return info.layout == Layout::packed ? decode_packed(reader, info, destination)
-                                         : stream::decode_stream(reader, info, destination);
-}
-
-}  // namespace
 
 const char* describe(Status status) noexcept {
     switch (status) {
@@ -39,15 +24,15 @@ Status read_header(ByteReader& reader, PayloadHeader& header) {
     const unsigned mode = reader.byte();
     const unsigned flags = reader.byte();
     if (reader.status() != Status::ok) return reader.status();
-    if (version != payload_version || mode > static_cast<unsigned>(Mode::vectors)) return Status::unsupported;
+    if (version != payload_version || !is_known_mode(mode)) return Status::unsupported;
     if (flags > (payload_is_stream | payload_is_snorm16 | payload_has_tangents)) return Status::unsupported;
 
     PayloadInfo& info = header.info;
     info.mode = static_cast<Mode>(mode);
     info.layout = (flags & payload_is_stream) != 0 ? Layout::stream : Layout::packed;
     info.format = (flags & payload_is_snorm16) != 0 ? Format::snorm16 : Format::float32;
-    if (!has_digits(info.mode) && (info.layout != Layout::stream || info.format != Format::float32))
-        return Status::unsupported;
+    if (info.layout == Layout::packed && !traits_of(info.mode).allows_packed) return Status::unsupported;
+    if (element_size(info.mode, info.format) == 0) return Status::unsupported;
     info.count = reader.varint();
     if (reader.status() != Status::ok) return reader.status();
     if (info.count == 0) return Status::bad_data;
@@ -77,7 +62,8 @@ Status decode_payload(std::span<const std::uint8_t> payload, std::span<std::uint
     if (const Status status = read_header(reader, header); status != Status::ok) return status;
     if (destination.size() != header.info.decoded_size) return Status::wrong_size;
 
-    const Status status = decode_keys(payload, reader, header.info, destination.data());
+    const Status status =
+        traits_of(header.info.mode).decode(payload, reader.position(), header.info, destination.data());
     if (status == Status::ok) insert_tangents(header.tangents, header.info, destination.data());
     return status;
 }

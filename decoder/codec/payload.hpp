@@ -7,6 +7,7 @@
 #include <cubewarp/codec.hpp>
 
 #include "decoder/codec/byte_reader.hpp"
+#include "decoder/codec/modes.hpp"
 #include "decoder/codec/tangents.hpp"
 
 namespace cubewarp {

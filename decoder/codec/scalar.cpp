@@ -1,5 +1,7 @@
+// Written to be compared with the specification line by line, and not for speed.
 #include "decoder/codec/scalar.hpp"
 
+#include <cassert>
 #include <cmath>
 #include <utility>
 
@@ -21,6 +23,7 @@ Vec4 normalise(const Vec4& q) {
 }
 
 std::uint64_t read_code(std::span<const std::uint8_t> codes, unsigned bits, std::size_t index) {
+    assert((std::uint64_t{index} + 1) * bits <= 8 * std::uint64_t{codes.size()});
     std::uint64_t code = 0;
     for (unsigned bit = 0; bit < bits; ++bit) {
         const std::uint64_t at = std::uint64_t{index} * bits + bit;

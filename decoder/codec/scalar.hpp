@@ -20,10 +20,12 @@ struct Frame {
     double handedness;
 };
 
+// From a grid's evenly spaced x to a coordinate on the cube. It keeps -1, 0 and 1 where they are.
 constexpr double warp(double x) {
     return warp_weight * x * x * x + (1 - warp_weight) * x;
 }
 
+// The Hamilton product.
 constexpr Vec4 multiply(const Vec4& a, const Vec4& b) {
     return {a[3] * b[0] + a[0] * b[3] + a[1] * b[2] - a[2] * b[1],  //
             a[3] * b[1] - a[0] * b[2] + a[1] * b[3] + a[2] * b[0],  //

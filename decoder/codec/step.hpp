@@ -6,28 +6,31 @@
 
 namespace cubewarp {
 
-// A step is a float with four bits of mantissa, and its rung is its top bits. So there are sixteen to an octave.
-constexpr int step_rungs_per_octave = 16;
-constexpr int unit_step_rung = 127 * step_rungs_per_octave;
+// A step is a float with four bits of mantissa, and its code is its top bits. So there are sixteen to an octave.
+// The specification calls a step's code its rung.
+constexpr int step_codes_per_octave = 16;
+constexpr int step_code_shift = 23 - 4;
+constexpr int unit_step_code = 127 * step_codes_per_octave;  // 127 is the bias of a float's exponent.
 
 // Within these, a step times any 32-bit integer is neither subnormal nor infinite.
-constexpr int least_step_rung = unit_step_rung - 80 * step_rungs_per_octave;
-constexpr int most_step_rung = unit_step_rung + 80 * step_rungs_per_octave;
+constexpr int least_step_code = unit_step_code - 80 * step_codes_per_octave;
+constexpr int most_step_code = unit_step_code + 80 * step_codes_per_octave;
 
-constexpr bool is_step_rung(std::int64_t rung) {
-    return rung >= least_step_rung && rung <= most_step_rung;
+constexpr bool is_step_code(std::int64_t step_code) {
+    return step_code >= least_step_code && step_code <= most_step_code;
 }
 
-constexpr float step_of(int rung) {
-    return std::bit_cast<float>(static_cast<std::uint32_t>(rung) << 19);
+constexpr float step_of(int step_code) {
+    return std::bit_cast<float>(static_cast<std::uint32_t>(step_code) << step_code_shift);
 }
 
 // The coarsest step that is no longer than `length`, or else the finest.
-constexpr int rung_below(double length) {
-    if (!(length > step_of(least_step_rung))) return least_step_rung;
-    if (length > step_of(most_step_rung)) return most_step_rung;
-    const auto rung = static_cast<int>(std::bit_cast<std::uint32_t>(static_cast<float>(length)) >> 19);
-    return step_of(rung) > length ? rung - 1 : rung;
+constexpr int step_code_below(double length) {
+    if (!(length > step_of(least_step_code))) return least_step_code;
+    if (length > step_of(most_step_code)) return most_step_code;
+    const auto step_code =
+        static_cast<int>(std::bit_cast<std::uint32_t>(static_cast<float>(length)) >> step_code_shift);
+    return step_of(step_code) > length ? step_code - 1 : step_code;
 }
 
 // There is no sum for a compiler to fuse with the product.

@@ -1,8 +1,10 @@
+// Most tangents are zero, or the same on both sides of their key. Two bits a key say so, and the rest are stored.
 #include "decoder/codec/tangents.hpp"
 
+#include <cassert>
 #include <cstring>
 
-#include "decoder/codec/grid.hpp"
+#include "decoder/codec/modes.hpp"
 
 namespace cubewarp {
 
@@ -10,8 +12,7 @@ Status read_tangents(ByteReader& reader, const PayloadInfo& info, Tangents& tang
     tangents.cubic_count = reader.varint();
     tangents.kinds = reader.bytes((std::uint64_t{tangents.cubic_count} + 3) / 4);
     if (reader.status() != Status::ok) return reader.status();
-    const bool is_track = info.mode == Mode::rotations || info.mode == Mode::vectors;
-    if (!is_track || tangents.cubic_count == 0 || tangents.cubic_count > info.count) {
+    if (!traits_of(info.mode).allows_tangents || tangents.cubic_count == 0 || tangents.cubic_count > info.count) {
         return Status::bad_data;
     }
 
@@ -25,6 +26,7 @@ Status read_tangents(ByteReader& reader, const PayloadInfo& info, Tangents& tang
 }
 
 void insert_tangents(const Tangents& tangents, const PayloadInfo& info, std::uint8_t* decoded) {
+    assert(tangents.cubic_count <= info.count);
     const std::size_t size = element_size(info.mode, info.format);
     std::uint8_t* values = decoded + (info.count - tangents.cubic_count) * size;
     const std::uint8_t* stored = tangents.stored.data() + tangents.stored.size();

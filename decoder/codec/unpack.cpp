@@ -1,7 +1,10 @@
+// A code is three digits and a chart in mixed radix, so splitting it takes three divisions. They are done in float
+// lanes, and corrected in integers. Codes of 16 and 32 bits load straight into vectors; others are cut out one by one.
 #include "decoder/codec/unpack.hpp"
 
 #include <algorithm>
 #include <bit>
+#include <cassert>
 #include <cstring>
 
 #include "decoder/codec/scalar.hpp"
@@ -81,7 +84,8 @@ HWY_INLINE void split(const PackedTrack& track, std::size_t count, DigitBatch& b
 // Whether Divisor's reasoning covers every code of this width. It does for all but the most lopsided grids.
 bool fits_lanes(const PackedTrack& track) {
     const std::uint64_t plane = std::uint64_t{track.grid.levels[0]} * track.grid.levels[1];
-    return plane < (1U << 31) && plane << 19 >= std::uint64_t{1} << track.bits;
+    constexpr unsigned quotient_bits = 19;  // Within Divisor's limit of 20.
+    return plane < (1U << 31) && plane << quotient_bits >= std::uint64_t{1} << track.bits;
 }
 
 // Any width: scalar code cuts the codes out, using the batch itself as scratch space.
@@ -146,6 +150,7 @@ namespace cubewarp {
 HWY_EXPORT(unpack_kernel);
 
 void unpack(const PackedTrack& track, std::size_t first, std::size_t count, DigitBatch& batch) {
+    assert(count <= DigitBatch::capacity && first + count <= track.count);
     HWY_DYNAMIC_DISPATCH(unpack_kernel)(track, first, count, batch);
 }
 

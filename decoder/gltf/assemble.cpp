@@ -1,7 +1,10 @@
+// Every view's stored bytes go to buffer 0 or to a side buffer, and the decoded bytes of compressed views get a
+// placeholder. The source's own buffers then go, except those that an unknown extension may depend on.
 #include "decoder/gltf/assemble.hpp"
 
 #include <algorithm>
 #include <array>
+#include <cassert>
 #include <functional>
 #include <limits>
 #include <map>
@@ -26,6 +29,7 @@ std::vector<std::size_t> lay_out(const std::vector<Bytes>& pieces, Rope& rope) {
     std::iota(by_address.begin(), by_address.end(), 0);
     std::ranges::stable_sort(by_address, std::less(), [&](std::size_t i) { return pieces[i].data(); });
 
+    // A group is a run of pieces that overlap, in order of address.
     std::vector<std::vector<std::size_t>> groups;
     std::vector<std::size_t> group_of(pieces.size());
     const std::uint8_t* end = nullptr;
@@ -36,6 +40,7 @@ std::vector<std::size_t> lay_out(const std::vector<Bytes>& pieces, Rope& rope) {
         end = std::max(end, pieces[i].data() + pieces[i].size(), std::less());
     }
 
+    // Each group is written once, where its first piece comes in the caller's order.
     std::vector<std::size_t> offsets(pieces.size());
     for (const std::size_t group : group_of) {
         if (groups[group].empty()) continue;
@@ -83,6 +88,7 @@ std::vector<bool> pinned_buffers(const Document& document) {
 // Everything moves to buffer 0. Another buffer stays if it is pinned, and as a stub if it has something of its own
 // to keep or holds a pinned one's index in place.
 Json surviving_buffers(Document& document, const std::vector<bool>& pinned, std::size_t binary_size) {
+    // Every buffer up to the last pinned one.
     const auto needed = static_cast<std::size_t>(pinned.rend() - std::find(pinned.rbegin(), pinned.rend(), true));
     Json kept = Json::array();
     const auto buffers = array_member(document.json, "buffers");
@@ -145,6 +151,7 @@ void Rope::append(const Bytes& piece) {
 }
 
 void Rope::pad_to(std::size_t new_size) {
+    assert(new_size >= size && new_size - size < zeros().size());
     append(zeros().slice(0, new_size - size));
 }
 
@@ -156,6 +163,7 @@ std::vector<std::uint8_t> Rope::flatten() const {
 }
 
 Assembly assemble(Document& document, std::span<const std::size_t> groups) {
+    assert(groups.empty() || groups.size() == document.views.size());
     const std::vector<bool> pinned = pinned_buffers(document);
     std::map<std::size_t, BufferContents> by_group;
     if (!pinned.empty() && pinned[0]) {
@@ -194,14 +202,15 @@ Assembly assemble(Document& document, std::span<const std::size_t> groups) {
 Rope make_glb(const Document& document, const Rope& binary) {
     const auto text = std::make_shared<std::string>(print_json(document.json));
     text->resize(align4(text->size()), ' ');
-    std::size_t length = 20 + text->size() + (binary.size > 0 ? 8 + align4(binary.size) : 0);
-    for (const Chunk& chunk : document.extra_chunks) length += 8 + align4(chunk.data.size());
+    std::size_t length = glb_header_size + glb_chunk_header_size + text->size();
+    if (binary.size > 0) length += glb_chunk_header_size + align4(binary.size);
+    for (const Chunk& chunk : document.extra_chunks) length += glb_chunk_header_size + align4(chunk.data.size());
     if (length > std::numeric_limits<std::uint32_t>::max()) {
         throw Error("", "the result is over the 4 GiB that a GLB can hold; write a .gltf instead");
     }
 
     Rope glb;
-    append_words(glb, {glb_magic, 2, length, text->size(), glb_json_chunk});
+    append_words(glb, {glb_magic, glb_version, length, text->size(), glb_json_chunk});
     glb.append({bytes_of(*text), text});
     const auto append_chunk = [&glb](std::uint32_t type, const Rope& data) {
         append_words(glb, {align4(data.size), type});

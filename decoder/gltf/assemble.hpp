@@ -10,7 +10,7 @@
 
 namespace cubewarp {
 
-// The contents of one buffer or file.
+// The contents of one buffer or file, as the slices that it is made of.
 struct Rope {
     std::vector<Bytes> pieces;
     std::size_t size = 0;

@@ -1,6 +1,7 @@
 // Immutable bytes with shared ownership, so that views, payloads and images are slices and never copies.
 #pragma once
 
+#include <cassert>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
@@ -31,7 +32,10 @@ class Bytes : public std::span<const std::uint8_t> {
         return {{owner.get(), size}, owner};
     }
 
-    Bytes slice(std::size_t offset, std::size_t size) const { return {subspan(offset, size), owner_}; }
+    Bytes slice(std::size_t offset, std::size_t length) const {
+        assert(offset <= size() && length <= size() - offset);
+        return {subspan(offset, length), owner_};
+    }
 
   private:
     std::shared_ptr<const void> owner_;

@@ -1,3 +1,5 @@
+// Each check throws at the first fault. All but check_version() rely on check_structure() for the types and the
+// indices.
 #include "decoder/gltf/check.hpp"
 
 #include <string>
@@ -76,8 +78,9 @@ void check_decoded_size(const Json& root, std::uint64_t max_decoded_bytes) {
     const auto accessors = array_member(root, "accessors");
     for (std::size_t i = 0; i < accessors.size(); ++i) {
         if (member(accessors[i], "bufferView") != nullptr) continue;
-        add(std::uint64_t{uint_member(accessors[i], "count")} * accessor_width(text(accessors[i], "type")) * 4,
-            "accessors", i);
+        // An accessor with no view stores nothing, but a reader makes a float of each component.
+        const std::uint64_t count = uint_member(accessors[i], "count");
+        add(count * accessor_width(text(accessors[i], "type")) * sizeof(float), "accessors", i);
     }
 }
 

@@ -1,6 +1,9 @@
+// Splits a GLB into its chunks. A file that is not glTF at all is named for what it looks like, with what to do about
+// it.
 #include "decoder/gltf/container.hpp"
 
 #include <array>
+#include <cassert>
 #include <cstring>
 #include <string>
 #include <string_view>
@@ -12,14 +15,15 @@ namespace cubewarp {
 namespace {
 
 std::uint32_t word_at(const Bytes& file, std::size_t offset) {
+    assert(offset + sizeof(std::uint32_t) <= file.size());
     std::uint32_t word = 0;
     std::memcpy(&word, file.data() + offset, sizeof word);
     return word;
 }
 
 Container open_glb(const Bytes& file) {
-    if (file.size() < 12) throw Error("", "the file is shorter than a GLB header");
-    if (const std::uint32_t version = word_at(file, 4); version != 2) {
+    if (file.size() < glb_header_size) throw Error("", "the file is shorter than a GLB header");
+    if (const std::uint32_t version = word_at(file, 4); version != glb_version) {
         throw Error("", "glTF " + std::to_string(version) + ".0 is not supported; convert the file to glTF 2.0");
     }
     const std::size_t length = word_at(file, 8);
@@ -29,13 +33,13 @@ Container open_glb(const Bytes& file) {
     }
 
     std::vector<Chunk> chunks;
-    for (std::size_t at = 12; at + 8 <= length;) {
+    for (std::size_t at = glb_header_size; at + glb_chunk_header_size <= length;) {
         const std::size_t size = word_at(file, at);
-        if (size > length - at - 8) {
+        if (size > length - at - glb_chunk_header_size) {
             throw Error("", "GLB chunk " + std::to_string(chunks.size()) + " runs past the end of the file");
         }
-        chunks.push_back({word_at(file, at + 4), file.slice(at + 8, size)});
-        at += 8 + size;
+        chunks.push_back({word_at(file, at + 4), file.slice(at + glb_chunk_header_size, size)});
+        at += glb_chunk_header_size + size;
     }
     if (chunks.empty() || chunks[0].type != glb_json_chunk) throw Error("", "the GLB does not start with a JSON chunk");
 
@@ -46,7 +50,7 @@ Container open_glb(const Bytes& file) {
 }
 
 // What people most often pass by mistake.
-constexpr std::array<std::pair<std::string_view, std::string_view>, 7> impostors{{
+constexpr std::array<std::pair<std::string_view, std::string_view>, 7> other_formats{{
     {"version ", "it looks like a Git LFS pointer; fetch the model with `git lfs pull`"},
     {"<", "it looks like HTML or XML"},
     {"PK", "it looks like a zip archive; unpack it first"},
@@ -63,9 +67,10 @@ Container open_container(const Bytes& file) {
     if (file.size() >= 4 && word_at(file, 0) == glb_magic) return open_glb(file);
 
     const std::string_view contents(reinterpret_cast<const char*>(file.data()), file.size());
+    // White space, and the bytes of UTF-8's byte order mark.
     const std::size_t first = contents.find_first_not_of(" \t\r\n\xEF\xBB\xBF");
     if (first != std::string_view::npos && contents[first] == '{') return {file, {}, {}};
-    for (const auto& [start, advice] : impostors) {
+    for (const auto& [start, advice] : other_formats) {
         if (contents.starts_with(start)) throw Error("", "not glTF: " + std::string(advice));
     }
     throw Error("", "not glTF: the file starts with neither a GLB header nor a JSON object");

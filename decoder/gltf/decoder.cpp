@@ -1,3 +1,4 @@
+// The public decode_to_glb(): read a document, and write it again with every view plain.
 #include <cubewarp/decoder.hpp>
 
 #include "decoder/gltf/assemble.hpp"

@@ -1,6 +1,8 @@
+// An accessor says where its keys lie among the decoded bytes. This turns that into a count of keys from the payload's
+// start, and finds the track that holds them.
 #include "decoder/gltf/digit_run.hpp"
 
-namespace cubewarp::runtime {
+namespace cubewarp {
 
 DigitRun find_digits(const Document& document, const Accessor& values, bool cubic, DigitCache& cache) {
     const Run& run = values.dense;
@@ -13,10 +15,16 @@ DigitRun find_digits(const Document& document, const Accessor& values, bool cubi
     const std::size_t size = element_size(Mode::rotations, header.info.format);
     if (run.stride != size || run.element_size != size || run.offset % size != 0) return {};
 
+    // The plain keys come first, at one element each. A cubic key takes three.
     const std::size_t plain = header.info.count - header.tangents.cubic_count;
     const std::size_t element = run.offset / size;
-    if (cubic ? element < plain || (element - plain) % 3 != 0 : element + run.count > plain) return {};
-    std::size_t first = cubic ? plain + (element - plain) / 3 : element;
+    std::size_t first = element;
+    if (cubic) {
+        if (element < plain || (element - plain) % 3 != 0) return {};
+        first = plain + (element - plain) / 3;
+    } else if (element + run.count > plain) {
+        return {};
+    }
     const std::size_t count = run.count / (cubic ? 3 : 1);
     const auto [entry, is_new] = cache.try_emplace(run.view);
     if (is_new && read_digits(payload, entry->second) != Status::ok) entry->second.clear();
@@ -28,4 +36,4 @@ DigitRun find_digits(const Document& document, const Accessor& values, bool cubi
     return {};
 }
 
-}  // namespace cubewarp::runtime
+}  // namespace cubewarp

@@ -6,7 +6,7 @@
 #include "decoder/codec/digits.hpp"
 #include "decoder/gltf/accessor.hpp"
 
-namespace cubewarp::runtime {
+namespace cubewarp {
 
 // By view, since clips share some.
 using DigitCache = std::map<std::size_t, std::vector<DigitTrack>>;
@@ -20,4 +20,4 @@ struct DigitRun {
 // It has no grid unless the accessor reads a run of one coded track's keys, as our encoder's always do.
 DigitRun find_digits(const Document& document, const Accessor& values, bool cubic, DigitCache& cache);
 
-}  // namespace cubewarp::runtime
+}  // namespace cubewarp

@@ -1,3 +1,4 @@
+// An Error reads "file: pointer: cause", without the parts that it lacks.
 #include <cubewarp/error.hpp>
 
 #include <utility>

@@ -1,3 +1,4 @@
+// The parser's events go to a builder of our own. The rest is small edits of objects, and pieces of messages.
 #include "decoder/gltf/json.hpp"
 
 #include <algorithm>
@@ -8,9 +9,13 @@
 namespace cubewarp {
 namespace {
 
+// An object with up to this many members is searched for a repeated key. A larger one gets a hash table.
+constexpr std::size_t most_searched_members = 32;
+constexpr std::size_t longest_parse_message = 200;
+
 // The library's own builder has no depth limit, copies an ordered object's whole subtree each time it grows, and
 // takes quadratic time over one with many keys. This one gathers the members first.
-class Builder {
+class JsonBuilder {
   public:
     Json root() { return std::move(values_.back()); }
 
@@ -43,7 +48,7 @@ class Builder {
         std::unordered_map<std::string_view, Json*> seen;
         for (std::size_t i = 0; i < values.size(); ++i) {
             // Of two equal keys the last wins, as in a browser.
-            const bool few = values.size() <= 32;
+            const bool few = values.size() <= most_searched_members;
             if (Json* earlier = few ? member(result, keys[i]) : seen[keys[i]]) {
                 *earlier = std::move(values[i]);
             } else {
@@ -59,7 +64,8 @@ class Builder {
         // Drop the library's error number, and the token that it quotes, which can be megabytes long.
         std::string_view reason = error.what();
         reason = reason.substr(reason.find("] ") + 2);
-        throw Error("", "not valid JSON: " + std::string(reason.substr(0, reason.find("; last read")).substr(0, 200)));
+        reason = reason.substr(0, reason.find("; last read"));
+        throw Error("", "not valid JSON: " + std::string(reason.substr(0, longest_parse_message)));
     }
 
   private:
@@ -92,7 +98,7 @@ class Builder {
 }  // namespace
 
 Json parse_json(std::span<const std::uint8_t> text) {
-    Builder builder;
+    JsonBuilder builder;
     Json::sax_parse(text.data(), text.data() + text.size(), &builder);
     return builder.root();
 }

@@ -17,6 +17,7 @@ namespace cubewarp {
 // Members keep their order, so a rewritten file reads like its source.
 using Json = nlohmann::ordered_json;
 
+// Copying and printing a value recurse, so a file must not choose the depth of the stack.
 constexpr std::size_t max_json_depth = 512;
 
 Json parse_json(std::span<const std::uint8_t> text);

@@ -1,3 +1,4 @@
+// Picks meshoptimizer's decoder and filter from the extension's members, which come from a file and may be anything.
 #include "decoder/gltf/meshopt.hpp"
 
 #include <meshoptimizer.h>

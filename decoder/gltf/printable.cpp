@@ -1,3 +1,4 @@
+// Nothing here depends on the terminal or the language of the user, so a report reads the same everywhere.
 #include "decoder/gltf/printable.hpp"
 
 #include <algorithm>
@@ -13,6 +14,7 @@ namespace {
 // The code point and length of the control character, or change of writing direction, that starts the text.
 std::optional<std::pair<unsigned, std::size_t>> control_at(std::string_view text) {
     const auto byte = [&](std::size_t i) { return i < text.size() ? static_cast<unsigned char>(text[i]) : 0U; };
+    // ASCII's controls, then U+0080 to U+009F, then the embeddings, overrides and isolates of direction.
     if ((byte(0) < 0x20 && byte(0) != '\n') || byte(0) == 0x7F) return {{byte(0), 1}};
     if (byte(0) == 0xC2 && byte(1) >= 0x80 && byte(1) <= 0x9F) return {{byte(1), 2}};
     const unsigned code = byte(0) == 0xE2 ? 0x2000 | (byte(1) & 0x3F) << 6 | (byte(2) & 0x3F) : 0;

@@ -1,3 +1,5 @@
+// Reading is a fixed order of stages, each of which relies on the checks before it: the container, the JSON and its
+// structure, the size that it would decode to, and only then the buffers, views, accessors and images.
 #include "decoder/gltf/read.hpp"
 
 #include "decoder/gltf/check.hpp"

@@ -1,3 +1,5 @@
+// One table of paths says what type each value has, and which collection an index points into. Checking a document and
+// listing its references are the same walk over that table, so the two cannot disagree.
 #include "decoder/gltf/references.hpp"
 
 #include <cmath>
@@ -12,17 +14,17 @@ namespace {
 enum class Shape : std::uint8_t { index, size, string, numbers, object };
 
 // In a path, * is each item of an array, @ each member of an object, and a leading ! marks a required member.
-struct Rule {
+struct ShapeRule {
     std::string path;
     Shape shape;
     std::string_view collection = {};  // What an index points into.
     std::size_t length = 0;            // How many numbers; 0 for any.
 };
 
-std::vector<Rule> make_rules() {
+std::vector<ShapeRule> make_rules() {
     const std::string primitive = "meshes/*/!primitives/*/";
     const std::string material = "materials/*/";
-    std::vector<Rule> rules{
+    std::vector<ShapeRule> rules{
         {"extensionsUsed/*", Shape::string},
         {"extensionsRequired/*", Shape::string},
         {"buffers/*/!byteLength", Shape::size},
@@ -98,23 +100,23 @@ std::vector<Rule> make_rules() {
 }
 
 // Rules that start alike share their steps, so that one pass over the document serves them all.
-struct Step {
+struct PathStep {
     std::string name;
-    const Rule* rule = nullptr;  // If one ends here.
-    std::vector<Step> next = {};
+    const ShapeRule* rule = nullptr;  // If one ends here.
+    std::vector<PathStep> next = {};
 };
 
 // With no collection, every rule.
-Step make_tree(std::string_view collection) {
-    static const std::vector<Rule> rules = make_rules();
-    Step root;
-    for (const Rule& rule : rules) {
+PathStep make_tree(std::string_view collection) {
+    static const std::vector<ShapeRule> rules = make_rules();
+    PathStep root;
+    for (const ShapeRule& rule : rules) {
         if (!collection.empty() && rule.collection != collection) continue;
-        Step* step = &root;
+        PathStep* step = &root;
         std::istringstream path(rule.path);
         for (std::string name; std::getline(path, name, '/');) {
-            const auto known = std::ranges::find(step->next, name, &Step::name);
-            step = known != step->next.end() ? &*known : &step->next.emplace_back(Step{name});
+            const auto known = std::ranges::find(step->next, name, &PathStep::name);
+            step = known != step->next.end() ? &*known : &step->next.emplace_back(PathStep{name});
         }
         step->rule = &rule;
     }
@@ -136,9 +138,9 @@ struct Trail {
 };
 
 template <class Visit>
-void follow(Json& value, const Step& here, const Trail& trail, const Visit& visit) {
+void follow(Json& value, const PathStep& here, const Trail& trail, const Visit& visit) {
     if (here.rule != nullptr) visit(value, *here.rule, trail);
-    for (const Step& step : here.next) {
+    for (const PathStep& step : here.next) {
         if (step.name[0] == '*') {
             if (!value.is_array()) throw Error(trail.pointer(), "must be an array");
             for (std::size_t i = 0; i < value.size(); ++i) follow(value[i], step, {&trail, {}, i}, visit);
@@ -174,7 +176,7 @@ void check_numbers(const Json& value, std::size_t length, const Trail& trail) {
 }  // namespace
 
 void check_structure(Json& root) {
-    follow(root, make_tree(""), {}, [&](Json& value, const Rule& rule, const Trail& trail) {
+    follow(root, make_tree(""), {}, [&](Json& value, const ShapeRule& rule, const Trail& trail) {
         switch (rule.shape) {
             case Shape::size: return check_whole(value, trail);
             case Shape::numbers: return check_numbers(value, rule.length, trail);
@@ -195,7 +197,7 @@ void check_structure(Json& root) {
 
 void for_each_reference(Json& root, std::string_view collection, const std::function<void(Json& index)>& visit) {
     follow(root, make_tree(collection), {},
-           [&](Json& value, const Rule& /*rule*/, const Trail& /*trail*/) { visit(value); });
+           [&](Json& value, const ShapeRule& /*rule*/, const Trail& /*trail*/) { visit(value); });
 }
 
 }  // namespace cubewarp

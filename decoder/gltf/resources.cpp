@@ -1,3 +1,4 @@
+// A URI is resolved to a real path, links included, before it is compared with the root. Each file is read once.
 #include "decoder/gltf/resources.hpp"
 
 #include <algorithm>
@@ -11,6 +12,17 @@
 namespace cubewarp {
 
 namespace fs = std::filesystem;
+
+namespace {
+
+fs::path common_ancestor(const fs::path& a, const fs::path& b) {
+    fs::path ancestor;
+    const auto end = std::ranges::mismatch(a, b).in1;
+    for (auto part = a.begin(); part != end; ++part) ancestor /= *part;
+    return ancestor;
+}
+
+}  // namespace
 
 Bytes read_file(const fs::path& path) {
     std::error_code error;
@@ -47,10 +59,7 @@ std::optional<ImageFile> Resources::read(std::string_view uri, const std::string
 
     // Links are resolved by now, so one cannot lead out either.
     if (std::ranges::mismatch(root_, path).in1 != root_.end()) {
-        fs::path enclosing;
-        for (auto a = root_.begin(), b = path.begin(); a != root_.end() && b != path.end() && *a == *b; ++a, ++b) {
-            enclosing /= *a;
-        }
+        const fs::path enclosing = common_ancestor(root_, path);
         throw Error(pointer, in_quotes(uri) + " is outside the model's folder; allow it with --root " +
                                  in_quotes(fs::proximate(enclosing, error).string()));
     }

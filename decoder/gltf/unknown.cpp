@@ -1,3 +1,5 @@
+// Walks the whole JSON. Inside extras and unknown extensions it guesses, from each number's key, what the number could
+// be an index of. A wrong guess only keeps some bytes that could have gone, so it errs on that side.
 #include "decoder/gltf/unknown.hpp"
 
 #include <algorithm>
@@ -39,50 +41,54 @@ bool names_something_else(std::string_view key) {
     return std::ranges::count(words, key) > 0;
 }
 
-class Scan {
+class UnknownScan {
   public:
-    explicit Scan(const Json& root) : root_(root) { known(root); }
+    explicit UnknownScan(const Json& root) : root_(root) { scan_known(root); }
 
     UnknownReferences found;
 
   private:
-    void known(const Json& value) {
+    void scan_known(const Json& value) {
         if (value.is_array()) {
-            for (const Json& item : value) known(item);
+            for (const Json& item : value) scan_known(item);
         }
         if (!value.is_object()) return;
         for (const auto& [key, child] : value.get_ref<const Json::object_t&>()) {
             if (!child.is_structured()) continue;
             if (key == "extras") {
-                unknown(child, "", key);
+                scan_unknown(child, "", key);
             } else if (key == "extensions" && child.is_object()) {
                 for (const auto& [name, body] : child.get_ref<const Json::object_t&>()) {
-                    is_known(name) ? known(body) : unknown(body, "", name);
+                    if (is_known(name)) {
+                        scan_known(body);
+                    } else {
+                        scan_unknown(body, "", name);
+                    }
                 }
             } else {
-                known(child);
+                scan_known(child);
             }
         }
     }
 
     // An array's items go by the array's key.
-    void unknown(const Json& value, const std::string& key, const std::string& owner) {
+    void scan_unknown(const Json& value, const std::string& key, const std::string& owner) {
         const std::string lower = lower_case(key);
         if (value.is_array()) {
-            for (const Json& item : value) unknown(item, key, owner);
+            for (const Json& item : value) scan_unknown(item, key, owner);
         } else if (value.is_object()) {
             for (const auto& [name, child] : value.get_ref<const Json::object_t&>()) {
                 // In {"accessors": {"speed": 3}} it is the outer key that tells.
-                unknown(child, lower.ends_with("accessors") || lower == "attributes" ? key : name, owner);
+                scan_unknown(child, lower.ends_with("accessors") || lower == "attributes" ? key : name, owner);
             }
         } else if (value.is_string() && lower.ends_with("uri") && owner != "extras") {
             if (uri_scheme(value.get_ref<const std::string&>()).empty()) found.relative_uris.push_back(value);
         } else if (value.is_number()) {
-            number(value, key, lower, owner);
+            scan_number(value, key, lower, owner);
         }
     }
 
-    void number(const Json& value, const std::string& key, const std::string& lower, const std::string& owner) {
+    void scan_number(const Json& value, const std::string& key, const std::string& lower, const std::string& owner) {
         const bool says_view = lower.find("bufferview") != std::string::npos;
         const bool says_accessor = lower.find("accessor") != std::string::npos || lower == "attributes";
         const bool says_buffer = lower == "buffer" || lower == "buffers";
@@ -105,7 +111,7 @@ class Scan {
 }  // namespace
 
 UnknownReferences find_unknown_references(const Json& root) {
-    UnknownReferences found = Scan(root).found;
+    UnknownReferences found = UnknownScan(root).found;
     // Such an extension may give its view's bytes another meaning.
     const auto views = array_member(root, "bufferViews");
     for (std::size_t i = 0; i < views.size(); ++i) {

@@ -1,3 +1,4 @@
+// Schemes, percent escapes and base64. Reading is lenient, as exporters are careless; writing is strict.
 #include "decoder/gltf/uri.hpp"
 
 #include <algorithm>
@@ -43,10 +44,11 @@ std::string percent_decode(std::string_view text) {
 }
 
 std::string percent_encode(std::string_view path) {
+    constexpr std::string_view unescaped = "-._~/";
     constexpr std::string_view hex = "0123456789ABCDEF";
     std::string encoded;
     for (const unsigned char c : path) {
-        if (c < 128 && (std::isalnum(c) != 0 || std::string_view("-._~/").find(static_cast<char>(c)) < 5)) {
+        if (c < 128 && (std::isalnum(c) != 0 || unescaped.find(static_cast<char>(c)) != std::string_view::npos)) {
             encoded += static_cast<char>(c);
         } else {
             encoded += {'%', hex[c / 16], hex[c % 16]};
@@ -78,7 +80,10 @@ std::optional<std::vector<std::uint8_t>> read_data_uri(std::string_view uri) {
         }
         pending = pending << 6 | static_cast<unsigned>(base64_values[c]);
         pending_bits += 6;
-        if (pending_bits >= 8) bytes.push_back(static_cast<std::uint8_t>(pending >> (pending_bits -= 8)));
+        if (pending_bits >= 8) {
+            pending_bits -= 8;
+            bytes.push_back(static_cast<std::uint8_t>(pending >> pending_bits));
+        }
     }
     return bytes;
 }

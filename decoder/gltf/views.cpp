@@ -1,7 +1,10 @@
+// A plain view is a slice of its buffer. A compressed one is a slice too, its payload, and new bytes that are decoded
+// from that. A view that this build cannot read is kept with no data, so that it can pass through untouched.
 #include "decoder/gltf/views.hpp"
 
 #include <cubewarp/codec.hpp>
 
+#include "decoder/codec/modes.hpp"
 #include "decoder/gltf/meshopt.hpp"
 #include "decoder/gltf/unknown.hpp"
 
@@ -32,8 +35,7 @@ Bytes decode_cubewarp(const Json& parameters, const Bytes& payload, std::size_t 
     };
     PayloadInfo info;
     require(inspect_payload(payload, info));
-    if (const std::string_view mode = mode_names[static_cast<std::size_t>(info.mode)];
-        mode != text(parameters, "mode")) {
+    if (const std::string_view mode = mode_name(info.mode); mode != text(parameters, "mode")) {
         throw Error(pointer + "/mode", "does not match the payload, which holds " + std::string(mode));
     }
     require(info.decoded_size == size ? Status::ok : Status::wrong_size);
@@ -85,9 +87,8 @@ Bytes read_buffer(const Json& buffer, std::size_t index, const std::optional<Byt
     }
     const std::size_t length = uint_member(buffer, "byteLength");
     if (bytes.size() < length) {
-        const std::string source = uri.empty()                ? "the BIN chunk"
-                                   : uri.starts_with("data:") ? "its data"
-                                                              : in_quotes(uri);
+        std::string source = "the BIN chunk";
+        if (!uri.empty()) source = uri.starts_with("data:") ? "its data" : in_quotes(uri);
         throw Error(pointer, "byteLength is " + std::to_string(length) + ", but " + source + " has only " +
                                  std::to_string(bytes.size()) + " bytes");
     }
@@ -103,15 +104,15 @@ std::string_view compression_of(const Json& view) {
 
 void load_buffers(Document& document, const std::optional<Bytes>& binary_chunk, Resources& resources) {
     const auto buffers = array_member(document.json, "buffers");
-    std::vector<bool> stands_in(buffers.size());
+    std::vector<bool> is_named_by_view(buffers.size());
     std::vector<bool> holds_data(buffers.size());
     for (const Json& view : array_member(document.json, "bufferViews")) {
         const std::string_view compression = compression_of(view);
-        stands_in[uint_member(view, "buffer")] = true;
+        is_named_by_view[uint_member(view, "buffer")] = true;
         holds_data[uint_member(compression.empty() ? view : *extension(view, compression), "buffer")] = true;
     }
     for (std::size_t i = 0; i < buffers.size(); ++i) {
-        const bool needed = holds_data[i] || !stands_in[i];
+        const bool needed = holds_data[i] || !is_named_by_view[i];
         document.buffers.push_back(needed ? read_buffer(buffers[i], i, binary_chunk, resources) : Bytes());
     }
 }

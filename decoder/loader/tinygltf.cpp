@@ -1,3 +1,5 @@
+// tinygltf checks no bounds, and does not know the extension. So the document is read and checked by our own code, and
+// tinygltf gets a plain GLB from memory. What it would drop or refuse is hidden from it first.
 #include <cubewarp/tinygltf.hpp>
 
 #include <string>

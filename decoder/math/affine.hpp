@@ -25,6 +25,7 @@ constexpr void add_scaled(Vec3& sum, const Vec3& v, double factor) {
     for (std::size_t k = 0; k < 3; ++k) sum[k] += v[k] * factor;
 }
 
+// The top three rows of a 4 by 4 matrix. The last column is the translation.
 struct Affine {
     std::array<Vec4, 3> rows{{{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}}};
 
@@ -75,6 +76,7 @@ struct Affine {
         return {{row(rows[0], b.rows[0]), row(rows[1], b.rows[1]), row(rows[2], b.rows[2])}};
     }
 
+    // Not finite if the transform flattens space.
     constexpr Affine inverse() const {
         const double determinant = dot(cross(column(0), column(1)), column(2));
         Affine result;
@@ -85,7 +87,7 @@ struct Affine {
         return result;
     }
 
-    // No vector grows by more than this.
+    // No vector grows by more than this. It is the Frobenius norm, and so the square root of 3 for the identity.
     double stretch() const {
         return std::sqrt(dot(column(0), column(0)) + dot(column(1), column(1)) + dot(column(2), column(2)));
     }

@@ -9,6 +9,7 @@
 
 #include "decoder/codec/grid.hpp"
 #include "decoder/codec/scalar.hpp"
+#include "decoder/math/float3.hpp"
 
 namespace cubewarp {
 
@@ -21,7 +22,7 @@ constexpr Vec4 widen(const Quat& q) {
     return {q[0], q[1], q[2], q[3]};
 }
 
-constexpr Vec3 to_vec3(const std::array<float, 3>& v) {
+constexpr Vec3 to_vec3(const Float3& v) {
     return {v[0], v[1], v[2]};
 }
 
@@ -56,7 +57,9 @@ constexpr bool is_identity(const Quat& q) {
 // atan2(sqrt(sine_squared), cosine) in degrees. Errors are nearly always small angles, and worth a short cut.
 inline double arc_degrees(double sine_squared, double cosine) {
     const double sine = std::sqrt(sine_squared);
-    if (sine >= 0.01 * cosine) return degrees_per_radian * std::atan2(sine, cosine);
+    // Below this tangent, three terms of the series for atan are right to twelve digits.
+    constexpr double small_tangent = 0.01;
+    if (sine >= small_tangent * cosine) return degrees_per_radian * std::atan2(sine, cosine);
     const double tangent = sine / cosine;
     return degrees_per_radian * tangent * (1 - tangent * tangent * (1.0 / 3 - tangent * tangent / 5));
 }

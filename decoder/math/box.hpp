@@ -35,7 +35,10 @@ class Box {
     }
 
     void grow(double margin) {
-        for (std::size_t k = 0; k < 3; ++k) low_[k] -= margin, high_[k] += margin;
+        for (std::size_t k = 0; k < 3; ++k) {
+            low_[k] -= margin;
+            high_[k] += margin;
+        }
     }
 
     Sphere sphere() const {
@@ -43,6 +46,7 @@ class Box {
         return {minus(high_, half), length(half)};
     }
 
+    // All at the origin if the box is empty.
     std::array<Vec3, 8> corners() const {
         std::array<Vec3, 8> corners{};
         for (std::size_t i = 0; i < 8 && !empty(); ++i) {

@@ -21,6 +21,6 @@ struct SourceFrame {
     bool repaired() const { return !has_normal || !has_tangent || skewed || !has_handedness; }
 };
 
-SourceFrame orthonormal_frame(const std::array<float, 3>& normal, const std::array<float, 4>& tangent);
+SourceFrame orthonormal_frame(const Float3& normal, const std::array<float, 4>& tangent);
 
 }  // namespace cubewarp

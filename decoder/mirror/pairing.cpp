@@ -1,3 +1,5 @@
+// Joints are paired by name, from the roots down, so a node is only ever compared with its siblings and with the
+// children of its parent's opposite. Among so few, a loose reading of the names is safe.
 #include "decoder/mirror/pairing.hpp"
 
 #include <algorithm>
@@ -15,19 +17,37 @@ std::vector<std::string> words_of(std::string_view name) {
     std::vector<std::string> words(1);
     for (std::size_t i = 0; i < name.size(); ++i) {
         const bool separates = is(std::ispunct, i) || is(std::isspace, i);
+        // In "LHip" the H starts a word, since a small letter follows it.
         const bool capital = is(std::isupper, i) && (!is(std::isupper, i - 1) || is(std::islower, i + 1));
-        if (!words.back().empty() && (separates || capital || is(std::isdigit, i) != is(std::isdigit, i - 1)))
-            words.emplace_back();
+        const bool starts_or_ends_number = is(std::isdigit, i) != is(std::isdigit, i - 1);
+        if (!words.back().empty() && (separates || capital || starts_or_ends_number)) words.emplace_back();
         if (!separates) words.back() += static_cast<char>(std::tolower(static_cast<unsigned char>(name[i])));
     }
     return words;
 }
 
-// Ways to read a name as a side (-1 for left, 1 for right) and the rest, from the strictest on. Exporters number their
-// nodes, so numbers may have to be ignored. The later ones, as in "lfemur", "armleft", "paw_FL",
-// "paw_LF" and "Lf_arm", count only if they pair.
+// -1 for l, 1 for r, and otherwise 0.
+int side_of_letter(char letter) {
+    if (letter == 'l') return -1;
+    return letter == 'r' ? 1 : 0;
+}
+
+// Ways to read a name as a side (-1 for left, 1 for right) and the rest, from the strictest on.
 struct SidedName {
-    static constexpr std::size_t sure_spellings = 3, spelling_count = 8;
+    enum Spelling : std::uint8_t {
+        // A word of the name says the side. Exporters number their nodes, so numbers may have to be ignored.
+        every_word,
+        last_number_ignored,
+        all_numbers_ignored,
+        // These are guesses, and count only if they pair.
+        first_letter,           // "lfemur"
+        word_inside,            // "armleft"
+        second_of_two_letters,  // "paw_FL"
+        first_of_two_letters,   // "paw_LF"
+        abbreviation,           // "Lf_arm"
+        spelling_count
+    };
+    static constexpr std::size_t sure_spellings = first_letter;
 
     int side = 0;
     std::array<std::pair<int, std::string>, spelling_count> spellings;
@@ -39,10 +59,12 @@ struct SidedName {
         std::string without_numbers;
         std::string without_last_number;
         for (std::string word : words_of(name)) {
-            int found = word == "l" ? -1 : word == "r" ? 1 : 0;
+            int found = word.size() == 1 ? side_of_letter(word[0]) : 0;
             if (found != 0) word.clear();
             for (const auto& [prefix, sign] : sides) {
-                if (found == 0 && word.starts_with(prefix)) found = sign, word.erase(0, prefix.size());
+                if (found != 0 || !word.starts_with(prefix)) continue;
+                found = sign;
+                word.erase(0, prefix.size());
             }
             if (side == 0) side = found;
             const bool is_number = word.find_first_not_of("0123456789") == std::string::npos;
@@ -50,12 +72,15 @@ struct SidedName {
             stem += word;
             if (!is_number) without_numbers += word;
         }
-        spellings = {{{side, stem}, {side, without_last_number}, {side, without_numbers}}};
+        spellings[every_word] = {side, stem};
+        spellings[last_number_ignored] = {side, without_last_number};
+        spellings[all_numbers_ignored] = {side, without_numbers};
         if (side != 0) return;
-        if (stem.starts_with('l') || stem.starts_with('r')) spellings[3] = {stem[0] == 'l' ? -1 : 1, stem.substr(1)};
+        if (stem.starts_with('l') || stem.starts_with('r'))
+            spellings[first_letter] = {side_of_letter(stem[0]), stem.substr(1)};
         for (const auto& [word, sign] : sides) {
             if (const std::size_t at = stem.rfind(word); at != std::string::npos)
-                spellings[4] = {sign, std::string(stem).erase(at, word.size())};
+                spellings[word_inside] = {sign, std::string(stem).erase(at, word.size())};
         }
         read_abbreviations(words_of(name));
     }
@@ -65,13 +90,17 @@ struct SidedName {
         for (std::size_t i = 0; i < words.size(); ++i) {
             const std::string& word = words[i];
             const auto read = [&](std::size_t spelling, char letter, const std::string& rest) {
-                if (letter != 'l' && letter != 'r') return;
-                spellings[spelling] = {letter == 'l' ? -1 : 1, ""};
+                if (side_of_letter(letter) == 0) return;
+                spellings[spelling] = {side_of_letter(letter), ""};
                 for (std::size_t k = 0; k < words.size(); ++k)
                     spellings[spelling].second += (k == i ? rest : words[k]) + " ";
             };
-            if (word.size() == 2) read(5, word[1], word.substr(0, 1)), read(6, word[0], word.substr(1));
-            if (word == "lf" || word == "lt" || word == "lft" || word == "rt" || word == "rgt") read(7, word[0], "");
+            if (word.size() == 2) {
+                read(second_of_two_letters, word[1], word.substr(0, 1));
+                read(first_of_two_letters, word[0], word.substr(1));
+            }
+            if (word == "lf" || word == "lt" || word == "lft" || word == "rt" || word == "rgt")
+                read(abbreviation, word[0], "");
         }
     }
 };
@@ -138,7 +167,9 @@ class Pairing {
         }
         for (const auto& entry : sides) {
             const auto& [left, right] = entry.second;
-            if (left.size() == 1 && right.size() == 1) opposites_[left[0]] = right[0], opposites_[right[0]] = left[0];
+            if (left.size() != 1 || right.size() != 1) continue;
+            opposites_[left[0]] = right[0];
+            opposites_[right[0]] = left[0];
         }
     }
 
@@ -158,7 +189,8 @@ class Pairing {
                     const auto& [side, stem] = names_[node].spellings[spelling];
                     // Below a pair, a node's side is its parent's.
                     const bool by_parent = opposite != parent && (side != 0 || spelling < SidedName::sure_spellings);
-                    return std::pair(!by_parent ? side : rig_.bones[node].parent == parent ? -1 : 1, stem);
+                    const int parent_side = rig_.bones[node].parent == parent ? -1 : 1;
+                    return std::pair(by_parent ? parent_side : side, stem);
                 });
             }
         }
@@ -170,7 +202,9 @@ class Pairing {
     const Rig& rig_;
     std::vector<SidedName> names_;
     std::vector<std::vector<std::size_t>> children_;  // The last are the roots.
-    std::vector<std::size_t> chosen_, opposites_;
+    // By node: the opposite that the caller gave it, and the one that it has got.
+    std::vector<std::size_t> chosen_;
+    std::vector<std::size_t> opposites_;
 };
 
 }  // namespace

@@ -1,3 +1,4 @@
+// Marks the joints, and works out the candidate stances: the rest pose, and the bind pose read in two ways.
 #include "decoder/mirror/rig.hpp"
 
 #include "decoder/scene/poser.hpp"
@@ -18,9 +19,13 @@ std::vector<Affine> bind_stance(const Scene& scene, bool under_root) {
         const std::size_t parent = scene.nodes[node].parent;
         in_skeleton[node] = inverse_binds[node] != nullptr || (parent != none && in_skeleton[parent]);
         if (parent != none && under_root) spaces[node] = in_skeleton[parent] ? spaces[parent] : world[parent];
-        world[node] = inverse_binds[node] != nullptr ? spaces[node] * inverse_binds[node]->inverse()
-                      : parent != none               ? world[parent] * scene.nodes[node].rest
-                                                     : scene.nodes[node].rest;
+        if (inverse_binds[node] != nullptr) {
+            world[node] = spaces[node] * inverse_binds[node]->inverse();
+        } else if (parent != none) {
+            world[node] = world[parent] * scene.nodes[node].rest;
+        } else {
+            world[node] = scene.nodes[node].rest;
+        }
     }
     return world;
 }

@@ -1,4 +1,8 @@
+// A reflection is a half turn about the plane's normal, times -1. So each C of rules.hpp is held as a quaternion and a
+// sign, and a rule's matrices are what it does to each unit vector.
 #include "decoder/mirror/rules.hpp"
+
+#include <cassert>
 
 #include "decoder/codec/forms.hpp"
 
@@ -21,6 +25,7 @@ Axes axes_of(const Affine& world) {
 
 std::vector<MirrorRule> mirror_rules(const Rig& rig, std::span<const std::size_t> opposites, const Stance& stance,
                                      Plane plane) {
+    assert(opposites.size() == rig.bones.size() && stance.world.size() == rig.bones.size());
     const auto& [world, normal] = stance;
     Axes reflection{{}, -1};
     reflection.rotation[static_cast<std::size_t>(plane)] = 1;
@@ -32,9 +37,9 @@ std::vector<MirrorRule> mirror_rules(const Rig& rig, std::span<const std::size_t
         if (opposites[node] == none) continue;
         const Axes own = axes_of(world[node]);
         const Axes other = axes_of(world[opposites[node]]);
-        const Axes& after =
-            corrections[node] = {scalar::multiply(conjugate(other.rotation), scalar::multiply(symmetry, own.rotation)),
-                                 -own.sign * other.sign};
+        corrections[node] = {scalar::multiply(conjugate(other.rotation), scalar::multiply(symmetry, own.rotation)),
+                             -own.sign * other.sign};
+        const Axes& after = corrections[node];
         const Axes& before = rig.bones[node].parent == none ? reflection : corrections[rig.bones[node].parent];
 
         MirrorRule& rule = rules[node];
@@ -68,7 +73,10 @@ Plane likely_plane(const Rig& rig, std::span<const std::size_t> opposites, Plane
         for (std::size_t k = 0; k < 3; ++k) spread[k] += std::abs(across[k]);
     }
     const auto* widest = std::ranges::max_element(spread);
-    return *widest > 2 * spread[static_cast<std::size_t>(usual)] ? static_cast<Plane>(widest - spread.data()) : usual;
+    constexpr double clearly_wider = 2;  // A rig that stands at an angle spreads along two axes, and settles nothing.
+    if (*widest > clearly_wider * spread[static_cast<std::size_t>(usual)])
+        return static_cast<Plane>(widest - spread.data());
+    return usual;
 }
 
 }  // namespace cubewarp::runtime

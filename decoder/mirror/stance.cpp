@@ -1,9 +1,22 @@
+// Each of the rig's stances is scored by how far the lines between opposite joints stray from the plane's normal. That
+// is done for the given plane, and then for the plane that suits the stance best.
 #include "decoder/mirror/stance.hpp"
 
 #include <algorithm>
+#include <cassert>
 
 namespace cubewarp::runtime {
 namespace {
+
+// A later stance must bring the mismatch down to this share of the best so far. One that is turned has had its plane
+// fitted to it, and so must do better still.
+constexpr double clearly_better = 0.5;
+constexpr double clearly_better_turned = 0.25;
+// And down by this much, so that rounding alone never displaces a stance that is symmetric.
+constexpr double mismatch_noise = 1e-4;
+
+// A joint is off centre if it lies this share of the rig's size from the middle of the others.
+constexpr double off_centre_share = 0.05;
 
 // From each joint to its opposite. In a symmetric stance they all lie along the plane's normal.
 std::vector<Vec3> spans_of(std::span<const Affine> world, std::span<const std::size_t> opposites) {
@@ -23,10 +36,14 @@ Vec3 common_direction(std::span<const Vec3> spans) {
     return scaled(sum, 1 / length(sum));
 }
 
+// From 0 if the spans all lie along the normal, to 1 if they all lie in the plane.
 double mismatch(std::span<const Vec3> spans, const Vec3& normal) {
     double aside = 0;
     double size = 0;
-    for (const Vec3& span : spans) aside += length(cross(span, normal)), size += length(span);
+    for (const Vec3& span : spans) {
+        aside += length(cross(span, normal));
+        size += length(span);
+    }
     return aside / size;
 }
 
@@ -34,6 +51,7 @@ double mismatch(std::span<const Vec3> spans, const Vec3& normal) {
 
 // The first choice stands, unless a later one is clearly more symmetric.
 Stance choose_stance(const Rig& rig, std::span<const std::size_t> opposites, Plane plane) {
+    assert(opposites.size() == rig.bones.size());
     Vec3 along_axis{};
     along_axis[static_cast<std::size_t>(plane)] = 1;
     Stance best{rig.stances.front(), along_axis};
@@ -45,7 +63,10 @@ Stance choose_stance(const Rig& rig, std::span<const std::size_t> opposites, Pla
             if (turned && spans.size() < 2) continue;
             const Vec3 normal = turned ? common_direction(spans) : along_axis;
             const double error = mismatch(spans, normal);
-            if (error < (turned ? 0.25 : 0.5) * least - 1e-4) best = {world, normal}, least = error;
+            if (error < (turned ? clearly_better_turned : clearly_better) * least - mismatch_noise) {
+                best = {world, normal};
+                least = error;
+            }
         }
     }
     return best;
@@ -64,11 +85,12 @@ std::vector<std::size_t> off_centre_joints(const Rig& rig, std::span<const std::
     std::erase_if(middles, [](double middle) { return std::isnan(middle); });
     if (middles.empty()) return {};
     std::ranges::sort(middles);
+    const double median = middles[middles.size() / 2];
     double size = 0;
     for (const std::size_t node : joints)
         size = std::max(size, length(minus(stance.world[node].origin(), stance.world[joints.front()].origin())));
     std::erase_if(joints, [&](std::size_t node) {
-        return opposites[node] != node || !(std::abs(height(node) - middles[middles.size() / 2]) > 0.05 * size);
+        return opposites[node] != node || !(std::abs(height(node) - median) > off_centre_share * size);
     });
     return joints;
 }

@@ -1,5 +1,7 @@
-// The public face of the runtime.
+// The public face of the runtime. Each class holds the shared Library, and hands its work to the sampler or to the
+// mirror's rules.
 #include <algorithm>
+#include <cassert>
 
 #include <cubewarp/runtime.hpp>
 
@@ -50,6 +52,9 @@ std::size_t Animation::find_clip(std::string_view name) const {
 }
 
 void Animation::sample(std::size_t clip, double seconds, Ends ends, Cursor& cursor, LocalPose& pose) const noexcept {
+    assert(clip < library_->clips.size());
+    assert(pose.library_ == library_);
+    assert(cursor.moments_.size() >= library_->clips[clip].timelines.size());
     const double duration = library_->infos[clip].duration_seconds;
     if (ends == Ends::loop && duration > 0) seconds -= duration * std::floor(seconds / duration);
     if (std::exchange(pose.mirrored_, false)) std::ranges::copy(library_->rest, pose.values_.begin());
@@ -76,6 +81,7 @@ std::span<const std::array<float, 3>> LocalPose::scales() const {
 }
 
 std::span<const float> LocalPose::weights(std::size_t joint) const {
+    assert(joint < library_->joints.size());
     const std::vector<std::size_t>& starts = library_->layout.weight_starts;
     return std::span(values_).subspan(starts[joint], starts[joint + 1] - starts[joint]);
 }
@@ -104,6 +110,7 @@ std::span<const std::size_t> Mirror::unpaired() const {
 }
 
 void Mirror::apply(const LocalPose& pose, LocalPose& mirrored) const noexcept {
+    assert(&pose != &mirrored && pose.values_.size() == mirrored.values_.size());
     const runtime::PoseLayout& layout = pose.library_->layout;
     const float* from = pose.values_.data();
     float* to = mirrored.values_.data();

@@ -1,11 +1,11 @@
 // The arithmetic of interpolation, with a track in each lane.
 //
 // Unlike the codec's kernels these fuse multiplies and estimate roots, so the last digits differ between processors.
-#if defined(CUBEWARP_BLEND_INL) == defined(HWY_TARGET_TOGGLE)
-#ifdef CUBEWARP_BLEND_INL
-#undef CUBEWARP_BLEND_INL
+#if defined(CUBEWARP_INTERPOLATE_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef CUBEWARP_INTERPOLATE_INL
+#undef CUBEWARP_INTERPOLATE_INL
 #else
-#define CUBEWARP_BLEND_INL
+#define CUBEWARP_INTERPOLATE_INL
 #endif
 
 #include <array>
@@ -32,12 +32,18 @@ HWY_INLINE Floats refine_inverse_root(Floats x, Floats root) {
     return Mul(Mul(root, Set(floats, 0.5F)), NegMulAdd(Mul(x, root), root, Set(floats, 3)));
 }
 
-// The estimate has 8 bits on Arm, 14 with AVX-512, and otherwise 11.
+// The bits that are right in the processor's estimate of an inverse root.
+#if HWY_ARCH_ARM
+constexpr int estimated_root_bits = 8;
+#else
+constexpr int estimated_root_bits = HWY_TARGET <= HWY_AVX3 ? 14 : 11;
+#endif
+
+// Right to at least `bits` bits.
 template <int bits = 22>
 HWY_INLINE Floats inverse_root(Floats x) {
     Floats root = ApproximateReciprocalSqrt(x);
-    for (int right = HWY_ARCH_ARM ? 8 : HWY_TARGET <= HWY_AVX3 ? 14 : 11; right < bits; right *= 2)
-        root = refine_inverse_root(x, root);
+    for (int right = estimated_root_bits; right < bits; right *= 2) root = refine_inverse_root(x, root);
     return root;
 }
 
@@ -55,6 +61,9 @@ HWY_INLINE Floats arc_weight(Floats t, Floats x) {
     return Mul(t, sum);
 }
 
+// The longest arc has x = -1, where each term is under half the one before it.
+constexpr int long_arc_terms = 17;
+
 // For keys of any length, and any distance apart. The result is of unit length.
 HWY_INLINE Quats long_slerp(const Quats& a, const Quats& b, Floats t) {
     const Floats one = Set(floats, 1);
@@ -63,7 +72,8 @@ HWY_INLINE Quats long_slerp(const Quats& a, const Quats& b, Floats t) {
     const Floats cosine = Mul(Mul(fused_dot(a, b), a_scale), b_scale);
     const Floats x = Sub(Abs(cosine), one);
     const Floats short_way = IfThenElse(Lt(cosine, Zero(floats)), Neg(b_scale), b_scale);
-    return weighted_sum(a, Mul(a_scale, arc_weight<17>(Sub(one, t), x)), b, Mul(short_way, arc_weight<17>(t, x)));
+    return weighted_sum(a, Mul(a_scale, arc_weight<long_arc_terms>(Sub(one, t), x)), b,
+                        Mul(short_way, arc_weight<long_arc_terms>(t, x)));
 }
 
 // The weights of a cubic segment's start, its out-tangent, the next in-tangent and its end.

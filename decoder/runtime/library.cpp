@@ -1,3 +1,5 @@
+// Chooses the joints, lays out their pose, and packs every clip against it. A joint is a node that a clip moves or a
+// skin uses, or the opposite of one.
 #include "decoder/runtime/library.hpp"
 
 #include <algorithm>
@@ -11,7 +13,7 @@ namespace {
 // The values of a pose that a clip's tracks write.
 std::vector<bool> tracked_values(const PackedClip& clip) {
     std::vector<bool> tracked(clip.constants.size());
-    for (const Chunk& chunk : clip.chunks) {
+    for (const RotationChunk& chunk : clip.chunks) {
         for (const std::uint32_t place : std::span(chunk.places).first(chunk.count))
             std::fill_n(tracked.begin() + place, 4, true);
     }
@@ -62,7 +64,7 @@ Library::Library(const Document& document, const Scene& scene) : rig(scene), joi
     }
 
     layout.joints = joints.size();
-    rest.resize(10 * joints.size());
+    rest.resize(layout.scale(joints.size()));  // The weights follow the last scale.
     for (std::size_t joint = 0; joint < joints.size(); ++joint) {
         const Node& node = scene.nodes[joints[joint].node];
         std::ranges::copy(narrow(scalar::normalise(node.rotation)), &rest[PoseLayout::rotation(joint)]);

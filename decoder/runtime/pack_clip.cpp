@@ -1,6 +1,10 @@
+// A constant track becomes part of the clip's constants. Moving rotations are grouped by timeline, sorted by how wide
+// their digits are, and cut into chunks of one vector's worth, so that a chunk seldom pays for one wide track. Every
+// other track becomes columns of floats.
 #include "decoder/runtime/pack_clip.hpp"
 
 #include <algorithm>
+#include <cassert>
 #include <cstring>
 #include <tuple>
 
@@ -18,6 +22,7 @@ struct RotationTrack : DigitRun {
     std::uint32_t place, timeline;
     bool cubic;
 
+    // Whether the digits, counted from the reference, are signed numbers of these widths on one chart.
     bool fits(const std::array<int, 3>& widths) const {
         for (std::size_t axis = 0; axis < 3; ++axis) {
             const std::int64_t low = grid->origin[axis] / 2;
@@ -33,11 +38,12 @@ struct RotationTrack : DigitRun {
 
     KeyKind kind() const {
         if (grid == nullptr) return KeyKind::floats;
-        return fits({11, 11, 10}) ? KeyKind::narrow : fits({16, 16, 16}) ? KeyKind::wide : KeyKind::charted;
+        if (fits({11, 11, 10})) return KeyKind::narrow;
+        return fits({16, 16, 16}) ? KeyKind::wide : KeyKind::charted;
     }
 };
 
-void set_lane(Chunk& chunk, std::size_t lane, const RotationTrack& track) {
+void set_lane(RotationChunk& chunk, std::size_t lane, const RotationTrack& track) {
     chunk.places[lane] = track.place;
     chunk.timelines[lane] = track.timeline;
     const Quat reference = narrow(track.reference());
@@ -49,8 +55,8 @@ void set_lane(Chunk& chunk, std::size_t lane, const RotationTrack& track) {
     for (std::size_t axis = 0; axis < 3; ++axis) chunk.offsets[axis][lane] = expansion.half_origin[axis];
 }
 
-void write_key(const Chunk& chunk, const RotationTrack& track, std::size_t key, std::uint8_t* row, std::size_t lane,
-               std::size_t lanes) {
+void write_key(const RotationChunk& chunk, const RotationTrack& track, std::size_t key, std::uint8_t* row,
+               std::size_t lane, std::size_t lanes) {
     std::size_t offset = 0;
     const auto put = [&](auto field) {
         std::memcpy(row + offset * lanes + sizeof field * lane, &field, sizeof field);
@@ -64,9 +70,12 @@ void write_key(const Chunk& chunk, const RotationTrack& track, std::size_t key, 
             const std::int32_t origin = chunk.kind == KeyKind::charted ? 0 : track.grid->origin[axis] / 2;
             return static_cast<std::uint32_t>(digits.axis[axis] + origin) & ((1U << bits) - 1);
         };
-        put(chunk.kind == KeyKind::narrow ? field(0, 11) | field(1, 11) << 11 | field(2, 10) << 22
-                                          : field(0, 16) | field(1, 16) << 16);
-        if (chunk.kind != KeyKind::narrow) put(static_cast<std::uint16_t>(field(2, 16)));
+        if (chunk.kind == KeyKind::narrow) {
+            put(field(0, 11) | field(1, 11) << 11 | field(2, 10) << 22);
+        } else {
+            put(field(0, 16) | field(1, 16) << 16);
+            put(static_cast<std::uint16_t>(field(2, 16)));
+        }
         if (chunk.kind == KeyKind::charted) put(static_cast<std::uint8_t>(digits.chart));
     }
     if (!track.cubic) return;
@@ -79,7 +88,8 @@ void write_key(const Chunk& chunk, const RotationTrack& track, std::size_t key, 
 
 // The tracks are in order of kind, and the last one's can hold the rest.
 void add_chunk(std::span<const RotationTrack> tracks, std::size_t spare, PackedClip& clip) {
-    Chunk& chunk = clip.chunks.emplace_back();
+    assert(!tracks.empty() && tracks.size() <= chunk_lanes);
+    RotationChunk& chunk = clip.chunks.emplace_back();
     chunk.count = static_cast<std::uint32_t>(tracks.size());
     chunk.kind = tracks.back().kind();
     chunk.cubic = tracks.back().cubic;
@@ -90,7 +100,8 @@ void add_chunk(std::span<const RotationTrack> tracks, std::size_t spare, PackedC
     for (std::size_t lane = 0; lane < tracks.size(); ++lane) {
         set_lane(chunk, lane, tracks[lane]);
         const std::size_t count = clip.timelines[tracks[lane].timeline].times.size();
-        const std::size_t row_size = chunk.row_size = static_cast<std::uint32_t>(lanes * chunk.bytes_per_key());
+        chunk.row_size = static_cast<std::uint32_t>(lanes * chunk.bytes_per_key());
+        const std::size_t row_size = chunk.row_size;
         chunk.starts[lane] = lane % lanes != 0 ? chunk.starts[0] : static_cast<std::uint32_t>(clip.rows.size());
         if (clip.rows.size() + count * row_size > std::numeric_limits<std::uint32_t>::max())
             throw Error("", "one clip would take over 4 GiB");
@@ -106,8 +117,8 @@ void add_chunks(std::span<const RotationTrack> tracks, std::size_t spare, Packed
     for (const RotationTrack& track : tracks) ++sharing[track.timeline];
     std::map<std::tuple<bool, bool, std::size_t>, std::vector<RotationTrack>> groups;
     for (const RotationTrack& track : tracks) {
-        groups[{track.cubic, track.grid == nullptr, sharing[track.timeline] < least_sharing ? none : track.timeline}]
-            .push_back(track);
+        const std::size_t timeline = sharing[track.timeline] < least_sharing ? none : track.timeline;
+        groups[{track.cubic, track.grid == nullptr, timeline}].push_back(track);
     }
     for (auto& entry : groups) {
         std::ranges::stable_sort(entry.second, {}, &RotationTrack::kind);
@@ -119,6 +130,13 @@ void add_chunks(std::span<const RotationTrack> tracks, std::size_t spare, Packed
     }
     clip.rows.resize(clip.rows.size() + chunk_lanes * sizeof(float));
     clip.rows.shrink_to_fit();
+}
+
+// Where a joint's translation, scale or weights start in a pose.
+std::size_t place_of_floats(const PoseLayout& layout, Path path, std::size_t joint) {
+    assert(path != Path::rotation);
+    if (path == Path::weights) return layout.weight_starts[joint];
+    return path == Path::scale ? layout.scale(joint) : layout.translation(joint);
 }
 
 // Each component is a track of its own, so one that never changes costs nothing.
@@ -182,9 +200,7 @@ PackedClip pack_clip(const Document& document, const Scene& scene, const Clip& c
             continue;
         }
         if (channel.path != Path::rotation && channel.path != Path::weights && curve.is_constant<3>()) {
-            std::ranges::copy(
-                curve.key_vector(0),
-                &packed.constants[channel.path == Path::scale ? layout.scale(joint) : layout.translation(joint)]);
+            std::ranges::copy(curve.key_vector(0), &packed.constants[place_of_floats(layout, channel.path, joint)]);
             continue;
         }
 
@@ -201,9 +217,7 @@ PackedClip pack_clip(const Document& document, const Scene& scene, const Clip& c
             rotations.push_back({find_digits(document, values, cubic, cache), &values,
                                  static_cast<std::uint32_t>(PoseLayout::rotation(joint)), entry->second, cubic});
         } else {
-            const std::size_t place = channel.path == Path::weights ? layout.weight_starts[joint]
-                                      : channel.path == Path::scale ? layout.scale(joint)
-                                                                    : layout.translation(joint);
+            const std::size_t place = place_of_floats(layout, channel.path, joint);
             floats.add(values, times.count, cubic, place, entry->second, packed.constants);
         }
     }

@@ -42,17 +42,18 @@ constexpr std::size_t key_size(KeyKind kind) {
 
 // A row holds one key of several tracks, as a plane for each field. The size of the field that starts at an offset:
 constexpr std::size_t field_size(KeyKind kind, std::size_t offset) {
-    return kind == KeyKind::floats || offset < 4 || offset >= key_size(kind) ? 4 : offset == 4 ? 2 : 1;
+    if (kind == KeyKind::floats || offset < 4 || offset >= key_size(kind)) return 4;
+    return offset == 4 ? 2 : 1;
 }
 
 constexpr std::size_t tangents_size = 32;  // A cubic key's in- and out-tangent follow it, relative to the reference.
-constexpr std::size_t chunk_lanes = 16;
+constexpr std::size_t chunk_lanes = 16;    // The floats in the widest vector.
 
 template <class T>
 using ByLane = std::array<T, chunk_lanes>;
 
 // Rotation tracks that are sampled together, one in each lane.
-struct alignas(64) Chunk {
+struct alignas(64) RotationChunk {
     // With n the digit (plus its offset, if charted), the warped coordinate is cubic * n^3 + linear * n.
     ByLane<float> cubic_terms{}, linear_terms{};
     std::array<ByLane<float>, 4> reference{};
@@ -85,7 +86,7 @@ struct PackedClip {
     std::vector<float> constants;
 
     std::vector<Timeline> timelines;
-    std::vector<Chunk> chunks;
+    std::vector<RotationChunk> chunks;
     std::vector<std::uint8_t> rows;  // With room for a vector to be loaded at any key.
     std::vector<FloatTracks> floats;
 

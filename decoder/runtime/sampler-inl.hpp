@@ -33,6 +33,7 @@ struct KeyRow {
     }
 };
 
+// Finds the keys on either side of the time, starting from where the moment was last.
 HWY_INLINE void seek(const runtime::Timeline& timeline, double seconds, runtime::Moment& moment) {
     const float* times = timeline.times.data();
     const std::size_t last = timeline.times.size() - 1;
@@ -52,9 +53,9 @@ HWY_INLINE void seek(const runtime::Timeline& timeline, double seconds, runtime:
 // The two keys of each lane of a chunk whose tracks have their own times.
 struct alignas(64) GatheredKeys {
     runtime::ByLane<float> fractions{}, durations{};
-    std::array<std::array<std::uint8_t, runtime::chunk_lanes*(16 + runtime::tangents_size)>, 2> rows{};
+    std::array<std::array<std::uint8_t, runtime::chunk_lanes*(sizeof(Quat) + runtime::tangents_size)>, 2> rows{};
 
-    HWY_NOINLINE GatheredKeys(const runtime::PackedClip& clip, const runtime::Chunk& chunk,
+    HWY_NOINLINE GatheredKeys(const runtime::PackedClip& clip, const runtime::RotationChunk& chunk,
                               const runtime::Moment* moments) {
         const std::size_t size = chunk.bytes_per_key();
         for (std::size_t lane = 0; lane < chunk.count; ++lane) {
@@ -67,9 +68,14 @@ struct alignas(64) GatheredKeys {
                 for (std::size_t offset = 0; offset < size; offset += runtime::field_size(chunk.kind, offset)) {
                     const std::size_t field = runtime::field_size(chunk.kind, offset);
                     std::uint8_t* target = &rows[side][offset * runtime::chunk_lanes + field * lane];
-                    field == 4   ? std::memcpy(target, key + offset, 4)
-                    : field == 2 ? std::memcpy(target, key + offset, 2)
-                                 : std::memcpy(target, key + offset, 1);
+                    // A copy of a constant size is one move, where any other is a call.
+                    if (field == 4) {
+                        std::memcpy(target, key + offset, 4);
+                    } else if (field == 2) {
+                        std::memcpy(target, key + offset, 2);
+                    } else {
+                        *target = key[offset];
+                    }
                 }
             }
         }
@@ -78,7 +84,7 @@ struct alignas(64) GatheredKeys {
 
 // The keys on either side of a moment, for a vector's worth of a chunk's tracks.
 struct Segments {
-    const runtime::Chunk& chunk;
+    const runtime::RotationChunk& chunk;
     std::size_t lane;
     KeyRow from, to;
 
@@ -141,11 +147,14 @@ class RotationSampler {
     // Two short loops over a few chunks let the processor overlap them, where one long chain would leave it waiting.
     HWY_INLINE void sample(float* HWY_RESTRICT pose) {
         HWY_ALIGN std::array<QuatPlanes, 4> blended;
-        for (std::span<const runtime::Chunk> rest = clip_.chunks; !rest.empty();) {
+        for (std::span<const runtime::RotationChunk> rest = clip_.chunks; !rest.empty();) {
             const std::size_t count = std::min(rest.size(), blended.size());
             for (std::size_t i = 0; i < count; ++i) {
-                HWY_LIKELY(rest[i].shares_rows) ? blend_shared(rest[i], blended[i])
-                                                : blend_gathered(rest[i], blended[i]);
+                if (HWY_LIKELY(rest[i].shares_rows)) {
+                    blend_shared(rest[i], blended[i]);
+                } else {
+                    blend_gathered(rest[i], blended[i]);
+                }
             }
             for (std::size_t i = 0; i < count; ++i) {
                 for_each_vector(rest[i], [&](std::size_t lane) HWY_ATTR {
@@ -160,7 +169,7 @@ class RotationSampler {
     using Timing = typename Method::Timing;
 
     template <class Work>
-    static HWY_INLINE void for_each_vector(const runtime::Chunk& chunk, Work work) {
+    static HWY_INLINE void for_each_vector(const runtime::RotationChunk& chunk, Work work) {
         std::size_t lane = 0;
         do {
             work(lane);
@@ -168,7 +177,7 @@ class RotationSampler {
         } while (Lanes(floats) < runtime::chunk_lanes && lane < chunk.count);
     }
 
-    HWY_INLINE void blend_shared(const runtime::Chunk& chunk, QuatPlanes& blended) {
+    HWY_INLINE void blend_shared(const runtime::RotationChunk& chunk, QuatPlanes& blended) {
         if (const runtime::Moment* moment = &moments_[chunk.timelines[0]]; moment != timed_) {
             timed_ = moment;
             timing_ = Timing(Set(floats, moment->fraction), Set(floats, moment->duration));
@@ -181,7 +190,7 @@ class RotationSampler {
         });
     }
 
-    HWY_INLINE void blend_gathered(const runtime::Chunk& chunk, QuatPlanes& blended) const {
+    HWY_INLINE void blend_gathered(const runtime::RotationChunk& chunk, QuatPlanes& blended) const {
         const GatheredKeys keys(clip_, chunk, moments_);
         const KeyRow from{keys.rows[0].data(), runtime::chunk_lanes};
         const KeyRow to{keys.rows[1].data(), runtime::chunk_lanes};

@@ -1,3 +1,5 @@
+// Interpolates keys as points of the cube, straight from their digits. Neither key is ever made into a unit quaternion:
+// only the result is.
 #include "decoder/runtime/sampler.hpp"
 
 #undef HWY_TARGET_INCLUDE
@@ -12,12 +14,12 @@ HWY_BEFORE_NAMESPACE();
 namespace cubewarp::HWY_NAMESPACE {
 namespace {
 
-using runtime::Chunk;
 using runtime::KeyKind;
+using runtime::RotationChunk;
 
 // A point of the cube: not of unit length, and relative to its track's reference.
 template <KeyKind kind>
-HWY_INLINE Quats load_key(const Chunk& chunk, KeyRow row, std::size_t lane) {
+HWY_INLINE Quats load_key(const RotationChunk& chunk, KeyRow row, std::size_t lane) {
     if constexpr (kind == KeyKind::floats) return row.load_quats(0, lane);
     const Ints word = row.load<std::int32_t>(0, lane);
     std::array<Ints, 3> digits;
@@ -52,7 +54,9 @@ struct CubeMethod {
         Floats t, duration, ratio_base, ratio_slope;
 
         HWY_INLINE Timing(Floats fraction, Floats seconds) : t(fraction), duration(seconds) {
-            const Floats odds = Div(t, Max(Sub(Set(floats, 1), t), Set(floats, 1e-7F)));
+            // The floor keeps the ratio finite at the very end of a segment. It is about a float's spacing there.
+            constexpr float least_remainder = 1e-7F;
+            const Floats odds = Div(t, Max(Sub(Set(floats, 1), t), Set(floats, least_remainder)));
             ratio_slope = Mul(odds, MulSub(t, Set(floats, 2.0F / 3), Set(floats, 1.0F / 3)));
             ratio_base = Sub(odds, ratio_slope);
         }
@@ -94,7 +98,7 @@ struct CubeMethod {
         return blend_keys<KeyKind::floats>(at, timing);
     }
 
-    static HWY_INLINE Quats finish(const Chunk& chunk, std::size_t lane, const Quats& p) {
+    static HWY_INLINE Quats finish(const RotationChunk& chunk, std::size_t lane, const Quats& p) {
         const Quats r = load_planes(chunk.reference, lane);
         const Floats scale = inverse_root(fused_dot(p, p));
         return {Mul(scale, MulAdd(r.w, p.x, MulAdd(r.x, p.w, MulSub(r.y, p.z, Mul(r.z, p.y))))),

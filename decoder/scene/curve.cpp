@@ -1,3 +1,5 @@
+// The parts of a Curve that are not worth inlining: the search for a segment, and blends of other things than
+// rotations.
 #include "decoder/scene/curve.hpp"
 
 #include <cmath>
@@ -24,7 +26,9 @@ void Curve::find_segment(double at) {
     std::size_t stride = 1;
     const auto advance = [&] { return key_ + stride < count_ && time(key_ + stride) <= at; };
     for (; advance(); stride *= 2) key_ += stride;
-    for (stride /= 2; stride > 0; stride /= 2) key_ += advance() ? stride : 0;
+    for (stride /= 2; stride > 0; stride /= 2) {
+        if (advance()) key_ += stride;
+    }
     start_ = time(key_);
     end_ = key_ + 1 < count_ ? time(key_ + 1) : for_ever;
     duration_ = interpolation_ == Interpolation::step ? for_ever : end_ - start_;

@@ -24,14 +24,16 @@ inline Vec4 slerp(const Vec4& a, const Vec4& b, double fraction) {
     // At the middle, the chord points the same way as the arc.
     if (fraction == 0.5) return mix(a, 1, b, b_scale);
     const double cosine = dot(a, b) * b_scale / dot(a, a);
-    if (cosine < 0.995) {
+    constexpr double series_cosine = 0.995;  // Keys 11 degrees apart.
+    if (cosine < series_cosine) {
         const double arc = std::acos(cosine);
         return mix(a, std::sin((1 - fraction) * arc), b, std::sin(fraction * arc) * b_scale);
     }
     // Most arcs are short, and a series for sin(t arc) / sin(arc) in the cosine is then right to eleven digits.
     const auto weight = [x = cosine - 1](double t) {
-        return t * (1 + (t * t - 1) * x * (1.0 / 3) *
-                            (1 + (t * t - 4) * x * (1.0 / 10) * (1 + (t * t - 9) * x * (1.0 / 21))));
+        const double third = 1 + (t * t - 9) * x * (1.0 / 21);
+        const double second = 1 + (t * t - 4) * x * (1.0 / 10) * third;
+        return t * (1 + (t * t - 1) * x * (1.0 / 3) * second);
     };
     return mix(a, weight(1 - fraction), b, weight(fraction) * b_scale);
 }

@@ -1,3 +1,4 @@
+// A node's three attributes may be missing, of the wrong type, or of different lengths. The longest sets the count.
 #include "decoder/scene/instances.hpp"
 
 #include <algorithm>

@@ -1,13 +1,16 @@
+// The fitters judge digits by running the decoder's own kernel on them, so what they measure is what a player gets.
 #include "encoder/codec/coded_track.hpp"
 
 #include <algorithm>
 #include <array>
+#include <cassert>
 
 #include "decoder/codec/expand.hpp"
 
 namespace cubewarp {
 
 void decode_rotations(const Grid& grid, std::span<const Digits> digits, Format format, std::span<Quat> rotations) {
+    assert(rotations.size() >= digits.size());
     const Expansion expansion(grid, Mode::rotations, format);
     DigitBatch batch{};
     alignas(4) std::array<std::array<std::int16_t, 4>, DigitBatch::capacity> shorts;

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "decoder/codec/grid.hpp"
+#include "decoder/codec/modes.hpp"
 #include "decoder/codec/stream/span.hpp"
 
 namespace cubewarp {

@@ -1,6 +1,9 @@
+// A frame is a rotation and a handedness, so it is coded as a rotation whose sign bit holds the handedness. A mesh's
+// frames point every way, so only grids that cover the whole cube are tried, and the frames themselves pick among them.
 #include "encoder/codec/fit_frames.hpp"
 
 #include <algorithm>
+#include <cassert>
 #include <limits>
 
 #include "encoder/codec/search.hpp"
@@ -11,6 +14,7 @@ namespace {
 
 // The chart's sign bit is spent on handedness, so the search itself sees four charts.
 Misses search_frames(const FrameSet& frames, CodedTrack& track) {
+    assert(frames.left_handed.size() == frames.rotations.size());
     Grid unsigned_grid = track.grid;
     unsigned_grid.charts = 4;
     const Misses misses = find_nearest(unsigned_grid, frames.rotations, track.digits);
@@ -21,7 +25,7 @@ Misses search_frames(const FrameSet& frames, CodedTrack& track) {
 }
 
 bool is_within(const FrameSet& frames, const CodedTrack& track, double max_error_degrees) {
-    const double limit = miss_of(max_error_degrees) * (1 - 1e-6);
+    const double limit = miss_of(max_error_degrees) * frame_miss_margin;
     for (std::size_t i = 0; i < track.digits.size(); ++i) {
         if (frame_miss(widen(frames.rotations[i]), scalar::rotation(track.grid, track.digits[i])) > limit) return false;
     }
@@ -38,7 +42,7 @@ std::optional<CodedTrack> fit_frames_to_grid(const FrameSet& frames, const Grid&
 std::array<Grid, 3> frame_grids(unsigned bits) {
     std::uint32_t levels = 3;
     while (code_bits(centred_grid(levels + 1, 8)) <= bits) ++levels;
-    const std::uint32_t odd = (levels - 1) | 1;
+    const std::uint32_t odd = (levels - 1) | 1;  // The largest odd number up to `levels`.
     return {end_inclusive_grid(odd, 8), centred_grid(odd, 8), centred_grid(levels, 8)};
 }
 
@@ -69,7 +73,10 @@ CodedTrack fit_frames_to_bits(const FrameSet& frames, unsigned bits) {
     for (const Grid& grid : frame_grids(bits)) {
         track.grid = grid;
         const double sum = search_frames(frames, track).sum;
-        if (sum < least) least = sum, best = grid;
+        if (sum < least) {
+            least = sum;
+            best = grid;
+        }
     }
     if (track.grid != best) {
         track.grid = best;
@@ -81,7 +88,8 @@ CodedTrack fit_frames_to_bits(const FrameSet& frames, unsigned bits) {
 std::optional<CodedTrack> fit_frames_to_error(const FrameSet& frames, double max_error_degrees, Layout layout) {
     if (layout == Layout::stream) {
         // An axis-aligned frame is no farther from its lattice point than a float's rounding.
-        const double aligned_degrees = std::min(max_error_degrees, 1e-4);
+        constexpr double float_rounding_degrees = 1e-4;
+        const double aligned_degrees = std::min(max_error_degrees, float_rounding_degrees);
         if (auto track = fit_frames_to_grid(frames, end_inclusive_grid(3, 8), aligned_degrees)) return track;
         if (auto track = fit_scattered_frames(frames, max_error_degrees)) return track;
     }

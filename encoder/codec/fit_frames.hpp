@@ -26,6 +26,9 @@ CodedTrack fit_frames_to_bits(const FrameSet& frames, unsigned bits);
 // If all the frames are axis-aligned, they come back exactly.
 std::optional<CodedTrack> fit_frames_to_error(const FrameSet& frames, double max_error_degrees, Layout layout);
 
+// Aims just under a limit on frame_miss(), which miss_of() has rounded to a float.
+constexpr double frame_miss_margin = 1 - 1e-6;
+
 // The larger miss (see miss_of) of a frame's normal and its tangent. A turn about either leaves that one in place.
 // Lengths and signs do not matter.
 inline double frame_miss(const Vec4& a, const Vec4& b) {

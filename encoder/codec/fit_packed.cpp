@@ -1,6 +1,10 @@
+// Most tracks stay in a small part of the sphere, so a small window of a fine lattice holds them in few bits. The
+// fitter lists a few places where a grid could sit. For a width of code it takes the one that allows the finest
+// lattice, and it widens the code a bit at a time until every key is near enough to one.
 #include "encoder/codec/fit_packed.hpp"
 
 #include <algorithm>
+#include <cassert>
 #include <cmath>
 #include <vector>
 
@@ -11,14 +15,11 @@
 namespace cubewarp {
 namespace {
 
-// Nearest codes miss by at most this many degrees, divided by the resolution.
-constexpr double covering_degrees = 136;
-
 // Finer than this, a float's own rounding is most of the error.
 constexpr std::uint32_t finest_resolution = 1U << 20;
 
 // Where a grid sits: on the whole cube, or in a box on one chart around a reference.
-struct Placement {
+struct GridPlacement {
     std::uint32_t charts = 1;
     LatticePoint reference;
     Vec3 low{}, high{};
@@ -31,14 +32,16 @@ struct Placement {
         Grid window{resolution, {}, {}, 1, reference};
         for (std::size_t axis = 0; axis < 3; ++axis) {
             // The nearest code is never on the far side of a cell that a key has barely entered.
-            const double first = std::floor(low[axis] * resolution / 2 + 0.25);
-            const double last = std::ceil(high[axis] * resolution / 2 - 0.25);
+            constexpr double barely = 0.25;
+            const double first = std::floor(low[axis] * resolution / 2 + barely);
+            const double last = std::ceil(high[axis] * resolution / 2 - barely);
             window.origin[axis] = 2 * static_cast<std::int32_t>(first);
             window.levels[axis] = static_cast<std::uint32_t>(last - first) + 1;
         }
         return window;
     }
 
+    // By bisection on the resolution.
     Grid finest_grid(unsigned bits) const {
         std::uint32_t fits = 1;
         for (std::uint32_t step = finest_resolution / 2; step > 0; step /= 2) {
@@ -49,10 +52,12 @@ struct Placement {
     }
 };
 
-std::optional<Placement> box_around(std::span<const Quat> keys, const LatticePoint& reference, Signs signs) {
+// Nothing if some key is beyond the reach of the reference's chart.
+std::optional<GridPlacement> box_around(std::span<const Quat> keys, const LatticePoint& reference, Signs signs) {
+    // The format stops at x = 2, and a window is rounded outwards.
     constexpr double reach = scalar::warp(1.9);
     const Vec4 inverse = conjugate(scalar::cube_point(reference));
-    Placement box{1, reference, {reach, reach, reach}, {-reach, -reach, -reach}};
+    GridPlacement box{1, reference, {reach, reach, reach}, {-reach, -reach, -reach}};
     for (const Quat& key : keys) {
         const Vec4 q = scalar::multiply(inverse, widen(key));
         if (signs != Signs::free && q[3] < 0) return std::nullopt;
@@ -70,9 +75,10 @@ std::optional<Placement> box_around(std::span<const Quat> keys, const LatticePoi
 }
 
 // Only this keeps the exact zeros and right angles that a run of half turns depends on.
-const Placement cube_for_half_turns{8, {}, {}, {}, true};
+const GridPlacement cube_for_half_turns{8, {}, {}, {}, true};
 
-std::vector<Placement> placements(std::span<const Quat> keys, Signs signs) {
+std::vector<GridPlacement> placements(std::span<const Quat> keys, Signs signs) {
+    assert(!keys.empty());
     Vec4 mean = widen(keys.front());
     const Quat* identity = nullptr;
     for (const Quat& key : keys) {
@@ -87,7 +93,7 @@ std::vector<Placement> placements(std::span<const Quat> keys, Signs signs) {
     references.front().steps = {};
     if (identity == nullptr) references.push_back(scalar::nearest_point(mean, finest_resolution - 1));
 
-    std::vector<Placement> found;
+    std::vector<GridPlacement> found;
     for (const LatticePoint& reference : references) {
         if (const auto box = box_around(keys, reference, signs)) found.push_back(*box);
     }
@@ -95,21 +101,21 @@ std::vector<Placement> placements(std::span<const Quat> keys, Signs signs) {
     return found;
 }
 
-Grid finest_grid(std::span<const Placement> choices, unsigned bits) {
+Grid finest_grid(std::span<const GridPlacement> choices, unsigned bits) {
     Grid finest;
-    for (const Placement& placement : choices) {
+    for (const GridPlacement& placement : choices) {
         const Grid grid = placement.finest_grid(bits);
         if (is_valid(grid) && code_bits(grid) <= bits && grid.resolution > finest.resolution) finest = grid;
     }
     return finest;
 }
 
-// Gives up at the first stretch of keys that misses, so a grid that is too coarse costs little on a long track.
+// Gives up at the first batch of keys that misses, so a grid that is too coarse costs little on a long track.
 bool search_within(std::span<const Quat> keys, double max_error_degrees, CodedTrack& track) {
-    constexpr std::size_t stretch = 1024;
+    constexpr std::size_t batch_size = 1024;
     const float limit = miss_of(std::max(0.0, max_error_degrees - search_blur_degrees));
-    for (std::size_t first = 0; first < keys.size(); first += stretch) {
-        const std::size_t count = std::min(stretch, keys.size() - first);
+    for (std::size_t first = 0; first < keys.size(); first += batch_size) {
+        const std::size_t count = std::min(batch_size, keys.size() - first);
         const auto digits = std::span(track.digits).subspan(first, count);
         if (find_nearest(track.grid, keys.subspan(first, count), digits).largest > limit) return false;
     }
@@ -119,17 +125,18 @@ bool search_within(std::span<const Quat> keys, double max_error_degrees, CodedTr
 }  // namespace
 
 double whole_cube_degrees(unsigned bits, Signs signs) {
-    return covering_degrees / Placement{signs == Signs::free ? 4U : 8U, {}, {}, {}}.finest_grid(bits).resolution;
+    return covering_degrees / GridPlacement{signs == Signs::free ? 4U : 8U, {}, {}, {}}.finest_grid(bits).resolution;
 }
 
 std::optional<CodedTrack> fit_to_error(std::span<const Quat> keys, const TrackGoal& goal) {
     const bool steer = goal.signs == Signs::linear && has_half_turns(keys, goal.max_error_degrees);
-    const std::vector<Placement> choices = steer ? std::vector{cube_for_half_turns} : placements(keys, goal.signs);
+    const std::vector<GridPlacement> choices = steer ? std::vector{cube_for_half_turns} : placements(keys, goal.signs);
 
     // A few keys can be lucky on a grid that is coarser than the bound asks for, so start from one.
-    const double coarse = std::clamp(0.5 * covering_degrees / goal.max_error_degrees, 3.0, 1.0 * finest_resolution);
+    constexpr double luck = 0.5;
+    const double coarse = std::clamp(luck * covering_degrees / goal.max_error_degrees, 3.0, 1.0 * finest_resolution);
     unsigned bits = max_code_bits;
-    for (const Placement& placement : choices) {
+    for (const GridPlacement& placement : choices) {
         const Grid grid = placement.grid(static_cast<std::uint32_t>(coarse));
         if (is_valid(grid)) bits = std::min(bits, code_bits(grid));
     }

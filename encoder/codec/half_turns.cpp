@@ -1,5 +1,8 @@
+// The segments are visited in order. Where one has been reversed, its end moves to another code within the allowed
+// error, or failing that its start does.
 #include "encoder/codec/half_turns.hpp"
 
+#include <cassert>
 #include <limits>
 #include <vector>
 
@@ -26,6 +29,7 @@ bool share_no_axis(const Quat& a, const Quat& b) {
 // Codes spread through the ball of allowed error. Searching for each, where stepping digits would do, lets them
 // cross to another chart.
 std::vector<Digits> codes_around(const Grid& grid, const Quat& key, double max_error_degrees) {
+    // The ball is sampled at this many points along its radius, which makes about 500 in all.
     constexpr int reach = 5;
     const double step = max_error_degrees / (2 * degrees_per_radian * reach);
     std::vector<Quat> points;
@@ -91,7 +95,10 @@ class Steering {
             if (bound_after && !keeps_direction(i, values[k], after)) continue;
             // In a run of half turns, whatever one falls short by is passed on to all the rest.
             const double cost = turn_before && turns_after(i) ? dot(before, values[k]) : error;
-            if (cost < best) best = cost, track_.digits[i] = choices[k];
+            if (cost < best) {
+                best = cost;
+                track_.digits[i] = choices[k];
+            }
         }
         return std::isfinite(best);
     }
@@ -99,7 +106,7 @@ class Steering {
     std::span<const Quat> keys_;
     TrackGoal goal_;
     CodedTrack& track_;
-    double margin_;
+    double margin_;  // The least dot product for a segment that was not clear of zero in the source.
 };
 
 }  // namespace
@@ -112,6 +119,7 @@ bool has_half_turns(std::span<const Quat> keys, double max_error_degrees) {
 }
 
 bool steer_half_turns(std::span<const Quat> keys, const TrackGoal& goal, CodedTrack& track) {
+    assert(track.digits.size() == keys.size());
     // A long run of exact half turns has no room for a margin on each. Without one it is as safe as its source was.
     for (const double margin : {safe_dot(goal.format), 0.0}) {
         CodedTrack steered = track;

@@ -1,3 +1,4 @@
+// Both layouts hold digits, so a payload is read as far as those and written again. Nothing is quantised twice.
 #include "encoder/codec/relayout.hpp"
 
 #include "decoder/codec/digits.hpp"
@@ -15,7 +16,8 @@ std::optional<std::vector<std::uint8_t>> relayout(std::span<const std::uint8_t> 
     // The layouts share their header and its tangents, but for one flag.
     const auto shared = payload.first(reader.position());
     std::vector<std::uint8_t> result(shared.begin(), shared.end());
-    if (layout != header.info.layout) result[2] ^= payload_is_stream;
+    constexpr std::size_t flags_byte = 2;
+    if (layout != header.info.layout) result[flags_byte] ^= payload_is_stream;
     if (layout == Layout::stream) {
         write_stream(tracks, result);
     } else {

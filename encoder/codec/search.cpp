@@ -1,7 +1,10 @@
+// Each lane holds one key. The key is projected onto its face of the cube and unwarped, which gives the two digits that
+// bracket it on each axis. The eight codes that those make are then compared, with no division and no trigonometry.
 #include "encoder/codec/search.hpp"
 
 #include <algorithm>
 #include <array>
+#include <cassert>
 
 #include "decoder/math/angles.hpp"
 
@@ -51,6 +54,12 @@ HWY_INLINE Candidate nearer(const Candidate& a, const Candidate& b) {
             IfThenElse(RebindMask(ints, second), b.corner, a.corner)};
 }
 
+// The inverse warp need only land well inside the right cell, and each pass about doubles the digits that are right.
+HWY_INLINE int newton_passes_for(std::uint32_t resolution) {
+    if (resolution <= 512) return 1;
+    return resolution <= 65536 ? 2 : 3;
+}
+
 class Search {
   public:
     HWY_INLINE explicit Search(const Grid& grid)
@@ -59,10 +68,7 @@ class Search {
           has_reference_(!grid.reference.is_identity()),
           half_resolution_(0.5F * static_cast<float>(grid.resolution)),
           step_(1 / half_resolution_),
-          // The inverse warp need only land well inside the right cell.
-          newton_passes_(grid.resolution <= 512     ? 1
-                         : grid.resolution <= 65536 ? 2
-                                                    : 3) {}
+          newton_passes_(newton_passes_for(grid.resolution)) {}
 
     // Searches one vector of keys and returns their misses.
     HWY_INLINE Floats run(const Quat* keys, Digits* digits) const {
@@ -71,13 +77,14 @@ class Search {
         if (has_reference_) q = multiply(inverse_reference_, q);
         const Ints chart = choose_chart(q);
 
-        // Only a lone chart can see w near zero, and such a key is out of its reach whatever the digits.
-        const Floats scale = Div(Set(floats, 1), CopySignToAbs(Max(Abs(q.w), Set(floats, 1e-6F)), q.w));
+        const Floats least_w = Set(floats, static_cast<float>(least_projected_w));
+        const Floats scale = Div(Set(floats, 1), CopySignToAbs(Max(Abs(q.w), least_w), q.w));
         const Quats p{Mul(q.x, scale), Mul(q.y, scale), Mul(q.z, scale), Set(floats, 1)};
         const Floats length = squared_length(p);
         const Bracket x = bracket(0, p.x, length);
         const Bracket y = bracket(1, p.y, length);
         Bracket z = bracket(2, p.z, length);
+        // The constant 1 in w is part of every code's length, so one axis carries it.
         z.below.length = Add(z.below.length, p.w);
         z.above.length = Add(z.above.length, p.w);
 
@@ -177,7 +184,12 @@ Misses search_kernel(const Grid& grid, std::span<const Quat> keys, std::span<Dig
             std::copy_n(found.begin(), kept, &digits[first]);
             for (std::size_t i = 0; i < kept; ++i) sums[i] += group_misses[i];
         };
-        count == max_lanes ? keep(max_lanes) : keep(count);
+        // With a constant count, the usual case compiles to a few vector instructions.
+        if (count == max_lanes) {
+            keep(max_lanes);
+        } else {
+            keep(count);
+        }
     }
     misses.largest = GetLane(MaxOfLanes(floats, largest));
     for (const double lane : sums) misses.sum += lane;
@@ -193,6 +205,7 @@ namespace cubewarp {
 HWY_EXPORT(search_kernel);
 
 Misses find_nearest(const Grid& grid, std::span<const Quat> keys, std::span<Digits> digits) {
+    assert(digits.size() >= keys.size());
     return HWY_DYNAMIC_DISPATCH(search_kernel)(grid, keys, digits);
 }
 

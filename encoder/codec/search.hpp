@@ -9,6 +9,13 @@
 
 namespace cubewarp {
 
+// Nearest codes miss by at most this many degrees, divided by the resolution. The tests hold the search to it.
+constexpr double covering_degrees = 136;
+
+// Only a lone chart can see a w near zero, and such a key is out of its reach whatever the digits. So the search may
+// raise w to this, to keep its quotients finite.
+constexpr double least_projected_w = 1e-6;
+
 // Errors as misses: the squared sine of half the rotation angle (see miss_of).
 struct Misses {
     float largest = 0;

@@ -1,3 +1,5 @@
+// The search of search.cpp, one key at a time and in double precision. It tries each corner of the key's cell by
+// decoding it. The SIMD search is tested against it, and the fitters use it for the few keys that become references.
 #include <algorithm>
 #include <cmath>
 #include <limits>
@@ -14,16 +16,20 @@ struct ChartPoint {
     Vec3 x;
 };
 
+// The chart on which the rotation is nearest the centre, and its unwarped coordinates there.
 ChartPoint project(Vec4 q, std::uint32_t charts) {
     unsigned face = 0;
     if (charts > 1) {
         double largest = std::abs(q[3]);
         for (unsigned k = 0; k < 3; ++k) {
-            if (std::abs(q[k]) > largest) largest = std::abs(q[k]), face = k + 1;
+            if (std::abs(q[k]) > largest) {
+                largest = std::abs(q[k]);
+                face = k + 1;
+            }
         }
     }
     if (face != 0) std::swap(q[3], q[face - 1]);
-    const double w = std::copysign(std::max(std::abs(q[3]), 1e-6), q[3]);
+    const double w = std::copysign(std::max(std::abs(q[3]), least_projected_w), q[3]);
     return {face + (charts == 8 && w < 0 ? chart_sign : 0), unwarp({q[0] / w, q[1] / w, q[2] / w})};
 }
 
@@ -34,7 +40,8 @@ Vec3 unwarp(const Vec3& y) {
     // last digits differ between systems.
     Vec3 x;
     for (std::size_t k = 0; k < 3; ++k) x[k] = y[k] / (1 - warp_weight + warp_weight * std::abs(y[k]));
-    for (int pass = 0; pass < 5; ++pass) {
+    constexpr int newton_passes = 5;  // Each about doubles the digits that are right.
+    for (int pass = 0; pass < newton_passes; ++pass) {
         for (std::size_t k = 0; k < 3; ++k)
             x[k] -= (warp(x[k]) - y[k]) / (3 * warp_weight * x[k] * x[k] + 1 - warp_weight);
     }
@@ -53,7 +60,10 @@ Digits nearest(const Grid& grid, const Vec4& key) {
             digits.axis[axis] = static_cast<std::uint16_t>(digit);
         }
         const double degrees = rotation_degrees(rotation(grid, digits), key);
-        if (degrees < best_degrees) best = digits, best_degrees = degrees;
+        if (degrees < best_degrees) {
+            best = digits;
+            best_degrees = degrees;
+        }
     }
     return best;
 }

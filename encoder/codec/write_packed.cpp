@@ -1,6 +1,8 @@
+// The counterpart of read_packed_track().
 #include "encoder/codec/write_packed.hpp"
 
 #include <algorithm>
+#include <cassert>
 #include <cstring>
 
 #include "decoder/codec/packed.hpp"
@@ -9,12 +11,13 @@
 namespace cubewarp {
 namespace {
 
+// Each code is stored with a whole 64-bit word, so the payload has room for one more until the end.
 void write_codes(const CodedTrack& track, unsigned bits, std::vector<std::uint8_t>& payload) {
     const std::size_t start = payload.size();
     const std::size_t end = start + (track.digits.size() * bits + 7) / 8;
     payload.resize(end + sizeof(std::uint64_t));
 
-    const Grid grid = track.grid;
+    const Grid grid = track.grid;  // A copy, which the byte stores cannot alias.
     std::uint8_t* next = &payload[start];
     std::uint64_t pending = 0;
     unsigned pending_bits = 0;
@@ -32,6 +35,7 @@ void write_codes(const CodedTrack& track, unsigned bits, std::vector<std::uint8_
 }  // namespace
 
 void write_packed_track(const CodedTrack& track, Mode mode, std::vector<std::uint8_t>& payload) {
+    assert(has_digits(mode));
     const Grid& grid = track.grid;
     const bool has_reference = !grid.reference.is_identity();
     unsigned bits = code_bits(grid);

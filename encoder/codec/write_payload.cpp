@@ -1,6 +1,8 @@
+// The counterpart of read_header() and read_tangents().
 #include "encoder/codec/write_payload.hpp"
 
 #include <algorithm>
+#include <cassert>
 
 #include "decoder/codec/payload.hpp"
 #include "encoder/codec/byte_writer.hpp"
@@ -11,6 +13,7 @@ namespace cubewarp {
 namespace {
 
 void write_tangents(std::span<const std::uint8_t> tangents, std::size_t size, std::vector<std::uint8_t>& payload) {
+    assert(tangents.size() % (2 * size) == 0);
     const std::size_t count = tangents.size() / (2 * size);
     write_varint(payload, static_cast<std::uint32_t>(count));
     const std::size_t kinds = payload.size();

@@ -1,3 +1,4 @@
+// Looks only at accessors in coded views, and reports the first bad element of each.
 #include "encoder/validate/decoded.hpp"
 
 #include <algorithm>
@@ -8,13 +9,16 @@
 namespace cubewarp {
 namespace {
 
+// For a key's squared length. Rounding to normalised shorts moves that by up to 6e-5.
+constexpr double unit_length_tolerance = 1e-3;
+
 class DecodedCheck {
   public:
     DecodedCheck(const Document& document, std::vector<Finding>& findings)
         : document_(document), scene_(document), findings_(findings) {}
 
     void run() {
-        for (std::size_t i = 0; i < scene_.accessors.size(); ++i) check_triples(i);
+        for (std::size_t i = 0; i < scene_.accessors.size(); ++i) check_vectors(i);
         for (const Clip& clip : scene_.clips) {
             for (const Channel& channel : clip.channels) {
                 const Sampler& sampler = clip.samplers[channel.sampler];
@@ -44,28 +48,29 @@ class DecodedCheck {
             findings_.push_back(
                 {code, pointer_to("accessors", index), "element " + std::to_string(element) + " " + cause, is_error});
         };
-        bool flipped = interpolation != Interpolation::linear;
+        // Only LINEAR keys can flip, and one warning is enough.
+        bool watches_signs = interpolation == Interpolation::linear;
         for (std::size_t i = 0; i < accessor.count; ++i) {
             const Quat q = accessor.element<4>(i);
             if (!std::isfinite(dot(q, q))) return report("DECODED_VALUE", i, "is not finite", true);
             if (interpolation == Interpolation::cubic && i % 3 != 1) continue;
-            if (std::abs(dot(q, q) - 1) > 1e-3)
+            if (std::abs(dot(q, q) - 1) > unit_length_tolerance)
                 return report("DECODED_VALUE", i, "is not a unit quaternion; it may be a cubic key's tangent", true);
-            if (flipped || i == 0 || dot(accessor.element<4>(i - 1), q) >= 0) continue;
-            flipped = true;
+            if (!watches_signs || i == 0 || dot(accessor.element<4>(i - 1), q) >= 0) continue;
+            watches_signs = false;
             report("SIGN_FLIP", i,
                    "is on the other side from the key before it, which some players interpolate the long way", false);
         }
     }
 
     // Only modes VECTORS and VERTICES get here with bounds, or with floats that are stored as they are.
-    void check_triples(std::size_t index) {
+    void check_vectors(std::size_t index) {
         const Accessor& accessor = scene_.accessors[index];
         if (!is_coded(index) || accessor.width != 3) return;
         const std::string pointer = pointer_to("accessors", index);
-        std::array<std::array<float, 3>, 2> bounds{accessor.element<3>(0), accessor.element<3>(0)};
+        std::array<Float3, 2> bounds{accessor.element<3>(0), accessor.element<3>(0)};
         for (std::size_t i = 0; i < accessor.count; ++i) {
-            const std::array<float, 3> value = accessor.element<3>(i);
+            const Float3 value = accessor.element<3>(i);
             if (!std::isfinite(double{value[0]} + value[1] + value[2])) {
                 return findings_.push_back(
                     {"DECODED_VALUE", pointer, "element " + std::to_string(i) + " is not finite"});
@@ -81,7 +86,7 @@ class DecodedCheck {
         };
         for (const bool is_max : {false, true}) {
             const char* key = is_max ? "max" : "min";
-            const std::array<float, 3>& real = bounds[is_max ? 1 : 0];
+            const Float3& real = bounds[is_max ? 1 : 0];
             if (member(json, key) == nullptr || std::ranges::equal(array_member(json, key), real, agree)) continue;
             findings_.push_back(
                 {"FALSE_BOUNDS", pointer + "/" + key, "must be " + Json(real).dump() + ", as the decoded data has"});

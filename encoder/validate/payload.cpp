@@ -1,3 +1,5 @@
+// Reading the payload to its end finds most faults. What a decoder lets pass in the packed layout, which is padding
+// that is not zero and codes beyond their grid, is then looked for separately.
 #include "encoder/validate/payload.hpp"
 
 #include <algorithm>
@@ -18,10 +20,10 @@ std::string_view label_of(Status status) {
     }
 }
 
-// Each varint ends with its first byte under 128.
+// Where the header of a track of frames ends: after two bytes, its count, its resolution and two varints for each axis.
 std::size_t frame_header_size(ByteReader reader) {
     reader.bytes(2);
-    for (int field = 0; field < 8; ++field) reader.varint();
+    for (int field = 0; field < 2 + 2 * 3; ++field) reader.varint();
     return reader.position();
 }
 
@@ -30,7 +32,7 @@ std::optional<PayloadFault> find_packed_fault(std::span<const std::uint8_t> payl
                                               const PayloadInfo& info) {
     if (info.mode == Mode::frames) {
         const std::size_t end = frame_header_size(reader);
-        const auto padding = payload.subspan(end, (0 - end) % frame_code_alignment);
+        const auto padding = payload.subspan(end, padding_before_frame_codes(end));
         if (std::ranges::count(padding, 0) != std::ssize(padding))
             return {{"PAYLOAD_DATA", "the padding before the codes is not zero"}};
     }

@@ -1,3 +1,4 @@
+// The schemas in extension-spec, written again as two tables, so that the program needs no schema validator.
 #include "encoder/validate/schema.hpp"
 
 #include <cmath>

@@ -1,9 +1,13 @@
+// Three stages, each of which runs only if it can trust the one before: the extension's schemas, the requirements on
+// buffers, views and accessors, and the decoded data. Each finding carries the label of its requirement in the
+// specification.
 #include "encoder/validate/validate.hpp"
 
 #include <algorithm>
 #include <cstring>
 
 #include "decoder/codec/grid.hpp"
+#include "decoder/codec/modes.hpp"
 #include "decoder/codec/payload.hpp"
 #include "decoder/gltf/accessor.hpp"
 #include "decoder/gltf/check.hpp"
@@ -99,7 +103,7 @@ class Requirements {
         const Bytes payload = check_payload(index, *place);
         if (payload.empty() || !inside || buffers_[buffer].empty()) return;
         std::vector<std::uint8_t> decoded(payloads_[index]->decoded_size);
-        const double tolerance = has_digits(payloads_[index]->mode) ? 2 * float_tolerance : 0;
+        const double tolerance = traits_of(payloads_[index]->mode).is_exact ? 0 : 2 * float_tolerance;
         const bool same = decode_payload(payload, decoded) == Status::ok &&
                           (payloads_[index]->format == Format::float32
                                ? nearly_equal<float>(decoded, bytes_of_place(view), tolerance)
@@ -122,11 +126,11 @@ class Requirements {
         Bytes payload = bytes_of_place(place);
         if (PayloadInfo info; inspect_payload(payload, info) == Status::ok) {
             payloads_[index] = info;
-            const std::string mode(mode_names[static_cast<std::size_t>(info.mode)]);
+            const std::string mode(mode_name(info.mode));
             require(mode == text(place, "mode"), "MODE_MISMATCH", pointer + "/mode", "the payload holds " + mode);
             const std::size_t size = element_size(info.mode, info.format);
-            const bool of_vertices = info.mode == Mode::frames || info.mode == Mode::vertices;
-            require(uint_member(view, "byteStride", of_vertices ? 0 : size) == size, "VIEW_STRIDE",
+            const std::size_t implied_stride = traits_of(info.mode).is_vertex_data ? 0 : size;
+            require(uint_member(view, "byteStride", implied_stride) == size, "VIEW_STRIDE",
                     pointer_to("bufferViews", index), "its byteStride must be " + std::to_string(size));
             if (!require(info.decoded_size == uint_member(view, "byteLength"), "SIZE_MISMATCH",
                          pointer_to("bufferViews", index) + "/byteLength",
@@ -152,13 +156,14 @@ class Requirements {
         const std::size_t start = uint_member(accessor, "byteOffset") % element_size(info.mode, info.format);
         const std::size_t width = accessor_width(text(accessor, "type"));
         const bool is_vec4 = text(accessor, "type") == "VEC4";
-        if (!has_digits(info.mode)) {
+        if (traits_of(info.mode).is_exact) {
             // Its floats are exact, so it may have bounds. check_decoded() holds them to the truth.
             require(width == 3 && start == 0, "ACCESSOR_SHAPE", pointer, "must be a VEC3 that starts at an element");
             return;
         }
         if (info.mode == Mode::frames) {
-            require(is_vec4 ? start == (floats ? 12 : 8) : width == 3 && start == 0, "ACCESSOR_SHAPE", pointer,
+            const std::size_t tangent_start = floats ? 12 : 8;  // A normal of shorts is padded to four.
+            require(is_vec4 ? start == tangent_start : width == 3 && start == 0, "ACCESSOR_SHAPE", pointer,
                     "must be a VEC3 that starts at a normal, or a VEC4 that starts at a tangent");
         } else {
             require(is_vec4 && start == 0, "ACCESSOR_SHAPE", pointer, "must be a VEC4 that starts at a rotation");

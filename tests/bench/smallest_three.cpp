@@ -71,7 +71,9 @@ struct UnitMethod {
         return weighted_sum(a, timing.of_a.at(x), b, timing.of_b.at(x));
     }
 
-    static HWY_INLINE Quats finish(const runtime::Chunk& /*chunk*/, std::size_t /*lane*/, const Quats& q) { return q; }
+    static HWY_INLINE Quats finish(const runtime::RotationChunk& /*chunk*/, std::size_t /*lane*/, const Quats& q) {
+        return q;
+    }
 };
 
 }  // namespace
@@ -105,7 +107,7 @@ void sample_smallest_three(const runtime::PackedClip& clip, double seconds, runt
 
 runtime::PackedClip to_smallest_three(runtime::PackedClip clip) {
     std::vector<std::uint8_t> rows;
-    for (runtime::Chunk& chunk : clip.chunks) {
+    for (runtime::RotationChunk& chunk : clip.chunks) {
         const std::size_t keys = clip.timelines[chunk.timelines[0]].times.size();
         const std::size_t start = rows.size();
         const std::size_t lanes = chunk.count;

@@ -5,6 +5,7 @@
 #include <cstring>
 #include <vector>
 
+#include "decoder/codec/modes.hpp"
 #include "decoder/codec/payload.hpp"
 #include "encoder/codec/relayout.hpp"
 

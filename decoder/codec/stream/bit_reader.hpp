@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cassert>
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
@@ -23,6 +24,7 @@ constexpr unsigned bit_length(std::uint32_t value) {
     return static_cast<unsigned>(std::bit_width(value));
 }
 
+// An Exp-Golomb number has at most this many zeros and as many plain bits, so that one load holds it.
 constexpr unsigned max_number_width = 28;
 
 // Short fields, all taken from one load. Those of one Fields may add up to BitReader::peek_bits.
@@ -32,6 +34,7 @@ class Fields {
 
     // At most 31 bits.
     std::uint32_t bits(unsigned count) {
+        assert(count <= 31);
         const std::uint32_t value = static_cast<std::uint32_t>(word_) & ((1U << count) - 1);
         skip(count);
         return value;
@@ -59,6 +62,7 @@ class Fields {
 // Bits past the end read as zeros, so a caller can read on and compare position() with the size once.
 class BitReader {
   public:
+    // A 64-bit load, less the seven bits that may come before the position.
     static constexpr unsigned peek_bits = 57;
 
     BitReader() = default;
@@ -71,6 +75,7 @@ class BitReader {
     std::size_t position() const { return position_; }
     std::size_t size() const { return 8 * bytes_.size(); }
 
+    // The next peek_bits bits or more, lowest first.
     std::uint64_t peek() const {
         if (position_ / 8 >= tail_start_) [[unlikely]] {
             const std::size_t used = position_ - 8 * tail_start_;
@@ -86,7 +91,7 @@ class BitReader {
     // Good until the reader is next used.
     Fields fields() { return {peek(), position_}; }
 
-    // An Exp-Golomb number, which is below 2^29.
+    // An Exp-Golomb number, which is below 2^29. A higher order suits larger values.
     std::uint32_t number(unsigned order) {
         Fields next = fields();
         const unsigned width = next.unary(max_number_width - order) + order;
@@ -96,6 +101,7 @@ class BitReader {
   private:
     std::span<const std::uint8_t> bytes_;
     std::size_t position_ = 0;
+    // The last eight bytes, or all if there are fewer. A load from the bytes themselves would run past their end.
     std::size_t tail_start_ = 0;
     std::uint64_t tail_ = 0;
 };

@@ -1,4 +1,8 @@
+// A curve is rebuilt from coarse to fine: each key is a guess, interpolated from keys that are known already, plus its
+// residual. That happens in sheared coordinates that count from the first key. A second pass undoes the shear.
 #include "decoder/codec/stream/curve.hpp"
+
+#include <cassert>
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "decoder/codec/stream/curve.cpp"
@@ -12,7 +16,7 @@ HWY_BEFORE_NAMESPACE();
 namespace cubewarp::HWY_NAMESPACE {
 namespace {
 
-using stream::Triple;
+using stream::IntTriple;
 
 // A curve's levels are too short to fill vectors, so a vector holds the three axes of one key.
 using AxesTag = hn::CappedTag<std::int32_t, 4>;
@@ -36,7 +40,7 @@ HWY_INLINE Axes interior_guess(const std::int32_t* point, std::ptrdiff_t stride)
 }
 
 template <stream::Filter filter>
-HWY_INLINE Axes edge_guess(const std::int32_t* points, const stream::Route::Edge& edge) {
+HWY_INLINE Axes edge_guess(const std::int32_t* points, const stream::DecodeOrder::Edge& edge) {
     const auto tap = [&](std::size_t k)
                          HWY_ATTR { return Mul(Load(axes, points + edge.sources[k]), Set(axes, edge.weights[k])); };
     Axes sum = Add(Add(tap(0), tap(1)), Set(axes, 1 << (stream::weight_bits - 1)));
@@ -45,34 +49,34 @@ HWY_INLINE Axes edge_guess(const std::int32_t* points, const stream::Route::Edge
 }
 
 template <stream::Filter filter>
-HWY_INLINE void interpolate(const stream::Route& route, const std::int32_t* residual, std::int32_t* points) {
+HWY_INLINE void interpolate(const stream::DecodeOrder& order, const std::int32_t* residual, std::int32_t* points) {
     const auto place = [&](std::int32_t* point, Axes guess) HWY_ATTR {
         Store(Add(guess, Load(axes, residual)), axes, point);
-        residual += 4;
+        residual += stream::triple_lanes;
     };
     Store(Zero(axes), axes, points);
-    place(points + 4 * std::size_t{route.last}, Zero(axes));
+    place(points + stream::triple_lanes * std::size_t{order.last}, Zero(axes));
 
-    const stream::Route::Edge* edge = route.edges.data();
-    for (const stream::Route::Leg leg : route.legs) {
-        for (const auto* end = edge + leg.edge_count; edge != end; ++edge) {
+    const stream::DecodeOrder::Edge* edge = order.edges.data();
+    for (const stream::DecodeOrder::StrideRun run : order.runs) {
+        for (const auto* end = edge + run.edge_count; edge != end; ++edge) {
             place(points + edge->place, edge_guess<filter>(points, *edge));
         }
-        if (leg.interior_count == 0) break;
-        const std::ptrdiff_t stride = leg.stride;
+        if (run.interior_count == 0) break;
+        const std::ptrdiff_t stride = run.stride;
         std::int32_t* point = points + stream::filter_reach(filter) * stride;
-        for (unsigned i = 0; i < leg.interior_count; ++i, point += 2 * stride) {
+        for (unsigned i = 0; i < run.interior_count; ++i, point += 2 * stride) {
             place(point, interior_guess<filter>(point, stride));
         }
     }
 }
 
 // Shearing commutes with interpolation, so it is undone here, where a vector holds one axis of many keys.
-HWY_INLINE void unshear(const stream::Span& span, const Triple* points, stream::SpanKeys& keys) {
+HWY_INLINE void unshear(const stream::Span& span, const IntTriple* points, stream::SpanKeys& keys) {
     const stream::Shear shear = span.style.shear;
     const auto [a_axis, b_axis, c_axis] = stream::Shear::orders[shear.order];
     const auto share = [&](std::size_t k, Ints of) HWY_ATTR { return Mul(of, Set(ints, shear.eighths[k])); };
-    const auto whole = [](Ints eighths) HWY_ATTR {
+    const auto round_eighths = [](Ints eighths) HWY_ATTR {
         return hn::ShiftRight<stream::Shear::unit_bits>(Add(eighths, Set(ints, 1 << (stream::Shear::unit_bits - 1))));
     };
     const Ints a_first = Set(ints, span.first[a_axis]);
@@ -90,8 +94,8 @@ HWY_INLINE void unshear(const stream::Span& span, const Triple* points, stream::
         Ints c;
         Ints spare;
         LoadInterleaved4(ints, points[first].data(), a, b, c, spare);
-        b = Add(b, whole(share(0, a)));
-        c = Add(c, whole(Add(share(1, a), share(2, b))));
+        b = Add(b, round_eighths(share(0, a)));
+        c = Add(c, round_eighths(Add(share(1, a), share(2, b))));
 
         DigitBatch& batch = keys.batches[first / DigitBatch::capacity];
         const std::size_t i = first % DigitBatch::capacity;
@@ -104,18 +108,19 @@ HWY_INLINE void unshear(const stream::Span& span, const Triple* points, stream::
 
 }  // namespace
 
-void curve_kernel(const stream::Span& span, const Triple* residuals, const stream::Route& route,
+void curve_kernel(const stream::Span& span, const IntTriple* residuals, const stream::DecodeOrder& order,
                   stream::SpanKeys& keys) {
     using enum stream::Filter;
 
-    HWY_ALIGN std::array<Triple, stream::max_coded_keys> points;
-    for (std::size_t lane = 0; lane < 4; lane += Lanes(axes)) {
+    HWY_ALIGN std::array<IntTriple, stream::max_coded_keys> points;
+    // This runs once, unless vectors are narrower than a triple.
+    for (std::size_t lane = 0; lane < stream::triple_lanes; lane += Lanes(axes)) {
         const std::int32_t* from = residuals->data() + lane;
         std::int32_t* to = points.front().data() + lane;
         switch (span.style.filter) {
-            case cubic: interpolate<cubic>(route, from, to); break;
-            case quintic: interpolate<quintic>(route, from, to); break;
-            case linear: interpolate<linear>(route, from, to); break;
+            case cubic: interpolate<cubic>(order, from, to); break;
+            case quintic: interpolate<quintic>(order, from, to); break;
+            case linear: interpolate<linear>(order, from, to); break;
         }
     }
     unshear(span, points.data(), keys);
@@ -129,8 +134,9 @@ namespace cubewarp {
 
 HWY_EXPORT(curve_kernel);
 
-void stream::rebuild_curve(const Span& span, const Triple* residuals, const Route& route, SpanKeys& keys) {
-    HWY_DYNAMIC_DISPATCH(curve_kernel)(span, residuals, route, keys);
+void stream::rebuild_curve(const Span& span, const IntTriple* residuals, const DecodeOrder& order, SpanKeys& keys) {
+    assert(span.coded_count >= 2 && span.coded_count <= max_coded_keys && order.last + 1 == span.coded_count);
+    HWY_DYNAMIC_DISPATCH(curve_kernel)(span, residuals, order, keys);
 }
 
 }  // namespace cubewarp

@@ -7,6 +7,6 @@
 namespace cubewarp::stream {
 
 // The span has at least two coded keys, and a scaled residual for each but the first. Sums wrap round in 32 bits.
-void rebuild_curve(const Span& span, const Triple* residuals, const Route& route, SpanKeys& keys);
+void rebuild_curve(const Span& span, const IntTriple* residuals, const DecodeOrder& order, SpanKeys& keys);
 
 }  // namespace cubewarp::stream

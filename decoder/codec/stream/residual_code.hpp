@@ -13,7 +13,8 @@
 namespace cubewarp::stream {
 
 // Three values and a spare, so that a triple is one vector.
-struct alignas(16) Triple : std::array<std::int32_t, 4> {};
+constexpr std::size_t triple_lanes = 4;
+struct alignas(16) IntTriple : std::array<std::int32_t, triple_lanes> {};
 
 constexpr std::size_t max_triples = 256;  // In one list.
 
@@ -51,7 +52,7 @@ struct Profile {
 
     // For the first two triples, which have no past.
     constexpr unsigned initial_activity() const {
-        constexpr unsigned first_share = 16;
+        constexpr unsigned first_share = 16;  // In half bits.
         unsigned activity = 0;
         for (const unsigned shortfall : shortfalls()) activity += first_share - std::min(shortfall, first_share);
         return activity;
@@ -64,6 +65,7 @@ constexpr std::array<std::array<std::uint8_t, 3>, 10> code_levels{
     {{0, 0, 0}, {1, 0, 0}, {1, 1, 0}, {1, 1, 1}, {2, 0, 0}, {2, 1, 0}, {2, 1, 1}, {2, 2, 0}, {2, 2, 1}, {2, 2, 2}}};
 constexpr unsigned code_count = code_levels.size();
 
+// What the past says of the next triple: the Exp-Golomb order of each axis, and which Huffman code to use.
 struct Expectation {
     std::array<std::uint8_t, 3> orders;
     std::uint8_t code;

@@ -1,3 +1,4 @@
+// Unrolls the codes and the expectations into tables, so that reading a triple takes one look-up in each.
 #include "decoder/codec/stream/residual_tables.hpp"
 
 namespace cubewarp::stream {
@@ -30,6 +31,7 @@ ResidualTables::ResidualTables() {
         const auto codewords = make_code(code);
         for (unsigned symbol = 0; symbol < symbol_count; ++symbol) {
             const auto [bits, length] = codewords[symbol];
+            // A codeword owns every slot whose low bits it matches.
             for (unsigned slot = bits; length > 0 && slot < 1U << max_code_length; slot += 1U << length) {
                 slots[(code << max_code_length) + slot] =
                     static_cast<std::uint16_t>(shape_of_symbol(symbol) + (length << shape::length_at));

@@ -2,6 +2,8 @@
 // out of the plain bits in SIMD.
 #include "decoder/codec/stream/residuals.hpp"
 
+#include <cassert>
+
 #include "decoder/codec/stream/residual_tables.hpp"
 
 #undef HWY_TARGET_INCLUDE
@@ -42,6 +44,7 @@ HWY_INLINE std::size_t size_of(std::int32_t triple_shape) {
     return (static_cast<std::uint32_t>(triple_shape) >> shape::size_at) & 63;
 }
 
+// A triple whose prefixes are spelled out. It is rare, so its values are read here and then, without SIMD.
 HWY_INLINE bool read_escaped(stream::BitReader& reader, std::uint32_t orders, std::size_t index, Scan& scan) {
     stream::Fields fields = reader.fields();
     const unsigned prefix_bits = 2 + fields.unary(3);
@@ -62,6 +65,7 @@ HWY_INLINE bool read_escaped(stream::BitReader& reader, std::uint32_t orders, st
     return true;
 }
 
+// The first pass. It skips the triples of a run, whose shapes must be zero already.
 template <stream::ContextRule context_rule>
 HWY_NOINLINE bool scan_list(stream::BitReader& shared_reader, std::size_t count, Scan& scan) {
     const stream::ResidualTables& tables = stream::ResidualTables::shared();
@@ -130,6 +134,7 @@ HWY_INLINE Ints signed_value(Ints mantissa, Ints width, Ints order) {
     return Xor(hn::ShiftRight<1>(value), Neg(And(value, Set(ints, 1))));
 }
 
+// The second pass. A multiplication by a power of two stands in for each shift by a lane's own amount.
 HWY_INLINE void extract_values(const Scan& scan, std::size_t count, int scale_bits, stream::Residuals& residuals) {
     for (std::size_t i = 0; i < count; i += Lanes(ints)) {
         const Ints shapes = Load(ints, &scan.shapes[i]);
@@ -166,8 +171,9 @@ bool residuals_kernel(stream::BitReader& reader, stream::ContextRule context_rul
     for (std::size_t i = 0; i < count; i += Lanes(ints)) {
         Store(Zero(ints), ints, &scan.shapes[i]);
     }
-    if (!(context_rule == parent ? scan_list<parent>(reader, count, scan)
-                                 : scan_list<neighbour>(reader, count, scan))) {
+    const bool sound =
+        context_rule == parent ? scan_list<parent>(reader, count, scan) : scan_list<neighbour>(reader, count, scan);
+    if (!sound) {
         return false;
     }
     extract_values(scan, count, scale_bits, residuals);
@@ -184,6 +190,8 @@ HWY_EXPORT(residuals_kernel);
 
 bool stream::read_residuals(BitReader& reader, ContextRule context_rule, std::size_t count, int scale_bits,
                             Residuals& residuals) {
+    assert(count >= 1 && count <= max_triples);
+    assert(scale_bits >= 0 && scale_bits <= 4);
     return HWY_DYNAMIC_DISPATCH(residuals_kernel)(reader, context_rule, count, scale_bits, residuals);
 }
 

@@ -10,7 +10,7 @@
 namespace cubewarp::stream {
 
 // Whole vectors are written, so the spares and the triples past a list's end mean nothing.
-struct alignas(64) Residuals : std::array<Triple, max_triples> {};
+struct alignas(64) Residuals : std::array<IntTriple, max_triples> {};
 
 // Reads `count` triples (at least one) of magnitudes up to 2^26, and multiplies them by two to the power of
 // `scale_bits`, which is at most 4. Returns false if a run or a width is out of range.

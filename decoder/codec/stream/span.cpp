@@ -1,3 +1,5 @@
+// Reads a span's header: its kind, its lattice if it needs one, its counts, and a curve's first key and style.
+// A usual lattice has one chart and resolutions that have an index. Any other is spelled out.
 #include "decoder/codec/stream/span.hpp"
 
 namespace cubewarp::stream {
@@ -16,31 +18,35 @@ class HeaderReader {
         span.kind = static_cast<SpanKind>(fields.unary(3));
         const bool holds = span.kind == SpanKind::hold;
         if (span.starts_track || starts_block) {
-            Grid& lattice = span.lattice = {};
-            const bool sound = fields.flag() ? read_any_lattice(lattice) : read_rungs(fields.flag(), holds, lattice);
+            Grid& lattice = span.lattice;
+            lattice = {};
+            const bool sound =
+                fields.flag() ? read_any_lattice(lattice) : read_usual_lattice(fields.flag(), holds, lattice);
             if (!sound || !read_reference(lattice.reference)) return Status::bad_grid;
         }
 
         std::uint32_t& count = history_.counts[holds ? 1 : 0];
-        if (reader_.fields().flag()) count = reader_.number(holds ? 2 : 5);
+        if (reader_.fields().flag()) count = reader_.number(holds ? hold_count_order : moving_count_order);
         span.count = count;
-        span.coded_count = holds ? 1 : span.kind == SpanKind::cycle ? reader_.number(5) : count;
+        span.coded_count = holds ? 1 : count;
+        if (span.kind == SpanKind::cycle) span.coded_count = reader_.number(moving_count_order);
         if (span.coded_count == 0 || span.coded_count > std::min<std::size_t>(count, max_coded_keys)) {
             return Status::bad_data;
         }
-        return span.kind == SpanKind::scatter || read_curve(span) ? Status::ok : Status::bad_data;
+        if (span.kind != SpanKind::scatter && !read_curve(span)) return Status::bad_data;
+        return Status::ok;
     }
 
   private:
-    bool read_rungs(bool rung_changes, bool holds, Grid& lattice) {
-        if (rung_changes) history_.reference_rung += unzigzag(reader_.number(4));
-        if (history_.reference_rung < 0 || history_.reference_rung > last_rung) return false;
-        lattice.reference.resolution = rung_resolution(history_.reference_rung);
+    bool read_usual_lattice(bool index_changes, bool holds, Grid& lattice) {
+        if (index_changes) history_.reference_index += unzigzag(reader_.number(reference_index_order));
+        if (history_.reference_index < 0 || history_.reference_index > last_resolution_index) return false;
+        lattice.reference.resolution = resolution_at(history_.reference_index);
         if (holds) return true;
 
-        const int rung = history_.reference_rung + usual_rung_gap + unzigzag(reader_.number(3));
-        if (rung < 0 || rung > last_rung) return false;
-        lattice.resolution = rung_resolution(rung);
+        const int index = history_.reference_index + usual_index_gap + unzigzag(reader_.number(index_gap_order));
+        if (index < 0 || index > last_resolution_index) return false;
+        lattice.resolution = resolution_at(index);
         return true;
     }
 
@@ -48,7 +54,7 @@ class HeaderReader {
         Fields fields = reader_.fields();
         lattice.charts = std::array{8U, 4U, 1U}[fields.unary(2)];
         for (std::int32_t& origin : lattice.origin) origin = static_cast<std::int32_t>(fields.bits(1));
-        lattice.resolution = 1 + reader_.number(8);
+        lattice.resolution = 1 + reader_.number(any_resolution_order);
         lattice.reference.resolution = 1 + reader_.number(0);
         return lattice.resolution <= max_resolution && lattice.reference.resolution <= max_resolution;
     }

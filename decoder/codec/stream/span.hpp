@@ -82,17 +82,21 @@ struct Span {
     CurveStyle style;
 };
 
-// Resolutions that are cheap to name: sixteen to an octave, from 16 up to the format's limit.
-constexpr int rungs_per_octave = 16;
-constexpr int last_rung = 18 * rungs_per_octave;
+// Resolutions that are cheap to name: sixteen to an octave, from 16 up to the format's limit. The specification calls
+// the index of one its rung.
+constexpr int resolutions_per_octave = 16;
+constexpr int last_resolution_index = 18 * resolutions_per_octave;
 
-constexpr std::uint32_t rung_resolution(int rung) {
-    const auto index = static_cast<std::uint32_t>(rung);
-    return (rungs_per_octave + index % rungs_per_octave) << (index / rungs_per_octave);
+constexpr std::uint32_t resolution_at(int index) {
+    const auto octave = static_cast<std::uint32_t>(index) / resolutions_per_octave;
+    const auto within_octave = static_cast<std::uint32_t>(index) % resolutions_per_octave;
+    return (resolutions_per_octave + within_octave) << octave;
 }
 
-// A lattice is most often about this many rungs finer than its reference.
-constexpr int usual_rung_gap = 26;
+static_assert(resolution_at(last_resolution_index) == max_resolution);
+
+// A lattice's index is most often about this far above its reference's, so only the difference is stored.
+constexpr int usual_index_gap = 26;
 
 // Points are spread widely over their charts, but a rest pose or a hinge puts some coordinates at or near zero.
 // So each coordinate of a header chooses one of four widths. The last holds any.
@@ -101,9 +105,16 @@ constexpr unsigned coordinate_width(std::uint32_t resolution, unsigned choice) {
     return std::max(bit_length(resolution) + 1, shortfalls[choice]) - shortfalls[choice];
 }
 
+// The Exp-Golomb orders of a header's numbers.
+constexpr unsigned hold_count_order = 2;
+constexpr unsigned moving_count_order = 5;
+constexpr unsigned reference_index_order = 4;
+constexpr unsigned index_gap_order = 3;
+constexpr unsigned any_resolution_order = 8;
+
 // What a span's header may leave out because an earlier span of its block said the same.
 struct SpanHistory {
-    int reference_rung = 0;
+    int reference_index = 0;
     std::array<std::uint32_t, 2> counts{};  // Of the last span that moved, and of the last hold.
 };
 

@@ -11,11 +11,11 @@
 
 namespace cubewarp::stream {
 
-struct Key {
+struct LatticeKey {
     Coordinates coordinates{};
     std::uint32_t chart = 0;
 
-    friend bool operator==(const Key&, const Key&) = default;
+    friend bool operator==(const LatticeKey&, const LatticeKey&) = default;
 };
 
 // A coordinate beyond x = 2 or -2 stops there, so that any bits decode to rotations.
@@ -32,13 +32,13 @@ struct SpanKeys {
 
     std::array<DigitBatch, (max_coded_keys + batch_size - 1) / batch_size> batches;
 
-    Key get(std::size_t index) const {
+    LatticeKey get(std::size_t index) const {
         const DigitBatch& batch = batches[index / batch_size];
         const std::size_t i = index % batch_size;
         return {{batch.axis[0][i], batch.axis[1][i], batch.axis[2][i]}, static_cast<std::uint32_t>(batch.chart[i])};
     }
 
-    void set(std::size_t index, const Key& key, const Grid& lattice) {
+    void set(std::size_t index, const LatticeKey& key, const Grid& lattice) {
         DigitBatch& batch = batches[index / batch_size];
         for (std::size_t axis = 0; axis < 3; ++axis) {
             batch.axis[axis][index % batch_size] =

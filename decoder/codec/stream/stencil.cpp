@@ -1,10 +1,13 @@
+// The weights for keys near a curve's ends, and the order in which a decoder visits all its keys.
 #include "decoder/codec/stream/stencil.hpp"
 
 #include <algorithm>
+#include <cassert>
 
 namespace cubewarp::stream {
 
 EdgeStencil edge_stencil(Filter filter, unsigned key, unsigned stride, unsigned last) {
+    assert(stride <= key && key < last && last < max_coded_keys);
     // Two keys close together would magnify their rounding errors, so the last counts only if it stands well clear.
     const bool has_far_left = filter != Filter::linear && key >= 3 * stride;
     const bool has_far_right = filter != Filter::linear && key + 2 * stride <= last;
@@ -38,26 +41,29 @@ EdgeStencil edge_stencil(Filter filter, unsigned key, unsigned stride, unsigned 
     return {{(1 << weight_bits) - of_right - of_far_left - of_far_right, of_right, of_far_left, of_far_right}, keys};
 }
 
-void RouteCache::plan(Filter filter, unsigned last, Route& route) {
-    const auto narrow = [](unsigned value) { return static_cast<std::uint16_t>(value); };
-    route.last = last;
-    Route::Edge* edge = route.edges.data();
-    Route::Leg* leg = route.legs.data();
-    *leg = {};
+void DecodeOrderCache::plan(Filter filter, unsigned last, DecodeOrder& order) {
+    assert(last >= 1 && last < max_coded_keys);
+    const auto place_of = [](unsigned key) { return static_cast<std::uint16_t>(triple_lanes * key); };
+    order.last = last;
+    DecodeOrder::Edge* edge = order.edges.data();
+    DecodeOrder::StrideRun* run = order.runs.data();
+    *run = {};
     for (unsigned stride = first_stride(last); stride > 0; stride /= 2) {
         for (unsigned key = stride; key < last; key += 2 * stride) {
             if (is_interior(filter, key, stride, last)) {
+                // The interior keys of a stride are contiguous, so this one and all the later ones make one run.
                 const unsigned later = (last - filter_reach(filter) * stride - key) >> bit_length(stride);
-                leg->interior_count = narrow(1 + later);
-                leg->stride = narrow(4 * stride);
-                *++leg = {};
+                run->interior_count = static_cast<std::uint16_t>(1 + later);
+                run->stride = place_of(stride);
+                ++run;
+                *run = {};
                 key += later * 2 * stride;
                 continue;
             }
             const auto [weights, keys] = edge_stencil(filter, key, stride, last);
             *edge++ = {
-                weights, {narrow(4 * keys[0]), narrow(4 * keys[1]), narrow(4 * keys[2]), narrow(4 * keys[3])}, 4 * key};
-            ++leg->edge_count;
+                weights, {place_of(keys[0]), place_of(keys[1]), place_of(keys[2]), place_of(keys[3])}, place_of(key)};
+            ++run->edge_count;
         }
     }
 }

@@ -11,11 +11,13 @@
 
 namespace cubewarp::stream {
 
+// Weights are fractions of two to this power.
 constexpr int weight_bits = 10;
 
 // How many strides away a filter's farthest pair of keys is.
 constexpr unsigned filter_reach(Filter filter) {
-    return filter == Filter::linear ? 1 : filter == Filter::cubic ? 3 : 5;
+    if (filter == Filter::linear) return 1;
+    return filter == Filter::cubic ? 3 : 5;
 }
 
 // Zero when no key lies between the first and the last.
@@ -38,8 +40,8 @@ struct EdgeStencil {
 EdgeStencil edge_stencil(Filter filter, unsigned key, unsigned stride, unsigned last);
 
 // A curve's keys in the order of coding, laid out so that a decoder runs few and simple loops.
-// Places count values, four to a key.
-struct Route {
+// Places, sources and strides count values, triple_lanes to a key.
+struct DecodeOrder {
     struct Edge {
         std::array<std::int32_t, 4> weights;
         std::array<std::uint16_t, 4> sources;
@@ -47,7 +49,7 @@ struct Route {
     };
 
     // Some edge keys, then the interior keys of one stride.
-    struct Leg {
+    struct StrideRun {
         std::uint16_t edge_count;
         std::uint16_t interior_count;
         std::uint16_t stride;
@@ -56,23 +58,24 @@ struct Route {
     static constexpr std::size_t max_strides = bit_length(max_coded_keys - 1);
 
     unsigned last = 0;
-    std::array<Edge, 5 * max_strides> edges;  // At each stride, two at the start and three at the end.
-    std::array<Leg, max_strides + 1> legs;    // The last has no interior keys.
+    std::array<Edge, 5 * max_strides> edges;      // At each stride, two at the start and three at the end.
+    std::array<StrideRun, max_strides + 1> runs;  // The last has no interior keys.
 };
 
-// Edge stencils take divisions, and the tracks of a clip mostly have one length, so routes are kept.
-class RouteCache {
+// Edge stencils take divisions, and the tracks of a clip mostly have one length, so the last order of each filter is
+// kept.
+class DecodeOrderCache {
   public:
-    const Route& route(Filter filter, unsigned last) {
-        Route& route = routes_[static_cast<std::size_t>(filter)];
-        if (route.last != last) plan(filter, last, route);
-        return route;
+    const DecodeOrder& of(Filter filter, unsigned last) {
+        DecodeOrder& order = orders_[static_cast<std::size_t>(filter)];
+        if (order.last != last) plan(filter, last, order);
+        return order;
     }
 
   private:
-    static void plan(Filter filter, unsigned last, Route& route);
+    static void plan(Filter filter, unsigned last, DecodeOrder& order);
 
-    std::array<Route, filter_count> routes_;
+    std::array<DecodeOrder, filter_count> orders_;
 };
 
 }  // namespace cubewarp::stream

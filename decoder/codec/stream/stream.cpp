@@ -1,6 +1,8 @@
+// Walks a stream's blocks and spans. Only a span's coded keys are expanded to floats; its repeats are copies of those.
 #include "decoder/codec/stream/stream.hpp"
 
 #include <algorithm>
+#include <cassert>
 #include <cstring>
 
 #include "decoder/codec/expand.hpp"
@@ -9,7 +11,7 @@
 
 namespace cubewarp::stream {
 
-Status read_block(ByteReader& reader, std::uint32_t remaining, Block& block) {
+Status read_block(ByteReader& reader, std::uint32_t remaining, SpanBlock& block) {
     block.count = reader.varint();
     block.bytes = reader.bytes(reader.varint());
     if (reader.status() != Status::ok) return reader.status();
@@ -17,14 +19,16 @@ Status read_block(ByteReader& reader, std::uint32_t remaining, Block& block) {
     return sound ? Status::ok : Status::bad_data;
 }
 
-void SpanReader::open(const Block& block) {
+void SpanReader::open(const SpanBlock& block) {
     reader_ = BitReader(block.bytes);
     remaining_ = block.count;
     history_ = {};
 }
 
 Status SpanReader::next() {
+    assert(!at_end());
     if (const Status status = read_span(reader_, reader_.position() == 0, history_, span_); status != Status::ok) {
+        // Past the block's end the header was read from zeros, and what it then got wrong is beside the point.
         return reader_.position() > reader_.size() ? Status::bad_data : status;
     }
     if (mode_ == Mode::frames && (span_.lattice.charts != 8 || !span_.lattice.reference.is_identity())) {
@@ -32,7 +36,9 @@ Status SpanReader::next() {
     }
     if (span_.count > remaining_ || !read_keys() || reader_.position() > reader_.size()) return Status::bad_data;
     remaining_ -= span_.count;
-    return at_end() && reader_.size() - reader_.position() >= 8 ? Status::bad_data : Status::ok;
+    // Only the padding of its last byte may follow a block's last span.
+    if (at_end() && reader_.size() - reader_.position() >= 8) return Status::bad_data;
+    return Status::ok;
 }
 
 bool SpanReader::read_keys() {
@@ -46,7 +52,7 @@ bool SpanReader::read_keys() {
         return true;
     }
     if (!read_residuals(reader_, ContextRule::parent, last, span_.style.step_bits, residuals_)) return false;
-    rebuild_curve(span_, residuals_.data(), routes_.route(span_.style.filter, last), keys_);
+    rebuild_curve(span_, residuals_.data(), decode_orders_.of(span_.style.filter, last), keys_);
     return true;
 }
 

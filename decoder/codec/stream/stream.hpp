@@ -15,20 +15,20 @@ namespace cubewarp::stream {
 
 constexpr std::size_t max_block_bytes = 1 << 16;
 
-struct Block {
-    std::uint32_t count = 0;  // Keys.
+struct SpanBlock {
+    std::uint32_t count = 0;  // Of its keys.
     std::span<const std::uint8_t> bytes;
 };
 
 // Finds the next block without decoding it. `remaining` is the number of keys that the payload still owes.
-[[nodiscard]] Status read_block(ByteReader& reader, std::uint32_t remaining, Block& block);
+[[nodiscard]] Status read_block(ByteReader& reader, std::uint32_t remaining, SpanBlock& block);
 
 // Decodes blocks span by span. It takes about 12 KB, and is faster on later blocks than on its first.
 class SpanReader {
   public:
     explicit SpanReader(Mode mode) : mode_(mode) {}
 
-    void open(const Block& block);
+    void open(const SpanBlock& block);
     bool at_end() const { return remaining_ == 0; }
 
     // After a failure, only open() may be called.
@@ -36,7 +36,7 @@ class SpanReader {
 
     const Span& span() const { return span_; }
     const SpanKeys& coded_keys() const { return keys_; }
-    Key key(std::size_t index) const { return keys_.get(index % span_.coded_count); }
+    LatticeKey key(std::size_t index) const { return keys_.get(index % span_.coded_count); }
 
   private:
     bool read_keys();
@@ -48,7 +48,7 @@ class SpanReader {
     std::uint32_t remaining_ = 0;
     SpanHistory history_;
     Span span_;
-    RouteCache routes_;
+    DecodeOrderCache decode_orders_;
 };
 
 // Calls visit(const SpanReader&) for each span of a payload, and checks that the spans join up into tracks.
@@ -56,7 +56,7 @@ class SpanReader {
 template <class Visit>
 [[nodiscard]] Status for_each_span(ByteReader bytes, const PayloadInfo& info, Visit visit) {
     SpanReader spans(info.mode);
-    Block block;
+    SpanBlock block;
     for (std::uint32_t remaining = info.count; remaining > 0; remaining -= block.count) {
         if (const Status status = read_block(bytes, remaining, block); status != Status::ok) return status;
         const Grid previous_lattice = spans.span().lattice;
@@ -64,10 +64,13 @@ template <class Visit>
         for (bool starts_block = true; !spans.at_end(); starts_block = false) {
             if (const Status status = spans.next(); status != Status::ok) return status;
             const bool starts_payload = starts_block && remaining == info.count;
-            const bool sound = spans.span().starts_track
-                                   ? starts_payload || info.mode != Mode::frames
-                                   : !starts_payload && (!starts_block || spans.span().lattice == previous_lattice);
-            if (!sound) return Status::bad_data;
+            if (spans.span().starts_track) {
+                // A payload of frames has only one track.
+                if (info.mode == Mode::frames && !starts_payload) return Status::bad_data;
+            } else if (starts_payload || (starts_block && spans.span().lattice != previous_lattice)) {
+                // A block repeats the lattice of the track that it continues.
+                return Status::bad_data;
+            }
             visit(spans);
         }
     }

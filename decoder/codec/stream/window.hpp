@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cassert>
 #include <cstddef>
 #include <cstdint>
 #include <limits>
@@ -23,6 +24,7 @@ class Window {
 
     // Nothing if the box is beyond a grid's limits, as it never is in a valid stream. It must hold a key.
     std::optional<Grid> grid(Grid lattice) const {
+        assert(low_[0] <= high_[0]);
         for (std::size_t axis = 0; axis < 3; ++axis) {
             lattice.origin[axis] += 2 * low_[axis];
             lattice.levels[axis] = static_cast<std::uint32_t>(high_[axis] - low_[axis]) + 1;
@@ -31,7 +33,7 @@ class Window {
     }
 
     // On that grid these decode to the same bits as the key does on its lattice.
-    Digits digits(const Key& key) const {
+    Digits digits(const LatticeKey& key) const {
         Digits digits{{}, static_cast<std::uint16_t>(key.chart)};
         for (std::size_t axis = 0; axis < 3; ++axis) {
             digits.axis[axis] = static_cast<std::uint16_t>(key.coordinates[axis] - low_[axis]);

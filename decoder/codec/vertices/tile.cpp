@@ -1,4 +1,8 @@
+// The inverse wavelet, by lifting in integers so that every machine gets the same samples. One kernel works down the
+// rows with a whole row in its lanes. It runs across the trajectories, and after a transposition along time.
 #include "decoder/codec/vertices/tile.hpp"
+
+#include <cassert>
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "decoder/codec/vertices/tile.cpp"
@@ -46,7 +50,9 @@ namespace cubewarp {
 
 HWY_EXPORT(unlift_kernel);
 
-void vertices::synthesise(const Extent& extent, Rows<std::int32_t>& coefficients, Rows<std::int32_t>& samples) {
+void vertices::synthesise(const TileExtent& extent, Rows<std::int32_t>& coefficients, Rows<std::int32_t>& samples) {
+    assert(extent.frames >= 1 && extent.frames <= tile_side);
+    assert(extent.trajectories >= 1 && extent.trajectories <= tile_side);
     HWY_DYNAMIC_DISPATCH(unlift_kernel)(coefficients, extent.trajectories);
     for (std::size_t axis = 0; axis < 3 * tile_side; axis += tile_side) {
         for (std::size_t t = 0; t < tile_side; ++t) {

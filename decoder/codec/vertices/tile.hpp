@@ -1,4 +1,7 @@
 // A tile is up to 32 trajectories by up to 32 frames, as the coefficients of a CDF 9/7 wavelet along both.
+//
+// A trajectory is one vertex's offsets through time. Neighbouring trajectories move alike and most motion is smooth, so
+// nearly all of a tile lies in a few coefficients.
 #pragma once
 
 #include <algorithm>
@@ -15,7 +18,7 @@ constexpr std::size_t tile_side = 32;
 template <class Value>
 struct alignas(64) Rows : std::array<std::array<Value, 3 * tile_side>, tile_side> {};
 
-struct Extent {
+struct TileExtent {
     std::size_t frames = 0, trajectories = 0;
 };
 
@@ -39,7 +42,7 @@ constexpr std::size_t band_start(std::size_t stride) {
 // Calls visit(frame, trajectory) for each coefficient, coarse to fine, for as long as it returns true. Most motion is
 // slow, so time is the outer order and a tile ends in zeros that need not be stored.
 template <class Visit>
-constexpr void for_each_coefficient(const Extent& extent, Visit visit) {
+constexpr void for_each_coefficient(const TileExtent& extent, Visit visit) {
     for (std::size_t period = tile_side; period > 0; period /= 2) {
         for (std::size_t stride = tile_side; stride > 0; stride /= 2) {
             for (std::size_t v = band_start(stride); v < extent.trajectories; v += 2 * stride) {
@@ -53,6 +56,6 @@ constexpr void for_each_coefficient(const Extent& extent, Visit visit) {
 
 // `coefficients` has a row for each trajectory and a place for each frame, already weighted, and is used up.
 // `samples` gets a row for each frame and a place for each trajectory. Sums wrap round in 32 bits.
-void synthesise(const Extent& extent, Rows<std::int32_t>& coefficients, Rows<std::int32_t>& samples);
+void synthesise(const TileExtent& extent, Rows<std::int32_t>& coefficients, Rows<std::int32_t>& samples);
 
 }  // namespace cubewarp::vertices

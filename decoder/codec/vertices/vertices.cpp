@@ -1,3 +1,6 @@
+// A block is a row of tiles, and the header lists the vertices that follow each trajectory. Decoding walks both in
+// step: it rebuilds a tile, and copies each of its trajectories to that one's vertices. A vertex that is not listed
+// stays zero.
 #include "decoder/codec/vertices/vertices.hpp"
 
 #include <cstring>
@@ -31,6 +34,7 @@ class TrajectoryReader {
         if (count > unnamed_) return false;
         unnamed_ -= count;
         for (std::uint32_t i = 0; i < count; ++i) {
+            // A vertex is stored as a jump from the one after the last of its sort: a trajectory's first, or a twin.
             const std::size_t is_twin = i > 0 ? 1 : 0;
             const std::uint32_t jump = reader_.number(orders_[is_twin]);
             const std::uint32_t vertex = expected_[is_twin] + static_cast<std::uint32_t>(stream::unzigzag(jump));
@@ -54,13 +58,13 @@ class TileReader {
 
     bool at_end() const { return is_in_last_byte(reader_); }
 
-    bool next(const Extent& extent) {
+    bool next(const TileExtent& extent) {
         const std::size_t count = reader_.number(tile_count_order);
         if (count > 0) {
-            rung_ += stream::unzigzag(reader_.number(tile_rung_order));
+            step_code_ += stream::unzigzag(reader_.number(tile_step_code_order));
             if (reader_.fields().flag()) axes_ = reader_.fields().bits(stream::Shear::order_bits);
         }
-        if (count > extent.frames * extent.trajectories || !is_step_rung(rung_) ||
+        if (count > extent.frames * extent.trajectories || !is_step_code(step_code_) ||
             axes_ >= stream::Shear::orders.size() || !read_coefficients(extent, count)) {
             return false;
         }
@@ -70,19 +74,20 @@ class TileReader {
 
     std::array<float, 3> sample(std::size_t frame, std::size_t trajectory) const {
         const std::int32_t* x = &samples_[frame][trajectory];
-        const float step = step_of(rung_);
+        const float step = step_of(step_code_);
         return {length_of(x[0], step), length_of(x[tile_side], step), length_of(x[2 * tile_side], step)};
     }
 
   private:
-    bool read_coefficients(const Extent& extent, std::size_t count) {
+    // The first `count` come as lists of residuals, each read when its first triple is due. The rest are zero.
+    bool read_coefficients(const TileExtent& extent, std::size_t count) {
         coefficients_ = {};
         std::size_t done = 0;
         for_each_coefficient(extent, [&](std::size_t t, std::size_t v) {
             const std::size_t i = done % stream::max_triples;
             const std::size_t listed = std::min(count - done, stream::max_triples);
-            if (done == count ||
-                (i == 0 && !read_residuals(reader_, stream::ContextRule::parent, listed, 0, residuals_))) {
+            if (done == count) return false;
+            if (i == 0 && !read_residuals(reader_, stream::ContextRule::parent, listed, 0, residuals_)) {
                 return false;
             }
             const auto weight =
@@ -100,8 +105,8 @@ class TileReader {
     Rows<std::int32_t> coefficients_, samples_;
     stream::Residuals residuals_;
     stream::BitReader reader_;
-    int rung_ = unit_step_rung;
-    unsigned axes_ = 0;
+    int step_code_ = unit_step_code;
+    unsigned axes_ = 0;  // Into Shear::orders: which axis each value of a triple belongs to.
 };
 
 }  // namespace
@@ -125,7 +130,8 @@ Status parse_header(std::span<const std::uint8_t> bytes, Header& header) {
     return Status::ok;
 }
 
-Status parse_block(const Header& header, std::span<const std::uint8_t> bytes, std::uint32_t first_frame, Block& block) {
+Status parse_block(const Header& header, std::span<const std::uint8_t> bytes, std::uint32_t first_frame,
+                   TileBlock& block) {
     ByteReader reader(bytes);
     const std::uint32_t frames = reader.varint();
     reader.bytes(reader.varint());
@@ -136,7 +142,7 @@ Status parse_block(const Header& header, std::span<const std::uint8_t> bytes, st
     return Status::ok;
 }
 
-Status decode_block(const Header& header, const Block& block, std::span<std::uint8_t> destination) {
+Status decode_block(const Header& header, const TileBlock& block, std::span<std::uint8_t> destination) {
     ByteReader reader(block.bytes);
     const std::size_t frames = reader.varint();
     TileReader tiles(reader.bytes(reader.varint()));
@@ -147,7 +153,7 @@ Status decode_block(const Header& header, const Block& block, std::span<std::uin
     std::memset(destination.data(), 0, destination.size());
     TrajectoryReader trajectories(header);
     for (std::size_t first = 0; first < header.trajectory_count; first += tile_side) {
-        const Extent extent{frames, std::min<std::size_t>(tile_side, header.trajectory_count - first)};
+        const TileExtent extent{frames, std::min<std::size_t>(tile_side, header.trajectory_count - first)};
         if (!tiles.next(extent)) return Status::bad_data;
         for (std::size_t v = 0; v < extent.trajectories; ++v) {
             const auto place = [&](std::size_t vertex) {
@@ -165,7 +171,7 @@ Status decode_block(const Header& header, const Block& block, std::span<std::uin
 Status decode(std::span<const std::uint8_t> payload, std::uint8_t* destination) {
     Header header;
     if (const Status status = parse_header(payload, header); status != Status::ok) return status;
-    return for_each_block(header, payload, [&](const Block& block) {
+    return for_each_block(header, payload, [&](const TileBlock& block) {
         const std::size_t size = header.frame_size();
         return decode_block(header, block, {destination + block.first_frame * size, block.frame_count * size});
     });

@@ -17,12 +17,13 @@
 
 namespace cubewarp::vertices {
 
+// The jump from any vertex to any other then fits an Exp-Golomb number.
 constexpr std::uint32_t max_vertices = 1 << 27;
 
-// The fields of the list of trajectories, and of a tile's head.
+// The list of trajectories states its own Exp-Golomb orders, in fields of this width. A tile's head has fixed ones.
 constexpr unsigned jump_order_bits = 4;
 constexpr unsigned tile_count_order = 5;
-constexpr unsigned tile_rung_order = 3;
+constexpr unsigned tile_step_code_order = 3;
 
 // It refers to the bytes that it was parsed from.
 struct Header {
@@ -35,7 +36,7 @@ struct Header {
     std::size_t frame_size() const { return 3 * sizeof(float) * std::size_t{vertex_count}; }
 };
 
-struct Block {
+struct TileBlock {
     std::uint32_t first_frame = 0, frame_count = 0;  // Frames count as the morph targets do.
     std::span<const std::uint8_t> bytes;             // All of it. It says how many frames it has, but not its first.
 };
@@ -45,17 +46,17 @@ struct Block {
 
 // Finds the block at the start of `bytes` without decoding it.
 [[nodiscard]] Status parse_block(const Header& header, std::span<const std::uint8_t> bytes, std::uint32_t first_frame,
-                                 Block& block);
+                                 TileBlock& block);
 
 // Fills `destination`, which must be block.frame_count * header.frame_size() bytes.
-[[nodiscard]] Status decode_block(const Header& header, const Block& block, std::span<std::uint8_t> destination);
+[[nodiscard]] Status decode_block(const Header& header, const TileBlock& block, std::span<std::uint8_t> destination);
 
-// Calls visit(const Block&) for each block of the payload that `header` came from, until it returns a failure.
+// Calls visit(const TileBlock&) for each block of the payload that `header` came from, until it returns a failure.
 template <class Visit>
 [[nodiscard]] Status for_each_block(const Header& header, std::span<const std::uint8_t> payload, Visit visit) {
     if (payload.size() < header.bytes.size()) return Status::truncated;
     auto rest = payload.subspan(header.bytes.size());
-    Block block;
+    TileBlock block;
     for (std::uint32_t frame = 0; frame < header.frame_count; frame += block.frame_count) {
         if (const Status status = parse_block(header, rest, frame, block); status != Status::ok) return status;
         if (const Status status = visit(block); status != Status::ok) return status;

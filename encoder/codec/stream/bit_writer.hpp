@@ -1,6 +1,7 @@
 // The counterpart of BitReader.
 #pragma once
 
+#include <cassert>
 #include <cstddef>
 #include <cstdint>
 #include <vector>
@@ -16,9 +17,14 @@ class BitCodes {
     void flag(bool set) { sink().bits(set ? 1 : 0, 1); }
 
     void unary(unsigned zeros, unsigned limit) {
-        zeros < limit ? sink().bits(1U << zeros, zeros + 1) : sink().bits(0, limit);
+        if (zeros < limit) {
+            sink().bits(1U << zeros, zeros + 1);
+        } else {
+            sink().bits(0, limit);
+        }
     }
 
+    // Exp-Golomb, as BitReader::number() reads it.
     void number(std::uint32_t value, unsigned order) {
         const std::uint32_t shifted = value + (1U << order);
         const unsigned width = bit_length(shifted / 2);
@@ -38,9 +44,13 @@ class BitWriter : public BitCodes<BitWriter> {
 
     // `value` must fit in `count` bits.
     void bits(std::uint32_t value, unsigned count) {
+        assert(count <= 32 && std::uint64_t{value} >> count == 0);
         pending_ |= std::uint64_t{value} << pending_count_;
-        for (pending_count_ += count; pending_count_ >= 8; pending_count_ -= 8, pending_ >>= 8) {
+        pending_count_ += count;
+        while (pending_count_ >= 8) {
             bytes_.push_back(static_cast<std::uint8_t>(pending_));
+            pending_ >>= 8;
+            pending_count_ -= 8;
         }
     }
 

@@ -1,7 +1,10 @@
+// Keys depend on each other, so they are fitted one at a time, and the lanes hold the eight residuals that surround the
+// key's target. A residual's cost is its rough bits plus a charge for its error, and is infinite beyond the limit.
 #include "encoder/codec/stream/fit_curve.hpp"
 
 #include <algorithm>
 #include <bit>
+#include <cassert>
 #include <limits>
 
 #include "encoder/codec/stream/write_residuals.hpp"
@@ -22,6 +25,7 @@ namespace hn = hwy::HWY_NAMESPACE;
 // Each lane tries one corner of the cell around a key. All operations round correctly, so every instruction set
 // makes the same choice.
 constexpr std::size_t corner_count = 8;
+constexpr std::int32_t corner_mask = corner_count - 1;
 using FloatTag = hn::CappedTag<float, corner_count>;
 using Floats = hn::Vec<FloatTag>;
 constexpr FloatTag floats;
@@ -40,7 +44,7 @@ class KeySearch {
     }
 
     // It is worth `miss_bits` to move the key from its limit onto its target.
-    HWY_INLINE bool run(const Target& target, const Coordinates& guess, float miss_bits, Triple& residual,
+    HWY_INLINE bool run(const CurveTarget& target, const Coordinates& guess, float miss_bits, IntTriple& residual,
                         Coordinates& key) const {
         const std::array aims{aim(target, 0), aim(target, 1), aim(target, 2)};
         const float length = 1 + target.y[0] * target.y[0] + target.y[1] * target.y[1] + target.y[2] * target.y[2];
@@ -82,13 +86,13 @@ class KeySearch {
             const Floats cost = IfThenElse(Le(used, Set(floats, 1)), Add(bits, Mul(used, Set(floats, miss_bits))),
                                            Set(floats, infinity));
             // Positive floats order as their bits do, and the last three bits can name the corner.
-            least = Min(least, Or(And(BitCast(ints, cost), Set(ints, -8)), corners));
+            least = Min(least, Or(And(BitCast(ints, cost), Set(ints, ~corner_mask)), corners));
         }
 
         const std::int32_t best = GetLane(MinOfLanes(ints, least));
         for (std::size_t k = 0; k < 3; ++k) {
-            residual[k] = residuals[k][best & 7];
-            key[order_[k]] = first_[order_[k]] + offsets[k][best & 7];
+            residual[k] = residuals[k][best & corner_mask];
+            key[order_[k]] = first_[order_[k]] + offsets[k][best & corner_mask];
         }
         return best < std::bit_cast<std::int32_t>(infinity) &&
                std::max({std::abs(key[0]), std::abs(key[1]), std::abs(key[2])}) <= reach_;
@@ -101,7 +105,7 @@ class KeySearch {
         float x;
     };
 
-    HWY_INLINE Aim aim(const Target& target, std::size_t k) const {
+    HWY_INLINE Aim aim(const CurveTarget& target, std::size_t k) const {
         const double offset = target.x[order_[k]] * half_resolution_ - first_[order_[k]];
         const auto whole = static_cast<std::int32_t>(offset);
         return {static_cast<float>(whole), static_cast<float>(offset - whole), static_cast<float>(target.x[order_[k]])};
@@ -133,24 +137,24 @@ class KeySearch {
 
 }  // namespace
 
-bool curve_fit_kernel(std::span<const Target> targets, std::uint32_t resolution, std::span<const Prediction> schedule,
-                      std::span<Triple> residuals, FittedCurve& curve) {
+bool curve_fit_kernel(std::span<const CurveTarget> targets, std::uint32_t resolution,
+                      std::span<const Prediction> schedule, std::span<IntTriple> residuals, FittedCurve& curve) {
     // The first key is free at the lattice's centre, and anywhere else costs the same however near it is.
     Coordinates first{};
     const double off_centre = dot(targets[0].y, targets[0].y);
     if (off_centre > targets[0].miss_limit * (1 + off_centre)) {
-        if (!KeySearch(resolution, {}, {}).run(targets[0], {}, 100, residuals[0], first)) return false;
+        constexpr float nearest_wins = 100;  // Bits; enough that accuracy outweighs the residual's cost.
+        if (!KeySearch(resolution, {}, {}).run(targets[0], {}, nearest_wins, residuals[0], first)) return false;
     }
     curve.keys[0] = first;
 
     const KeySearch search(resolution, curve.style, first);
-    std::array<Triple, max_coded_keys> points;
+    std::array<IntTriple, max_coded_keys> points;
     points[0] = {};
     for (std::size_t i = 0; i < schedule.size(); ++i) {
         const Prediction& prediction = schedule[i];
         const Coordinates guess = prediction(points);
-        // Accuracy is worth bits only in a key that others will be predicted from.
-        const float miss_bits = prediction.stride == 1 ? 0.0F : prediction.stride == 2 ? 2.0F : 4.0F;
+        const float miss_bits = accuracy_bits(prediction.stride);
         if (!search.run(targets[prediction.key], guess, miss_bits, residuals[i], curve.keys[prediction.key]))
             return false;
         const auto point = [&](std::size_t k) { return guess[k] + (residuals[i][k] << curve.style.step_bits); };
@@ -167,9 +171,11 @@ namespace cubewarp::stream {
 
 HWY_EXPORT(curve_fit_kernel);
 
-bool fit_curve(std::span<const Target> targets, std::uint32_t resolution, Schedules& schedules, FittedCurve& curve) {
+bool fit_curve(std::span<const CurveTarget> targets, std::uint32_t resolution, Schedules& schedules,
+               FittedCurve& curve) {
+    assert(!targets.empty() && targets.size() <= max_coded_keys);
     const std::span<const Prediction> schedule = schedules.of(curve.style.filter, targets.size());
-    std::array<Triple, max_coded_keys> residuals;
+    std::array<IntTriple, max_coded_keys> residuals;
     if (!HWY_DYNAMIC_DISPATCH(curve_fit_kernel)(targets, resolution, schedule, residuals, curve)) return false;
     curve.bits = residual_bits(ContextRule::parent, std::span(residuals).first(schedule.size()));
     if (curve.style.shear.has_shares()) curve.bits += shear_bits;

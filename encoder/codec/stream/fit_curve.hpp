@@ -13,7 +13,7 @@
 namespace cubewarp::stream {
 
 // A key as its chart sees it.
-struct Target {
+struct CurveTarget {
     Vec3 x;
     std::array<float, 3> y;  // The warp of x.
     float miss_limit;        // See miss_of(). Above zero, though it may be too small for any point but x itself.
@@ -25,8 +25,15 @@ struct FittedCurve {
     std::array<Coordinates, max_coded_keys> keys;
 };
 
+// How many bits it is worth to move a key from its limit onto its target. Accuracy pays only in a key that others will
+// be predicted from: none are at a stride of one, and more are the longer the stride.
+constexpr float accuracy_bits(unsigned stride) {
+    if (stride == 1) return 0;
+    return stride == 2 ? 2 : 4;
+}
+
 // Fits in `curve.style`. Returns false if no residual brings some key within its limit.
-[[nodiscard]] bool fit_curve(std::span<const Target> targets, std::uint32_t resolution, Schedules& schedules,
+[[nodiscard]] bool fit_curve(std::span<const CurveTarget> targets, std::uint32_t resolution, Schedules& schedules,
                              FittedCurve& curve);
 
 }  // namespace cubewarp::stream

@@ -1,3 +1,6 @@
+// A frame usually has several lattice points within its limit, some on other charts. The fitter finds the coarsest
+// lattice that leaves every frame at least one, and then gives each in turn the one that is cheapest after the frames
+// before it.
 #include "encoder/codec/stream/fit_scatter.hpp"
 
 #include <algorithm>
@@ -22,9 +25,9 @@ constexpr double luckiest_covering_degrees = 90;
 class Corners {
   public:
     Corners(const FrameSet& frames, double max_error_degrees)
-        : frames_(frames), miss_limit_(miss_of(max_error_degrees) * (1 - 1e-6)) {}
+        : frames_(frames), miss_limit_(miss_of(max_error_degrees) * frame_miss_margin) {}
 
-    std::span<const Key> of(std::size_t vertex, std::uint32_t resolution) {
+    std::span<const LatticeKey> of(std::size_t vertex, std::uint32_t resolution) {
         const Vec4 frame = scalar::normalise(widen(frames_.rotations[vertex]));
         const std::uint32_t handedness = frames_.left_handed[vertex] ? chart_sign : 0;
         found_.clear();
@@ -52,16 +55,16 @@ class Corners {
   private:
     const FrameSet& frames_;
     double miss_limit_;
-    std::vector<Key> found_;
+    std::vector<LatticeKey> found_;
 };
 
 // Each vertex that a lattice fails is tried first on the next, so that few lattices cost a whole pass.
-bool covers(Corners& corners, std::size_t count, std::uint32_t resolution, std::vector<std::size_t>& spoilers) {
+bool covers(Corners& corners, std::size_t count, std::uint32_t resolution, std::vector<std::size_t>& past_failures) {
     const auto fails = [&](std::size_t vertex) { return corners.of(vertex, resolution).empty(); };
-    if (std::ranges::any_of(spoilers, fails)) return false;
+    if (std::ranges::any_of(past_failures, fails)) return false;
     for (std::size_t vertex = 0; vertex < count; ++vertex) {
         if (!fails(vertex)) continue;
-        spoilers.push_back(vertex);
+        past_failures.push_back(vertex);
         return false;
     }
     return true;
@@ -80,12 +83,13 @@ std::optional<CodedTrack> fit_scattered_frames(const FrameSet& frames, double ma
     // An even resolution holds the axis-aligned frames, so that a flat face can be exact.
     const double coarsest = std::clamp(luckiest_covering_degrees / max_error_degrees, 2.0, 1.0 * max_levels);
     std::uint32_t resolution = 2 * static_cast<std::uint32_t>(coarsest / 2);
-    for (std::vector<std::size_t> spoilers; !covers(corners, count, resolution, spoilers);) {
+    for (std::vector<std::size_t> past_failures; !covers(corners, count, resolution, past_failures);) {
+        // The next even one, or for a fine lattice about 1.6% more, so that the search stays short.
         resolution += 2 * (1 + resolution / 128);
         if (resolution > max_levels) return std::nullopt;
     }
 
-    std::vector<Key> keys;
+    std::vector<LatticeKey> keys;
     keys.reserve(count);
     Window window;
     for (std::size_t vertex = 0; vertex < count; ++vertex) {
@@ -96,7 +100,7 @@ std::optional<CodedTrack> fit_scattered_frames(const FrameSet& frames, double ma
     const std::optional<Grid> grid = window.grid({resolution, {}, {1, 1, 1}, 8, {}});
     if (!grid) return std::nullopt;
     CodedTrack track{*grid, std::vector<Digits>(count), {}};
-    std::ranges::transform(keys, track.digits.begin(), [&](const Key& key) { return window.digits(key); });
+    std::ranges::transform(keys, track.digits.begin(), [&](const LatticeKey& key) { return window.digits(key); });
     return track;
 }
 

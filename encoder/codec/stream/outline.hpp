@@ -13,7 +13,7 @@
 namespace cubewarp::stream {
 
 // The keys of one curve.
-struct Stretch {
+struct CurveRange {
     std::size_t first = 0;
     std::uint32_t count = 0;
     std::uint32_t chart = 0;
@@ -22,7 +22,7 @@ struct Stretch {
 struct Outline {
     LatticePoint reference;
     std::uint32_t charts = 1;
-    std::vector<Stretch> stretches;
+    std::vector<CurveRange> ranges;
 };
 
 // Nothing if the keys change chart too often to be curves.

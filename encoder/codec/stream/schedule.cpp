@@ -1,11 +1,13 @@
+// Spells out the taps and weights of every key, which the decoder has only for the keys near a curve's ends.
 #include "encoder/codec/stream/schedule.hpp"
 
 #include <algorithm>
+#include <cassert>
 
 namespace cubewarp::stream {
 namespace {
 
-// Each filter's weights for the pairs of keys one, three and five strides away.
+// Each filter's weights, in 1024ths, for the pairs of keys one, three and five strides away.
 constexpr std::array<std::array<std::int32_t, 3>, filter_count> pair_weights{
     {{576, -64, 0}, {600, -100, 12}, {512, 0, 0}}};
 
@@ -28,6 +30,7 @@ Prediction predict_between(Filter filter, unsigned key, unsigned stride, unsigne
 }  // namespace
 
 std::span<const Prediction> Schedules::of(Filter filter, std::size_t count) {
+    assert(count >= 1 && count <= max_coded_keys);
     std::vector<Prediction>& list = lists_[static_cast<std::size_t>(filter)];
     const auto last = static_cast<std::uint16_t>(count - 1);
     if (last == 0) return {};

@@ -19,7 +19,7 @@ struct Prediction {
     std::array<std::int32_t, 6> weights{};
 
     // `points` are sheared, and relative to the curve's first key.
-    Coordinates operator()(std::span<const Triple> points) const {
+    Coordinates operator()(std::span<const IntTriple> points) const {
         constexpr std::int32_t half = 1 << (weight_bits - 1);
         std::array<std::int32_t, 4> sums{half, half, half, half};
         for (std::size_t tap = 0; tap < taps.size(); ++tap) {

@@ -1,7 +1,10 @@
+// One function writes a list, to a BitWriter or to a BitCounter, so a price is never out of step with the real thing.
+// The writer's only choice is the list's profile: it guesses one from the values, and then tries its neighbours.
 #include "encoder/codec/stream/write_residuals.hpp"
 
 #include <algorithm>
 #include <array>
+#include <cassert>
 
 namespace cubewarp::stream {
 namespace {
@@ -21,13 +24,14 @@ const Tables& shared_tables() {
     return tables;
 }
 
-bool is_zero(const Triple& triple) {
+bool is_zero(const IntTriple& triple) {
     return (triple[0] | triple[1] | triple[2]) == 0;
 }
 
 // Returns the triple's size.
 template <class Sink>
-unsigned write_triple(Sink& sink, std::span<const Codeword> code, const Expectation& expected, const Triple& triple) {
+unsigned write_triple(Sink& sink, std::span<const Codeword> code, const Expectation& expected,
+                      const IntTriple& triple) {
     std::array<std::uint32_t, 3> shifted{};
     std::array<unsigned, 3> widths{};
     std::array<unsigned, 3> prefixes{};
@@ -51,7 +55,8 @@ unsigned write_triple(Sink& sink, std::span<const Codeword> code, const Expectat
 }
 
 template <class Sink>
-void write_list(Sink& sink, ContextRule context_rule, Profile profile, std::span<const Triple> triples) {
+void write_list(Sink& sink, ContextRule context_rule, Profile profile, std::span<const IntTriple> triples) {
+    assert(triples.size() <= max_triples);
     const Tables& tables = shared_tables();
     std::array<std::uint8_t, max_triples> sizes{};
     sink.bits(profile.fields, Profile::bits);
@@ -60,8 +65,8 @@ void write_list(Sink& sink, ContextRule context_rule, Profile profile, std::span
             i < 2 ? profile.initial_activity() : sizes[i - 1] + sizes[relative_of(i, context_rule)];
         const Expectation& expected = tables.expectations[profile.fields][activity];
         const auto& code = tables.codes[expected.code];
-        for (zeros_end = std::max(zeros_end, i); zeros_end < triples.size() && is_zero(triples[zeros_end]);)
-            ++zeros_end;
+        zeros_end = std::max(zeros_end, i);
+        while (zeros_end < triples.size() && is_zero(triples[zeros_end])) ++zeros_end;
         const std::size_t zeros = zeros_end - i;
         if (zeros == 0) {
             sizes[i] = static_cast<std::uint8_t>(write_triple(sink, code, expected, triples[i]));
@@ -78,27 +83,33 @@ void write_list(Sink& sink, ContextRule context_rule, Profile profile, std::span
     }
 }
 
-std::size_t list_bits(ContextRule context_rule, Profile profile, std::span<const Triple> triples) {
+std::size_t list_bits(ContextRule context_rule, Profile profile, std::span<const IntTriple> triples) {
     BitCounter counter;
     write_list(counter, context_rule, profile, triples);
     return counter.size();
 }
 
+// The entry of Profile::gaps, of the first three, that is nearest to `half_bits / count`.
+unsigned nearest_gap(int half_bits, int count) {
+    if (half_bits > 4 * count) return 2;
+    return half_bits > count ? 1 : 0;
+}
+
 // Each gap is the mean difference in length between two axes, where the busier is not zero.
-Profile guess_profile(std::span<const Triple> triples) {
-    Profile profile{1 << 4};
+Profile guess_profile(std::span<const IntTriple> triples) {
+    Profile profile{1 << 4};  // A damping of 1.
     for (std::size_t axis = 0; axis < 2; ++axis) {
         int counted = 0;
         int busier = 0;
         int quieter = 0;
-        for (const Triple& triple : triples) {
+        for (const IntTriple& triple : triples) {
             counted += triple[axis] != 0 ? 1 : 0;
             busier += static_cast<int>(bit_length(2 * zigzag(triple[axis]) + 1));
             quieter += static_cast<int>(bit_length(2 * zigzag(triple[axis + 1]) + 1));
         }
         const int half_bits = 2 * (busier - quieter);
         const bool is_silent = quieter == static_cast<int>(triples.size());
-        const unsigned gap = is_silent ? 3 : half_bits > 4 * counted ? 2 : half_bits > counted ? 1 : 0;
+        const unsigned gap = is_silent ? 3 : nearest_gap(half_bits, counted);
         profile.fields |= gap << (2 * axis);
     }
     return profile;
@@ -106,12 +117,13 @@ Profile guess_profile(std::span<const Triple> triples) {
 
 }  // namespace
 
-void write_residuals(BitWriter& writer, ContextRule context_rule, std::span<const Triple> triples) {
+void write_residuals(BitWriter& writer, ContextRule context_rule, std::span<const IntTriple> triples) {
     // Each field in turn moves for as long as that helps.
     Profile best = guess_profile(triples);
     std::size_t least = list_bits(context_rule, best, triples);
     for (const unsigned shift : {0U, 2U, 4U}) {
         const unsigned start = (best.fields >> shift) & 3;
+        // Up, and then down. A field that goes below zero wraps round, and so ends the loop too.
         for (const unsigned direction : {1U, ~0U}) {
             for (unsigned field = start + direction; field < 4; field += direction) {
                 const Profile trial{(best.fields & ~(3U << shift)) | field << shift};
@@ -125,7 +137,7 @@ void write_residuals(BitWriter& writer, ContextRule context_rule, std::span<cons
     write_list(writer, context_rule, best, triples);
 }
 
-std::size_t residual_bits(ContextRule context_rule, std::span<const Triple> triples) {
+std::size_t residual_bits(ContextRule context_rule, std::span<const IntTriple> triples) {
     return list_bits(context_rule, guess_profile(triples), triples);
 }
 

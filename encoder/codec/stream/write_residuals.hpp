@@ -13,10 +13,10 @@
 namespace cubewarp::stream {
 
 // At most max_triples triples of signed values, each of a magnitude below 2^25.
-void write_residuals(BitWriter& writer, ContextRule context_rule, std::span<const Triple> triples);
+void write_residuals(BitWriter& writer, ContextRule context_rule, std::span<const IntTriple> triples);
 
 // What the list would take with a guessed profile. write_residuals() takes no more.
-std::size_t residual_bits(ContextRule context_rule, std::span<const Triple> triples);
+std::size_t residual_bits(ContextRule context_rule, std::span<const IntTriple> triples);
 
 // The exponent and mantissa of a float, read as one number. It needs no maths library, so it is the same everywhere.
 inline float rough_log2(float value) {

@@ -11,14 +11,14 @@ namespace cubewarp::stream {
 
 struct ScatterChoice {
     Predictor predictor;
-    Key key;
-    Triple residual{};
+    LatticeKey key;
+    IntTriple residual{};
 };
 
 // Of the keys that would do, the one that is cheapest after the earlier keys of its span. There must be one.
-ScatterChoice choose_cheapest(std::span<const Key> earlier, std::span<const Key> acceptable);
+ScatterChoice choose_cheapest(std::span<const LatticeKey> earlier, std::span<const LatticeKey> acceptable);
 
 // What follows the header of a scatter span of these keys.
-void write_scatter(BitWriter& writer, std::uint32_t charts, std::span<const Key> keys);
+void write_scatter(BitWriter& writer, std::uint32_t charts, std::span<const LatticeKey> keys);
 
 }  // namespace cubewarp::stream

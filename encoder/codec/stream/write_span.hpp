@@ -9,8 +9,8 @@ namespace cubewarp::stream {
 // What a shear's shares add to a header.
 constexpr unsigned shear_bits = 3 * Shear::share_bits;
 
-// The lowest rung whose resolution is at least this, or the last.
-int rung_for(double resolution);
+// The lowest index whose resolution is at least this, or the last.
+int resolution_index_for(double resolution);
 
 void write_span(BitWriter& writer, bool starts_block, SpanHistory& history, const Span& span);
 

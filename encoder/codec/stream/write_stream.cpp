@@ -1,3 +1,5 @@
+// The writer loses nothing: it derives residuals from whatever digits it is given. A track from fit_stream() brings the
+// plan that makes those small. Any other is cut into spans of the most keys, and each takes the cheapest kind.
 #include "encoder/codec/stream/write_stream.hpp"
 
 #include <algorithm>
@@ -42,8 +44,9 @@ class TrackCoder {
         if (!std::ranges::all_of(coded, same_chart) || !std::ranges::equal(repeats, digits.first(repeats.size()))) {
             return std::nullopt;
         }
-        const SpanKind kind = coded.size() == 1 ? SpanKind::hold : repeats.empty() ? SpanKind::curve : SpanKind::cycle;
-        const Key first = key_of(coded.front());
+        SpanKind kind = repeats.empty() ? SpanKind::curve : SpanKind::cycle;
+        if (coded.size() == 1) kind = SpanKind::hold;
+        const LatticeKey first = key_of(coded.front());
         CodedSpan span{
             {lattice_, false, kind, plan.count, plan.coded_count, first.chart, first.coordinates, plan.style}, {}};
         if (kind != SpanKind::hold && !write_curve(span.body, coded, plan.style)) return std::nullopt;
@@ -58,7 +61,7 @@ class TrackCoder {
         const auto count = static_cast<std::uint32_t>(std::min(digits.size(), max_coded_keys));
         if (held >= count) return curve(digits, {held, 1, {}}).value();
 
-        std::array<Key, max_coded_keys> keys;
+        std::array<LatticeKey, max_coded_keys> keys;
         std::ranges::transform(digits.first(count), keys.begin(), [&](const Digits& each) { return key_of(each); });
         CodedSpan best{{lattice_, false, SpanKind::scatter, count, count, 0, {}, {}}, {}};
         write_scatter(best.body, lattice_.charts, std::span(keys).first(count));
@@ -70,19 +73,20 @@ class TrackCoder {
     }
 
   private:
-    Key key_of(const Digits& digits) const {
+    LatticeKey key_of(const Digits& digits) const {
         return {{lowest_[0] + digits.axis[0], lowest_[1] + digits.axis[1], lowest_[2] + digits.axis[2]}, digits.chart};
     }
 
+    // Returns false if some residual is not a whole number of the style's steps.
     bool write_curve(BitWriter& body, std::span<const Digits> digits, const CurveStyle& style) const {
         const auto order = Shear::orders[style.shear.order];
-        std::array<Triple, max_coded_keys> points;
+        std::array<IntTriple, max_coded_keys> points;
         for (std::size_t i = 0; i < digits.size(); ++i) {
             const auto offset = [&](std::size_t k) { return digits[i].axis[order[k]] - digits[0].axis[order[k]]; };
             points[i] = {{offset(0), offset(1) - second_share(style.shear, offset(0)),
                           offset(2) - third_share(style.shear, offset(0), offset(1))}};
         }
-        std::array<Triple, max_coded_keys> residuals;
+        std::array<IntTriple, max_coded_keys> residuals;
         std::size_t count = 0;
         for (const Prediction& prediction : schedules_.of(style.filter, digits.size())) {
             const Coordinates guess = prediction(points);
@@ -102,6 +106,7 @@ class TrackCoder {
     Schedules& schedules_;
 };
 
+// Gathers spans into blocks, and appends each block to the payload when it is full.
 class BlockWriter {
   public:
     explicit BlockWriter(std::vector<std::uint8_t>& payload) : payload_(payload) {}
@@ -113,6 +118,7 @@ class BlockWriter {
         std::size_t bits = 0;
         for (std::span<const Digits> rest = track.digits; !rest.empty();) {
             std::optional<CodedSpan> span = plans.empty() ? std::nullopt : coder.curve(rest, plans.front());
+            // Once one plan has failed, the later ones no longer start at the right keys.
             plans = span ? plans.subspan(1) : plans.first(0);
             if (!span) span = coder.any(rest);
             span->header.starts_track = rest.size() == track.digits.size();

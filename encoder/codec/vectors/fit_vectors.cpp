@@ -1,6 +1,10 @@
+// A track that stays within the bound of one point is a hold. Any other is cut into pieces of even length, and each is
+// a hold if it can be, or else the cheaper of a curve and plain floats. A curve is fitted with a step that is sure to
+// work, to choose its filter, and then with a few coarser ones that may.
 #include "encoder/codec/vectors/fit_vectors.hpp"
 
 #include <algorithm>
+#include <cassert>
 #include <cmath>
 #include <optional>
 
@@ -16,14 +20,24 @@ using stream::Coordinates;
 // A curve stays this near its first key, so that no filter's sum can overflow.
 constexpr double max_excursion = 1 << 18;
 
-Vec3 exact(const Key& key) {
-    return {key[0], key[1], key[2]};
-}
+// A residual's cell fits inside the bound when its side is 2 / sqrt(3) bounds, or 1.155. This leaves room for rounding.
+constexpr double safe_cell_per_bound = 1.14;
 
-Key key_at(const Coordinates& point, float step) {
+// If the motion has one axis, a cell of twice the bound can still serve. These are the step codes tried on the way
+// there, sixteen to an octave, counted from the safe one.
+constexpr std::array coarser_step_codes{2, 4, 6, 9, 12, 15};
+
+// Added to what accuracy is worth, so that of two equally cheap residuals the nearer wins.
+constexpr double tie_break_bits = 0.01;
+
+// A hold gives up on steps this many times finer than the bound, which could hardly bring it nearer to its keys.
+constexpr double finest_hold_steps_per_bound = 64;
+
+Float3 key_at(const Coordinates& point, float step) {
     return {length_of(point[0], step), length_of(point[1], step), length_of(point[2], step)};
 }
 
+// Nothing if a curve that starts there could run past the largest coordinate.
 std::optional<Coordinates> nearest_point(const Vec3& value, float step) {
     Coordinates point{};
     for (std::size_t axis = 0; axis < 3; ++axis) {
@@ -36,92 +50,93 @@ std::optional<Coordinates> nearest_point(const Vec3& value, float step) {
 
 struct Candidate {
     FittedSpan span;
-    std::vector<Key> keys;
+    std::vector<Float3> keys;
     std::size_t bits = span_bits(span);
 };
 
 // The step is the coarsest power of two that serves, so 0 and 1 come back exactly.
-std::optional<Candidate> fit_hold(std::span<const Key> keys, double bound) {
-    Vec3 low = exact(keys[0]);
+std::optional<Candidate> fit_hold(std::span<const Float3> keys, double bound) {
+    Vec3 low = to_vec3(keys[0]);
     Vec3 high = low;
-    for (const Key& key : keys) {
+    for (const Float3& key : keys) {
         for (std::size_t axis = 0; axis < 3; ++axis) {
             low[axis] = std::min<double>(low[axis], key[axis]);
             high[axis] = std::max<double>(high[axis], key[axis]);
         }
     }
+    // Keys within the bound of one point span at most twice that on each axis, which is a diagonal of under four times.
     if (length(minus(high, low)) > 4 * bound) return std::nullopt;
     const Vec3 centre = scaled({low[0] + high[0], low[1] + high[1], low[2] + high[2]}, 0.5);
     const auto count = static_cast<std::uint32_t>(keys.size());
-    const auto serves = [&](const Key& held) {
-        return std::ranges::all_of(keys,
-                                   [&](const Key& key) { return length(minus(exact(held), exact(key))) <= bound; });
+    const auto serves = [&](const Float3& held) {
+        return std::ranges::all_of(
+            keys, [&](const Float3& key) { return length(minus(to_vec3(held), to_vec3(key))) <= bound; });
     };
 
-    const int coarsest = rung_below(length(centre) > 0 ? length(centre) : 1);
-    for (int rung = coarsest - coarsest % step_rungs_per_octave; is_step_rung(rung); rung -= step_rungs_per_octave) {
-        const auto point = nearest_point(centre, step_of(rung));
-        if (!point || step_of(rung) < bound / 64) break;
-        const Key held = key_at(*point, step_of(rung));
-        if (serves(held)) return Candidate{{Kind::hold, count, rung, *point, {}, {}}, std::vector(count, held)};
+    const int coarsest = step_code_below(length(centre) > 0 ? length(centre) : 1);
+    for (int step_code = coarsest - coarsest % step_codes_per_octave; is_step_code(step_code);
+         step_code -= step_codes_per_octave) {
+        const auto point = nearest_point(centre, step_of(step_code));
+        if (!point || step_of(step_code) < bound / finest_hold_steps_per_bound) break;
+        const Float3 held = key_at(*point, step_of(step_code));
+        if (serves(held))
+            return Candidate{{VectorSpanKind::hold, count, step_code, *point, {}, {}}, std::vector(count, held)};
     }
     if (!serves(keys[0])) return std::nullopt;
-    return Candidate{{Kind::fixed, count, unit_step_rung, {}, {}, {}}, std::vector(count, keys[0])};
+    return Candidate{{VectorSpanKind::fixed, count, unit_step_code, {}, {}, {}}, std::vector(count, keys[0])};
 }
 
 // The closed loop of stream::fit_curve(), on a lattice that is not warped.
 class CurveFitter {
   public:
-    CurveFitter(std::span<const Key> keys, double bound) : keys_(keys), bound_(bound) {}
+    CurveFitter(std::span<const Float3> keys, double bound) : keys_(keys), bound_(bound) {}
 
-    // A residual's cell fits inside the bound when its side is 1.15 bounds, and can still serve at twice that if the
-    // motion has one axis.
+    // The cheapest curve, or `plain` if none is cheaper.
     Candidate best(Candidate plain) {
-        std::vector<stream::Target> targets;
-        for (const Key& key : keys_) targets.push_back({exact(key), {}, 0});
-        const int safe = rung_below(1.14 * bound_ / (1 << stream::max_step_bits));
+        std::vector<stream::CurveTarget> targets;
+        for (const Float3& key : keys_) targets.push_back({to_vec3(key), {}, 0});
+        const int safe = step_code_below(safe_cell_per_bound * bound_ / (1 << stream::max_step_bits));
         const stream::Shear shear = estimate_shear(targets, (1 << stream::max_step_bits) * step_of(safe), schedules_);
 
         Candidate chosen = std::move(plain);
-        const auto consider = [&](int rung, const stream::CurveStyle& style) {
-            auto trial = is_step_rung(rung) ? fit(rung, style) : std::nullopt;
+        const auto consider = [&](int step_code, const stream::CurveStyle& style) {
+            auto trial = is_step_code(step_code) ? fit(step_code, style) : std::nullopt;
             if (trial && trial->bits < chosen.bits) chosen = std::move(*trial);
         };
         for (const auto filter : {stream::Filter::cubic, stream::Filter::quintic, stream::Filter::linear}) {
             consider(safe, {filter, stream::max_step_bits, shear});
         }
-        if (chosen.span.kind != Kind::curve) {
+        if (chosen.span.kind != VectorSpanKind::curve) {
             // Whole steps reach four times as far, and finer ones make room for a float's rounding.
-            consider(safe + 2 * step_rungs_per_octave, {stream::Filter::cubic, 0, shear});
-            consider(safe + step_rungs_per_octave, {stream::Filter::cubic, 0, shear});
+            consider(safe + 2 * step_codes_per_octave, {stream::Filter::cubic, 0, shear});
+            consider(safe + step_codes_per_octave, {stream::Filter::cubic, 0, shear});
             return chosen;
         }
         const stream::CurveStyle style = chosen.span.style;
-        for (const int coarser : {2, 4, 6, 9, 12, 15}) consider(safe + coarser, style);
+        for (const int coarser : coarser_step_codes) consider(safe + coarser, style);
         return chosen;
     }
 
   private:
     struct Choice {
-        stream::Triple residual{}, point{};
-        Key key{};
+        stream::IntTriple residual{}, point{};
+        Float3 key{};
         double cost = std::numeric_limits<double>::infinity();
     };
 
-    std::optional<Candidate> fit(int rung, const stream::CurveStyle& style) {
-        const auto first = nearest_point(exact(keys_[0]), step_of(rung));
+    std::optional<Candidate> fit(int step_code, const stream::CurveStyle& style) {
+        const auto first = nearest_point(to_vec3(keys_[0]), step_of(step_code));
         if (!first) return std::nullopt;
-        FittedSpan span{Kind::curve, static_cast<std::uint32_t>(keys_.size()), rung, *first, style, {}};
-        std::vector decoded(keys_.size(), key_at(*first, step_of(rung)));
-        if (length(minus(exact(decoded[0]), exact(keys_[0]))) > bound_) return std::nullopt;
+        FittedSpan span{VectorSpanKind::curve, static_cast<std::uint32_t>(keys_.size()), step_code, *first, style, {}};
+        std::vector decoded(keys_.size(), key_at(*first, step_of(step_code)));
+        if (length(minus(to_vec3(decoded[0]), to_vec3(keys_[0]))) > bound_) return std::nullopt;
 
-        std::array<stream::Triple, stream::max_coded_keys> points;
+        std::array<stream::IntTriple, stream::max_coded_keys> points;
         points[0] = {};
         span.residuals.reserve(keys_.size());
         for (const stream::Prediction& prediction : schedules_.of(style.filter, keys_.size())) {
-            // Accuracy is worth bits only in a key that others will be predicted from.
-            const double miss_bits = std::min(2.0 * (prediction.stride - 1), 4.0);
-            const Choice choice = choose(span, exact(keys_[prediction.key]), prediction(points), miss_bits);
+            const double miss_bits = stream::accuracy_bits(prediction.stride);
+            const Choice choice = choose(span, to_vec3(keys_[prediction.key]), prediction(points), miss_bits);
             if (std::isinf(choice.cost)) return std::nullopt;
             span.residuals.push_back(choice.residual);
             points[prediction.key] = choice.point;
@@ -132,7 +147,7 @@ class CurveFitter {
 
     // The cheapest of the eight residuals around the target that keeps it within the bound.
     Choice choose(const FittedSpan& span, const Vec3& target, const Coordinates& guess, double miss_bits) const {
-        const float step = step_of(span.rung);
+        const float step = step_of(span.step_code);
         const stream::Shear& shear = span.style.shear;
         const auto& order = stream::Shear::orders[shear.order];
         const std::int32_t stride = 1 << span.style.step_bits;
@@ -146,9 +161,9 @@ class CurveFitter {
             Coordinates offset{};
             Coordinates point = span.first;
             for (std::size_t k = 0; k < 3; ++k) {
-                const std::int32_t share = k == 0   ? 0
-                                           : k == 1 ? second_share(shear, offset[0])
-                                                    : third_share(shear, offset[0], offset[1]);
+                std::int32_t share = 0;
+                if (k == 1) share = second_share(shear, offset[0]);
+                if (k == 2) share = third_share(shear, offset[0], offset[1]);
                 const double below = std::floor((aim[k] - share - guess[k]) / stride);
                 trial.residual[k] = static_cast<std::int32_t>(below) + static_cast<std::int32_t>((corner >> k) & 1);
                 trial.point[k] = guess[k] + stride * trial.residual[k];
@@ -157,28 +172,29 @@ class CurveFitter {
                 trial.cost += stream::rough_bits(trial.residual[k]);
             }
             trial.key = key_at(point, step);
-            const double miss = length(minus(exact(trial.key), target));
-            trial.cost += (miss_bits + 0.01) * (miss / bound_) * (miss / bound_);
+            const double miss = length(minus(to_vec3(trial.key), target));
+            trial.cost += (miss_bits + tie_break_bits) * (miss / bound_) * (miss / bound_);
             if (miss <= bound_ && trial.cost < best.cost) best = trial;
         }
         return best;
     }
 
-    std::span<const Key> keys_;
+    std::span<const Float3> keys_;
     double bound_;
     stream::Schedules schedules_;
 };
 
-Candidate fit_piece(std::span<const Key> keys, double bound) {
+Candidate fit_piece(std::span<const Float3> keys, double bound) {
     if (auto hold = fit_hold(keys, bound)) return std::move(*hold);
-    Candidate plain{{Kind::plain, static_cast<std::uint32_t>(keys.size()), unit_step_rung, {}, {}, {}},
+    Candidate plain{{VectorSpanKind::plain, static_cast<std::uint32_t>(keys.size()), unit_step_code, {}, {}, {}},
                     {keys.begin(), keys.end()}};
     return bound > 0 ? CurveFitter(keys, bound).best(std::move(plain)) : plain;
 }
 
 }  // namespace
 
-FittedTrack fit_track(std::span<const Key> keys, double bound) {
+FittedTrack fit_track(std::span<const Float3> keys, double bound) {
+    assert(!keys.empty());
     FittedTrack track;
     const auto append = [&](Candidate piece) {
         track.keys.insert(track.keys.end(), piece.keys.begin(), piece.keys.end());

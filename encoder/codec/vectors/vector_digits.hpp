@@ -3,9 +3,9 @@
 
 #include "encoder/codec/vectors/fit_vectors.hpp"
 
-namespace cubewarp::broadcast {
+namespace cubewarp::vectors {
 
 // Keys that lie on no one lattice stay floats.
-vectors::FittedTrack recode_vectors(std::vector<vectors::Key> keys);
+FittedTrack recode_vectors(std::vector<Float3> keys);
 
-}  // namespace cubewarp::broadcast
+}  // namespace cubewarp::vectors

@@ -1,3 +1,4 @@
+// The counterpart of decoder/codec/vectors/vectors.cpp.
 #include <algorithm>
 #include <bit>
 
@@ -20,11 +21,11 @@ void write_head(stream::BitWriter& writer, const FittedSpan& span, History& hist
     writer.flag(span.count != history.count);
     if (span.count != history.count) writer.number(span.count, count_order);
     history.count = span.count;
-    if (span.kind >= Kind::plain) return;
+    if (stores_floats(span.kind)) return;
 
-    writer.flag(span.rung != history.rung);
-    if (span.rung != history.rung) writer.signed_number(span.rung - history.rung, rung_order);
-    history.rung = span.rung;
+    writer.flag(span.step_code != history.step_code);
+    if (span.step_code != history.step_code) writer.signed_number(span.step_code - history.step_code, step_code_order);
+    history.step_code = span.step_code;
     const auto [x, y, z] = span.first;
     const unsigned width = stream::bit_length(stream::zigzag(x) | stream::zigzag(y) | stream::zigzag(z));
     writer.bits(width, first_width_bits);
@@ -36,20 +37,21 @@ void write_head(stream::BitWriter& writer, const FittedSpan& span, History& hist
 }
 
 std::size_t float_keys(const FittedSpan& span) {
-    return span.kind == Kind::plain ? span.count : span.kind == Kind::fixed ? 1 : 0;
+    if (!stores_floats(span.kind)) return 0;
+    return repeats(span.kind) ? 1 : span.count;
 }
 
 }  // namespace
 
 std::size_t span_bits(const FittedSpan& span) {
     stream::BitWriter head;
-    History history{span.count, span.rung + 1};
+    History history{span.count, span.step_code + 1};
     write_head(head, span, history);
-    return head.size() + 8 * sizeof(Key) * float_keys(span) +
+    return head.size() + 8 * sizeof(Float3) * float_keys(span) +
            (span.residuals.empty() ? 0 : residual_bits(stream::ContextRule::parent, span.residuals));
 }
 
-std::vector<std::uint8_t> write_tracks(std::span<const FittedTrack* const> tracks, std::span<const Key> tangents) {
+std::vector<std::uint8_t> write_tracks(std::span<const FittedTrack* const> tracks, std::span<const Float3> tangents) {
     std::size_t count = 0;
     for (const FittedTrack* track : tracks) count += track->keys.size();
     std::vector<std::uint8_t> payload =
@@ -60,10 +62,10 @@ std::vector<std::uint8_t> write_tracks(std::span<const FittedTrack* const> track
     Histories histories;
     std::uint32_t block_keys = 0;
     for (const FittedTrack* track : tracks) {
-        const Key* keys = track->keys.data();
+        const Float3* keys = track->keys.data();
         for (const FittedSpan& span : track->spans) {
             write_head(block, span, histories[repeats(span.kind) ? 1 : 0]);
-            for (const Key& key : std::span(keys, float_keys(span))) {
+            for (const Float3& key : std::span(keys, float_keys(span))) {
                 for (const float value : key) block.bits(std::bit_cast<std::uint32_t>(value), 32);
             }
             if (!span.residuals.empty()) write_residuals(block, stream::ContextRule::parent, span.residuals);

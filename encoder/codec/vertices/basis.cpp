@@ -1,5 +1,7 @@
+// The wavelet is linear, so its matrices come from lifting each unit vector, forwards and backwards, without rounding.
 #include "encoder/codec/vertices/basis.hpp"
 
+#include <cassert>
 #include <span>
 
 namespace cubewarp::wavelet {
@@ -7,6 +9,7 @@ namespace {
 
 using vertices::tile_side;
 
+// A sign of 1 analyses, and -1 undoes that. Past either end the line is mirrored.
 void lift_once(std::span<double> line, std::size_t stride, std::size_t step, double sign) {
     const double factor = sign * vertices::lifting_factors[step] / (1 << vertices::lifting_bits);
     for (std::size_t i = step % 2 == 0 ? stride : 0; i < line.size(); i += 2 * stride) {
@@ -56,6 +59,7 @@ void analyse_rows(const vertices::Rows<float>& from, std::size_t length, vertice
 }  // namespace
 
 const Basis& Basis::of(std::size_t length) {
+    assert(length >= 1 && length <= tile_side);
     static const std::vector<Basis> all = [] {
         std::vector<Basis> made;
         for (std::size_t n = 1; n <= tile_side; ++n) made.push_back(make_basis(n));
@@ -66,13 +70,13 @@ const Basis& Basis::of(std::size_t length) {
 
 void analyse(const Tile& tile, vertices::Rows<float>& coefficients) {
     analyse_rows(tile.samples, tile.extent.frames, coefficients);
-    vertices::Rows<float> turned;
+    vertices::Rows<float> transposed;
     for (std::size_t axis = 0; axis < 3 * tile_side; axis += tile_side) {
         for (std::size_t t = 0; t < tile_side; ++t) {
-            for (std::size_t v = 0; v < tile_side; ++v) turned[v][axis + t] = coefficients[t][axis + v];
+            for (std::size_t v = 0; v < tile_side; ++v) transposed[v][axis + t] = coefficients[t][axis + v];
         }
     }
-    analyse_rows(turned, tile.extent.trajectories, coefficients);
+    analyse_rows(transposed, tile.extent.trajectories, coefficients);
 }
 
 }  // namespace cubewarp::wavelet

@@ -3,6 +3,7 @@
 // have left on turning small coefficients into zeros.
 #include "encoder/codec/vertices/fit_tile.hpp"
 
+#include <cassert>
 #include <cmath>
 #include <memory>
 
@@ -19,11 +20,32 @@ using Line = std::array<float, tile_side>;
 
 // A sample's load is the square of its error over its limit.
 constexpr float safe_load = 0.985F;  // The floats here do not see the decoder's rounding.
-constexpr float heavy_load = 0.8F;
-constexpr int most_repairs = 40;
+constexpr float heavy_load = 0.8F;   // A repair counts loads from here up, so it avoids pushing others to their limit.
+constexpr int most_repairs = 40;     // For one step. A tile that needs more takes a finer one.
 
 constexpr float rounding = 0.47F;  // Under a half, which widens the interval that becomes zero.
 constexpr float largest_coefficient = (1 << 19) - 2 * most_repairs;  // Times the largest weights, it fits 32 bits.
+
+// The search starts at the step whose rounding leaves about this load. A coarser one is smaller, but takes more
+// repairs.
+constexpr float thorough_repairable_load = 3.2F;
+constexpr float quick_repairable_load = 2.0F;
+// Repairing is not worth its time once a load is this many times that.
+constexpr float hopeless_factor = 1.3F;
+
+// With its two weights, one unit of a coefficient is about this many steps.
+constexpr double steps_per_unit = 3100;
+
+// A repair tries only coefficients that move the sample by this share of its limit,
+constexpr float least_repair_effect = 0.1F;
+// and that rounding has moved by this share of a unit the other way. The rest would help too little or harm too much.
+constexpr float least_rounding_undone = 0.15F;
+
+// Only a coefficient of up to this many units is moved towards zero. A unit off a larger one saves little.
+constexpr float largest_thinned_level = 2;
+
+// More than the relative error of the few float operations that make a load.
+constexpr float load_rounding_margin = 1.00001F;
 
 // One axis of one coefficient, moved by a unit.
 struct Nudge {
@@ -38,27 +60,29 @@ class TileFitter {
           extent_(tile.extent),
           in_time_(Basis::of(extent_.frames)),
           across_(Basis::of(extent_.trajectories)),
-          repairable_load_(effort == Effort::thorough ? 3.2F : 2.0F) {
+          repairable_load_(effort == Effort::thorough ? thorough_repairable_load : quick_repairable_load) {
         analyse(tile, ideal_);
         for (std::size_t t = 0; t < extent_.frames; ++t) {
-            for (std::size_t v = 0; v < extent_.trajectories; ++v) unit_ = std::min(unit_, tile.limits[t][v]);
+            for (std::size_t v = 0; v < extent_.trajectories; ++v)
+                least_limit_ = std::min(least_limit_, tile.limits[t][v]);
         }
         for (std::size_t t = 0; t < extent_.frames; ++t) {
             for (std::size_t v = 0; v < extent_.trajectories; ++v) {
-                tightness_[t][v] = (unit_ / tile.limits[t][v]) * (unit_ / tile.limits[t][v]);
+                tightness_[t][v] = (least_limit_ / tile.limits[t][v]) * (least_limit_ / tile.limits[t][v]);
             }
         }
     }
 
     std::optional<FittedTile> fit() {
-        // A coefficient's unit is about 3,100 steps. Useful ones run from a quarter of the limit to 64 times it.
-        const int finest = rung_below(unit_ / 3100.0 / 4);
-        int rung = finest;
-        for (int leap = 4 * step_rungs_per_octave; leap >= 4; leap /= 2) {
+        // Useful units run from a quarter of the limit to 64 times it. Bisect those eight octaves, to a quarter of one.
+        const int finest = step_code_below(least_limit_ / steps_per_unit / 4);
+        int step_code = finest;
+        for (int leap = 4 * step_codes_per_octave; leap >= 4; leap /= 2) {
             // Too fine a step for the tile's range is no sign that a coarser one fails.
-            if (!quantise(rung + leap) || evaluate() <= repairable_load_) rung += leap;
+            if (!quantise(step_code + leap) || evaluate() <= repairable_load_) step_code += leap;
         }
-        for (int attempt = 0; rung >= finest && quantise(rung); rung -= 2 + attempt++ / 4) {
+        // Then go finer until the repairs succeed, in longer strides the more attempts have failed.
+        for (int attempt = 0; step_code >= finest && quantise(step_code); step_code -= 2 + attempt++ / 4) {
             evaluate();
             if (!repair()) continue;
             const vertices::Rows<float> repaired = levels_;
@@ -73,10 +97,11 @@ class TileFitter {
     }
 
   private:
-    bool quantise(int rung) {
-        if (!is_step_rung(rung)) return false;
-        rung_ = rung;
-        const float scale = 1 / step_of(rung);
+    // Rounds every coefficient with this step. Returns false if one is too large for the format.
+    bool quantise(int step_code) {
+        if (!is_step_code(step_code)) return false;
+        step_code_ = step_code;
+        const float scale = 1 / step_of(step_code);
         int too_large = 0;
         for (std::size_t v = 0; v < tile_side; ++v) {
             for (std::size_t i = 0; i < 3 * tile_side; ++i) {
@@ -102,18 +127,19 @@ class TileFitter {
             }
         }
         synthesise(extent_, weighted_, decoded_);
-        const float step = step_of(rung_);
-        const float scale = 1 / unit_;
+        const float step = step_of(step_code_);
+        const float scale = 1 / least_limit_;
         for (std::size_t t = 0; t < extent_.frames; ++t) {
             for (std::size_t i = 0; i < 3 * tile_side; ++i) {
                 errors_[t][i] = (length_of(decoded_[t][i], step) - tile_.samples[t][i]) * scale;
             }
-            weigh(t);
+            update_loads(t);
         }
-        return largest_load() * 1.00001F;
+        return largest_load() * load_rounding_margin;
     }
 
-    void weigh(std::size_t t) {
+    // Brings a frame's loads up to date with its errors.
+    void update_loads(std::size_t t) {
         const auto& e = errors_[t];
         for (std::size_t v = 0; v < tile_side; ++v) {
             const float y = e[tile_side + v];
@@ -132,7 +158,7 @@ class TileFitter {
 
     // What the nudge adds to frame t's errors, before the basis across the trajectories.
     float swing(const Nudge& nudge, std::size_t t) const {
-        return nudge.by * step_of(rung_) / unit_ * in_time_.synthesis[nudge.t][t];
+        return nudge.by * step_of(step_code_) / least_limit_ * in_time_.synthesis[nudge.t][t];
     }
 
     float load_after(const Nudge& nudge, float swing, std::size_t t, std::size_t v) const {
@@ -146,7 +172,7 @@ class TileFitter {
         for (std::size_t t = in_time_.first[nudge.t]; t < in_time_.end[nudge.t]; ++t) {
             const float amount = swing(nudge, t);
             for (std::size_t v = 0; v < tile_side; ++v) errors_[t][nudge.axis * tile_side + v] += amount * shape[v];
-            weigh(t);
+            update_loads(t);
         }
     }
 
@@ -158,6 +184,7 @@ class TileFitter {
             for (std::size_t v = 0; v < tile_side; ++v) {
                 const float before = loads_[t][v] - heavy_load;
                 const float after = load_after(nudge, amount, t, v) - heavy_load;
+                // x * (x + |x|) is twice the square of a positive x and otherwise zero, with no branch.
                 sums[v] += before * (before + std::abs(before)) - after * (after + std::abs(after));
             }
         }
@@ -177,9 +204,9 @@ class TileFitter {
     }
 
     // The best way to move one sample back, among coefficients that were rounded well away from it.
-    std::optional<Nudge> remedy(std::size_t frame, std::size_t trajectory) const {
-        const float step = step_of(rung_);
-        const float least_effect = 0.1F * tile_.limits[frame][trajectory] / step;
+    std::optional<Nudge> best_repair(std::size_t frame, std::size_t trajectory) const {
+        const float step = step_of(step_code_);
+        const float least_effect = least_repair_effect * tile_.limits[frame][trajectory] / step;
         std::optional<Nudge> best;
         float most = 0;
         for (std::size_t t = 0; t < extent_.frames; ++t) {
@@ -190,22 +217,27 @@ class TileFitter {
                     const Nudge nudge{t, v, axis,
                                       errors_[frame][axis * tile_side + trajectory] * effect > 0 ? -1.0F : 1.0F};
                     const std::size_t i = axis * tile_side + t;
-                    if ((ideal_[v][i] / step - levels_[v][i]) * nudge.by < 0.15F) continue;
-                    if (const float gain = relief(nudge); gain > most) most = gain, best = nudge;
+                    if ((ideal_[v][i] / step - levels_[v][i]) * nudge.by < least_rounding_undone) continue;
+                    const float gain = relief(nudge);
+                    if (gain > most) {
+                        most = gain;
+                        best = nudge;
+                    }
                 }
             }
         }
         return best;
     }
 
+    // Nudges the worst sample back, again and again. Returns whether all are then within their limits.
     bool repair() {
         for (int repairs = 0;; ++repairs) {
             const float load = largest_load();
             if (load <= safe_load) return true;
-            if (!(load < 1.3F * repairable_load_) || repairs == most_repairs) return false;
+            if (!(load < hopeless_factor * repairable_load_) || repairs == most_repairs) return false;
             std::size_t worst = 0;
             while (loads_[worst / tile_side][worst % tile_side] != load) ++worst;
-            const std::optional<Nudge> nudge = remedy(worst / tile_side, worst % tile_side);
+            const std::optional<Nudge> nudge = best_repair(worst / tile_side, worst % tile_side);
             if (!nudge) return false;
             apply(*nudge);
         }
@@ -217,7 +249,8 @@ class TileFitter {
         for_each_coefficient(extent_, [&](std::size_t t, std::size_t v) {
             for (std::size_t axis = 0; axis < 3; ++axis) {
                 const float level = levels_[v][axis * tile_side + t];
-                if (level != 0 && std::abs(level) <= 2) nudges.push_back({t, v, axis, level > 0 ? -1.0F : 1.0F});
+                if (level != 0 && std::abs(level) <= largest_thinned_level)
+                    nudges.push_back({t, v, axis, level > 0 ? -1.0F : 1.0F});
             }
             return true;
         });
@@ -228,11 +261,11 @@ class TileFitter {
 
     // The residual code expects the busiest axis first.
     FittedTile result() const {
-        FittedTile fitted{rung_, 0, {}};
+        FittedTile fitted{step_code_, 0, {}};
         std::array<float, 3> bits{};
         std::size_t count = 0;
         for_each_coefficient(extent_, [&](std::size_t t, std::size_t v) {
-            stream::Triple& triple = fitted.triples.emplace_back();
+            stream::IntTriple& triple = fitted.triples.emplace_back();
             for (std::size_t axis = 0; axis < 3; ++axis) {
                 triple[axis] = static_cast<std::int32_t>(levels_[v][axis * tile_side + t]);
                 bits[axis] += stream::rough_bits(triple[axis]);
@@ -246,25 +279,29 @@ class TileFitter {
         const auto busier = [&](std::size_t a, std::size_t b) { return bits[a] > bits[b]; };
         while (!std::ranges::is_sorted(stream::Shear::orders[fitted.axes], busier)) ++fitted.axes;
         const auto& order = stream::Shear::orders[fitted.axes];
-        for (stream::Triple& triple : fitted.triples) triple = {{triple[order[0]], triple[order[1]], triple[order[2]]}};
+        for (stream::IntTriple& triple : fitted.triples)
+            triple = {{triple[order[0]], triple[order[1]], triple[order[2]]}};
         return fitted;
     }
 
     vertices::Rows<float> ideal_{}, levels_{};  // Coefficients: as lengths, and in whole units.
-    vertices::Rows<float> errors_{};            // Of the samples, over `unit_`.
+    vertices::Rows<float> errors_{};            // Of the samples, over `least_limit_`.
     vertices::Rows<std::int32_t> weighted_{}, decoded_{};
-    Plane tightness_{}, loads_{};
+    // The square of `least_limit_` over each sample's own limit, which turns a squared error into a load.
+    Plane tightness_{};
+    Plane loads_{};
     const Tile& tile_;
-    vertices::Extent extent_;
+    vertices::TileExtent extent_;
     const Basis &in_time_, &across_;
-    float repairable_load_;                           // The search starts at a step that leaves about this much.
-    float unit_ = std::numeric_limits<float>::max();  // The smallest limit.
-    int rung_ = unit_step_rung;
+    float repairable_load_;
+    float least_limit_ = std::numeric_limits<float>::max();
+    int step_code_ = unit_step_code;
 };
 
 }  // namespace
 
 std::optional<FittedTile> fit_tile(const Tile& tile, Effort effort) {
+    assert(tile.extent.frames >= 1 && tile.extent.trajectories >= 1);
     return std::make_unique<TileFitter>(tile, effort)->fit();
 }
 

@@ -15,13 +15,13 @@ using Plane = std::array<std::array<float, vertices::tile_side>, vertices::tile_
 struct Tile {
     vertices::Rows<float> samples{};  // A row for each frame. Places outside the extent are zero.
     Plane limits{};                   // How far each sample may move. They are above zero inside the extent.
-    vertices::Extent extent;
+    vertices::TileExtent extent;
 };
 
 struct FittedTile {
-    int rung = 0;
-    unsigned axes = 0;                    // Into Shear::orders.
-    std::vector<stream::Triple> triples;  // In the order of coding, without the zeros at the end.
+    int step_code = 0;
+    unsigned axes = 0;                       // Into Shear::orders.
+    std::vector<stream::IntTriple> triples;  // In the order of coding, without the zeros at the end.
 };
 
 // A thorough fit takes about twice as long, and saves about 6%.

@@ -5,19 +5,21 @@
 #include <cstddef>
 #include <vector>
 
+#include "decoder/math/float3.hpp"
+
 namespace cubewarp::wavelet {
 
-using Offset = std::array<float, 3>;
+using Offset = Float3;
 
 struct Motion {
     std::size_t vertex_count = 0, frame_count = 0;
-    std::vector<Offset> offsets;  // Frame after frame. They are finite.
+    std::vector<Float3> offsets;  // Frame after frame. They are finite.
 
     // How far an offset may move: `bound`, or else its own entry in `limits`, if there are any. Each is above zero.
     float bound = 0;
     std::vector<float> limits = {};
 
-    const Offset& at(std::size_t frame, std::size_t vertex) const { return offsets[frame * vertex_count + vertex]; }
+    const Float3& at(std::size_t frame, std::size_t vertex) const { return offsets[frame * vertex_count + vertex]; }
     float limit(std::size_t frame, std::size_t vertex) const {
         return limits.empty() ? bound : limits[frame * vertex_count + vertex];
     }

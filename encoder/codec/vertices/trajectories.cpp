@@ -1,3 +1,6 @@
+// The wavelet runs across trajectories, so it gains only where neighbours in the list move alike. Vertices that move
+// exactly alike are welded by a hash. Each trajectory is then summed up by a sketch of a few frames, and the sketches
+// are chained greedily, each followed by its cheapest successor.
 #include "encoder/codec/vertices/trajectories.hpp"
 
 #include <algorithm>
@@ -15,6 +18,12 @@ constexpr std::size_t longest_chain = 4096;
 
 // Trajectories are compared in this many frames, in units of the bound.
 constexpr std::size_t sketch_frames = 8;
+
+// Keeps the squares of a sketch's differences finite.
+constexpr float largest_sketch_value = 1e9F;
+// A jump between vertex numbers takes two bits for each doubling. The differences below are logarithms of squares, and
+// so in half bits, which makes that four.
+constexpr float jump_cost_per_doubling = 4;
 
 struct Sketch {
     std::array<float, 3 * sketch_frames> values;
@@ -36,7 +45,7 @@ std::vector<Trajectory> weld(const Motion& motion) {
             for (const float value : motion.at(frame, vertex)) {
                 // Adding zero makes the two zeros one.
                 const std::uint64_t mixed = std::rotl(hashes[vertex], 23) ^ std::bit_cast<std::uint32_t>(value + 0.0F);
-                hashes[vertex] = mixed * 0x9E3779B97F4A7C15U;
+                hashes[vertex] = mixed * 0x9E3779B97F4A7C15U;  // 2^64 over the golden ratio.
                 moves[vertex] = static_cast<char>(moves[vertex] | (value != 0 ? 1 : 0));
             }
         }
@@ -80,6 +89,7 @@ std::vector<std::span<Sketch>> split(std::span<Sketch> all) {
     return parts;
 }
 
+// Four sums, so that the compiler may keep them in one vector without changing the result.
 float mean_square_between(const Sketch& a, const Sketch& b) {
     std::array<float, 4> sums{};
     for (std::size_t k = 0; k < a.values.size(); k += sums.size()) {
@@ -102,7 +112,7 @@ void chain(std::span<Sketch> sketches, std::size_t frame_count) {
             const std::uint32_t jump = stream::zigzag(static_cast<std::int32_t>(sketches[k].vertex - last.vertex - 1));
             const float cost =
                 static_cast<float>(frame_count) * stream::rough_log2(1 + mean_square_between(last, sketches[k])) +
-                4 * static_cast<float>(stream::bit_length(jump + 2));
+                jump_cost_per_doubling * static_cast<float>(stream::bit_length(jump + 2));
             if (cost < best.first) best = {cost, k};
         }
         std::swap(sketches[i], sketches[best.second]);
@@ -118,8 +128,10 @@ std::vector<Trajectory> order_trajectories(const Motion& motion, const Workers& 
     for (std::uint32_t i = 0; i < sketches.size(); ++i) {
         sketches[i] = {{}, welded[i].front(), i};
         for (std::size_t k = 0; k < sketches[i].values.size(); ++k) {
+            // The middle of each of sketch_frames equal parts of the motion.
             const std::size_t frame = (2 * (k / 3) + 1) * motion.frame_count / (2 * sketch_frames);
-            sketches[i].values[k] = std::clamp(motion.at(frame, welded[i].front())[k % 3] / motion.bound, -1e9F, 1e9F);
+            sketches[i].values[k] = std::clamp(motion.at(frame, welded[i].front())[k % 3] / motion.bound,
+                                               -largest_sketch_value, largest_sketch_value);
         }
     }
     const std::vector<std::span<Sketch>> parts = split(sketches);

@@ -1,6 +1,9 @@
+// Orders the trajectories, cuts them and the frames into tiles, fits the tiles on all threads, and writes them as
+// decoder/codec/vertices/vertices.cpp reads them.
 #include "encoder/codec/vertices/write_vertices.hpp"
 
 #include <atomic>
+#include <cassert>
 #include <memory>
 
 #include "decoder/codec/stream/span.hpp"
@@ -33,6 +36,7 @@ void write_trajectories(Sink& sink, std::span<const Trajectory> trajectories, co
     }
 }
 
+// The two orders do not affect each other's cost, so each is searched by itself.
 JumpOrders cheapest_orders(std::span<const Trajectory> trajectories) {
     JumpOrders orders{};
     for (unsigned& order : orders) {
@@ -60,10 +64,12 @@ std::optional<FittedTile> fit_part(const Motion& motion, std::span<const Traject
     tile->extent = {end_frame - first_frame, trajectories.size()};
     for (std::size_t t = 0; t < tile->extent.frames; ++t) {
         for (std::size_t v = 0; v < trajectories.size(); ++v) {
-            const Offset& offset = motion.at(first_frame + t, trajectories[v].front());
+            const Float3& offset = motion.at(first_frame + t, trajectories[v].front());
             for (std::size_t axis = 0; axis < 3; ++axis)
                 tile->samples[t][axis * vertices::tile_side + v] = offset[axis];
-            float& limit = tile->limits[t][v] = std::numeric_limits<float>::max();
+            // A trajectory must suit the strictest of its vertices.
+            float& limit = tile->limits[t][v];
+            limit = std::numeric_limits<float>::max();
             for (const std::uint32_t vertex : trajectories[v])
                 limit = std::min(limit, motion.limit(first_frame + t, vertex));
         }
@@ -73,15 +79,15 @@ std::optional<FittedTile> fit_part(const Motion& motion, std::span<const Traject
 
 stream::BitWriter write_tiles(std::span<const FittedTile> tiles) {
     stream::BitWriter writer;
-    int rung = unit_step_rung;
+    int step_code = unit_step_code;
     unsigned axes = 0;
     for (const FittedTile& tile : tiles) {
         writer.number(static_cast<std::uint32_t>(tile.triples.size()), vertices::tile_count_order);
         if (tile.triples.empty()) continue;
-        writer.signed_number(tile.rung - rung, vertices::tile_rung_order);
+        writer.signed_number(tile.step_code - step_code, vertices::tile_step_code_order);
         writer.flag(tile.axes != axes);
         if (tile.axes != axes) writer.bits(tile.axes, stream::Shear::order_bits);
-        rung = tile.rung;
+        step_code = tile.step_code;
         axes = tile.axes;
         for (std::span rest = tile.triples; !rest.empty();) {
             const auto list = rest.first(std::min(rest.size(), stream::max_triples));
@@ -95,6 +101,9 @@ stream::BitWriter write_tiles(std::span<const FittedTile> tiles) {
 }  // namespace
 
 std::optional<std::vector<std::uint8_t>> write_vertices(const Motion& motion, const Workers& workers) {
+    assert(motion.vertex_count >= 1 && motion.vertex_count <= vertices::max_vertices && motion.frame_count >= 1);
+    assert(motion.offsets.size() == motion.vertex_count * motion.frame_count);
+    assert(motion.limits.empty() || motion.limits.size() == motion.offsets.size());
     constexpr std::size_t side = vertices::tile_side;
     const std::vector<Trajectory> trajectories = order_trajectories(motion, workers);
     const std::size_t columns = (trajectories.size() + side - 1) / side;

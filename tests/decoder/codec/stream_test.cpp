@@ -53,10 +53,10 @@ TEST_CASE("every residual code is a complete prefix code") {
 TEST_CASE("residuals of any size come back exactly") {
     Random random(2);
     for (int round = 0; round < 400; ++round) {
-        std::vector<Triple> triples(1 + random.below(max_triples));
+        std::vector<IntTriple> triples(1 + random.below(max_triples));
         const std::uint64_t usual_width = random.below(26);
         const std::uint64_t quiet_percent = random.below(101);
-        for (Triple& triple : triples) {
+        for (IntTriple& triple : triples) {
             if (random.below(100) < quiet_percent) continue;
             for (std::size_t axis = 0; axis < 3; ++axis) {
                 const std::uint64_t width = random.below(10) == 0 ? random.below(26) : usual_width;
@@ -136,7 +136,7 @@ TEST_CASE("a block decodes alone, to a grid and digits") {
     REQUIRE(read_header(bytes, header) == Status::ok);
     std::size_t block_count = 0;
     std::vector<Quat> result;
-    for (stream::Block block; result.size() < header.info.count; ++block_count) {
+    for (stream::SpanBlock block; result.size() < header.info.count; ++block_count) {
         REQUIRE(read_block(bytes, header.info.count - static_cast<std::uint32_t>(result.size()), block) == Status::ok);
         const Payload own_bytes(block.bytes.begin(), block.bytes.end());
         SpanReader spans(Mode::rotations);

@@ -110,9 +110,9 @@ TEST_CASE("a block of vertices decodes with the header alone, and the parts make
 
     std::vector<std::uint8_t> joined = header_bytes;
     std::vector<std::uint32_t> starts;
-    const auto receive = [&](const vertices::Block& cut) {
+    const auto receive = [&](const vertices::TileBlock& cut) {
         const std::vector<std::uint8_t> bytes(cut.bytes.begin(), cut.bytes.end());
-        vertices::Block block;
+        vertices::TileBlock block;
         CHECK(vertices::parse_block(header, bytes, 70, block) == Status::bad_data);
         REQUIRE(vertices::parse_block(header, bytes, cut.first_frame, block) == Status::ok);
         std::vector<Float3> frames(std::size_t{50} * block.frame_count);
