@@ -1,5 +1,5 @@
 add_subdirectory(codec)
-target_sources(cubewarp_codec PRIVATE codec/forms.cpp codec/mirror.cpp)
+target_sources(cubewarp_codec PRIVATE codec/forms.cpp)
 
 find_package(meshoptimizer REQUIRED GLOBAL)
 find_package(nlohmann_json 3.11 REQUIRED GLOBAL)

@@ -1,5 +1,6 @@
-// The other forms of a rotation, and mirroring in each.
-#include "decoder/codec/mirror.hpp"
+// The other forms of a rotation: matrices and the 6D form.
+#include <cubewarp/forms.hpp>
+
 #include "decoder/math/affine.hpp"
 #include "encoder/codec/write_payload.hpp"
 #include "tests/support/codec.hpp"
@@ -41,44 +42,6 @@ TEST_CASE("converting keeps the first axis, and stops at a degenerate rotation")
     CHECK(convert_rotations(std::array<float, 9>{1, 0, 0, 0, 1, 0, 0, 0, -1}, Form::matrix, matrices, Form::six_d) ==
           0);
     CHECK(convert_rotations(std::array<float, 4>{}, Form::quaternion, matrices, Form::six_d) == 0);
-}
-
-TEST_CASE("the mirrors of codes, quaternions, matrices and the 6D form agree") {
-    Random random(81);
-    for (const Grid& grid :
-         {centred_grid(20, 8), centred_grid(1023, 4), end_inclusive_grid(19, 8), centred_grid(65536, 1)}) {
-        REQUIRE(is_symmetric(grid));
-        for (std::size_t trial = 0; trial < 300; ++trial) {
-            const std::size_t axis = trial % 3;
-            const Digits digits = random.digits(grid);
-            Digits mirrored = digits;
-            mirror_digits(grid, Mode::rotations, axis, {&mirrored, 1});
-            Quat expected = narrow(scalar::rotation(grid, digits));
-            for (const Form form : {Form::six_d, Form::matrix}) {
-                std::array<float, 9> values{};
-                Quat back{};
-                convert_rotations(expected, Form::quaternion, values, form);
-                mirror_rotations(form, axis, std::span(values).first(static_cast<std::size_t>(form)));
-                convert_rotations(values, form, back, Form::quaternion);
-                CHECK(rotation_degrees(widen(back), scalar::rotation(grid, mirrored)) < 1e-4);
-            }
-            mirror_rotations(Form::quaternion, axis, expected);
-            const Quat actual = narrow(scalar::rotation(grid, mirrored));
-            CHECK((actual == expected || (grid.charts == 4 && actual == negate(expected))));
-
-            if (grid.charts != 8) continue;
-            mirrored = digits;
-            mirror_digits(grid, Mode::frames, axis, {&mirrored, 1});
-            scalar::Frame frame = scalar::frame(grid, digits);
-            frame.normal[axis] *= -1;
-            frame.tangent[axis] *= -1;
-            const scalar::Frame reflected = scalar::frame(grid, mirrored);
-            CHECK(length(minus(frame.normal, reflected.normal)) + length(minus(frame.tangent, reflected.tangent)) <
-                  1e-14);
-            CHECK(reflected.handedness == -frame.handedness);
-        }
-    }
-    CHECK_FALSE(is_symmetric({100, {-10, -10, -8}, {11, 11, 11}, 1, {}}));
 }
 
 }  // namespace cubewarp::test
