@@ -1,8 +1,12 @@
-// The animated models in $CUBEWARP_CORPUS/animation (by default ../shared/corpus).
+// The models that the benchmark reads: those of $CUBEWARP_CORPUS (by default ../shared/corpus), or generated ones.
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
+#include <span>
 #include <vector>
+
+#include <cubewarp/encoder.hpp>
 
 #include "decoder/codec/grid.hpp"
 #include "decoder/gltf/document.hpp"
@@ -11,12 +15,21 @@ namespace cubewarp::bench {
 
 using Track = std::vector<Quat>;
 
-// None if there is no corpus.
-std::vector<std::filesystem::path> corpus_files();
+struct Model {
+    std::filesystem::path path;
+    Document document;
 
-// Without a corpus, a generated model like those in it.
-std::vector<Document> load_models();
+    explicit Model(std::filesystem::path file);
+    explicit Model(std::span<const std::uint8_t> glb);
 
-std::vector<Bytes> rotation_payloads(const Document& document);
+    // What `cubewarp encode` writes for it, read back.
+    Document encoded(const EncodeOptions& options) const;
+};
+
+// The models under one folder of the corpus. If there are none, it tells the user that generated data stands in.
+std::vector<std::filesystem::path> corpus_files(const char* part);
+
+// A stand-in for the corpus's animated models.
+Model generated_character();
 
 }  // namespace cubewarp::bench

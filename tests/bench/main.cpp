@@ -1,4 +1,4 @@
-// Times every row on one thread, and prints nanoseconds per item beside the peer's.
+// Times every row on one thread, and prints nanoseconds per item beside the peer's, with both sides' errors.
 #include <algorithm>
 #include <cstdio>
 #include <iostream>
@@ -26,6 +26,7 @@ std::map<std::string_view, void (*)()>& tables() {
 }
 
 // Other work on the machine only ever adds time, so the fastest of many interleaved repeats is the fairest.
+// It is processor time, which leaves out the waits for a core.
 class FastestRun : public benchmark::BenchmarkReporter {
   public:
     bool ReportContext(const Context& /*context*/) override { return true; }
@@ -34,7 +35,7 @@ class FastestRun : public benchmark::BenchmarkReporter {
         for (const Run& run : runs) {
             if (run.run_type != Run::RT_Iteration) continue;
             double& fastest = nanoseconds.try_emplace(run.run_name.function_name, 1e300).first->second;
-            fastest = std::min(fastest, run.GetAdjustedRealTime());
+            fastest = std::min(fastest, run.GetAdjustedCPUTime());
         }
     }
 
@@ -61,22 +62,45 @@ nlohmann::ordered_json measure(const std::vector<Row>& rows) {
             if (found == fastest.nanoseconds.end()) continue;
             result[side.first + "_ns"] = found->second / static_cast<double>(row.items);
         }
-        if (result.contains("ours_ns") && result.contains("peer_ns")) results.push_back(result);
+        if (!result.contains("ours_ns") || !result.contains("peer_ns")) continue;
+        result["ours_error"] = row.errors.ours;
+        result["peer_error"] = row.errors.peer;
+        result["error_unit"] = row.errors.unit;
+        result["data"] = row.from_corpus ? "corpus" : "generated";
+        results.push_back(result);
     }
     return results;
 }
 
+// As Markdown, for docs/speed.md.
 void print_table(const nlohmann::ordered_json& results) {
-    std::printf("%-28s %8s %8s %7s   nanoseconds per item\n", "", "ours", "peer", "speed");
+    std::puts("| Row | Data | Our error | Peer's error | Ours, ns | Peer, ns | Speed | Others, ns |");
+    std::puts("| --- | --- | ---: | ---: | ---: | ---: | ---: | --- |");
     for (const auto& result : results) {
-        const double ours = result["ours_ns"];
-        const double peer = result["peer_ns"];
-        std::printf("%-28s %8.2f %8.2f %6.2fx", result["name"].get<std::string>().c_str(), ours, peer, peer / ours);
-        for (auto other = std::next(result.begin(), 3); other != result.end(); ++other) {
-            std::printf("   %s %.2f", other.key().c_str(), other->get<double>());
+        const auto text = [&](const char* key) { return result[key].get_ref<const std::string&>().c_str(); };
+        const auto number = [&](const char* key) { return result[key].get<double>(); };
+        const char* unit = result["error_unit"] == "degrees" ? "°" : "";
+        std::printf("| `%s` | %s | %.3g%s | %.3g%s | %.2f | %.2f | %.2f× |", text("name"), text("data"),
+                    number("ours_error"), unit, number("peer_error"), unit, number("ours_ns"), number("peer_ns"),
+                    number("peer_ns") / number("ours_ns"));
+        for (const auto& member : result.items()) {
+            const std::string& key = member.key();
+            if (!key.ends_with("_ns") || key == "ours_ns" || key == "peer_ns") continue;
+            std::printf(" %s %.2f", key.substr(0, key.rfind('_')).c_str(), member.value().get<double>());
         }
-        std::printf("\n");
+        std::puts(" |");
     }
+}
+
+// A row that wins by being coarser than its peer says nothing about speed.
+bool errors_hold(const std::vector<Row>& rows) {
+    bool hold = true;
+    for (const Row& row : rows) {
+        if (row.errors.ours <= row.errors.peer) continue;
+        std::fprintf(stderr, "%s is not a fair comparison: our error is the larger\n", row.name.c_str());
+        hold = false;
+    }
+    return hold;
 }
 
 }  // namespace
@@ -101,11 +125,14 @@ int run(std::vector<char*> words) {
     if (std::erase(words, std::string_view("--no-avx512")) > 0) {
         hwy::SetSupportedTargetsForTest(hwy::SupportedTargets() & ~(HWY_AVX2 - 1));
     }
+    if (std::erase(words, std::string_view("--no-avx2")) > 0) {
+        hwy::SetSupportedTargetsForTest(hwy::SupportedTargets() & ~(HWY_SSE4 - 1));
+    }
     int count = static_cast<int>(words.size());
     benchmark::Initialize(&count, words.data());
     if (benchmark::ReportUnrecognizedArguments(count, words.data())) return 2;
 
-    std::fprintf(stderr, "ours: %s; peer: meshoptimizer %d.%d\n",
+    std::fprintf(stderr, "ours: %s; peer: meshoptimizer %d.%d, whose usual builds have 128-bit vectors\n",
                  hwy::TargetName(hwy::SupportedAndGeneratedTargets().front()), MESHOPTIMIZER_VERSION / 1000,
                  MESHOPTIMIZER_VERSION % 1000 / 10);
     std::vector<Row> rows;
@@ -116,7 +143,7 @@ int run(std::vector<char*> words) {
     } else {
         print_table(results);
     }
-    return 0;
+    return errors_hold(rows) ? 0 : 1;
 }
 
 }  // namespace cubewarp::bench

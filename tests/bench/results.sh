@@ -1,36 +1,44 @@
 #!/usr/bin/env bash
-# Each function makes a table or a picture of the manual. `./dev results NAME` runs one.
+# Makes the tables and pictures of the manual. `./dev results NAME [CORPUS]` builds what each needs, and runs this.
 set -euo pipefail
 corpus=${CUBEWARP_CORPUS:-../shared/corpus}
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 
-kilobytes() {
-    echo $((($(brotli -c -q 9 "$1" | wc -c) + 500) / 1000))
+sizes() {
+    node tests/bench/sizes.mjs files rotations poses frames translations
 }
 
-# Prints "kilobytes after Brotli | pose error" for a source and a result.
-cells() {
-    build/bin/cubewarp compare "$1" "$2" --report "$scratch/report.json" >/dev/null 2>&1
-    printf '%d | %.2g' "$(kilobytes "$2")" "$(jq .pose.largest_distance "$scratch/report.json")"
+# Appends the processor time of a command, on all its threads, to a file in the scratch folder.
+clock() {
+    local TIMEFORMAT='%3U %3S' log=$scratch/$1
+    shift
+    { time "$@" >/dev/null 2>&1; } 2>>"$log"
 }
 
-whole_files() {
-    local model
-    for model in "$corpus"/animation/*.glb; do
-        build/bin/cubewarp encode "$model" "$scratch/plain.glb" --layout stream --frame-error 1 >/dev/null 2>&1
-        gltfpack -cc -kn -i "$model" -o "$scratch/peer.glb" 2>/dev/null
-        build/bin/cubewarp encode "$model" "$scratch/ours.glb" --meshopt --layout stream --frame-error 1 >/dev/null 2>&1
-        gltfpack -cc -kn -ar 16 -i "$model" -o "$scratch/fine.glb" 2>/dev/null
-        build/bin/cubewarp encode "$scratch/fine.glb" "$scratch/both.glb" --layout stream --frame-error 1 >/dev/null 2>&1
-        echo "| $(basename "$model" .glb) | $(kilobytes "$model") | $(kilobytes "$scratch/plain.glb")" \
-            "| $(cells "$model" "$scratch/ours.glb") | $(cells "$model" "$scratch/peer.glb")" \
-            "| $(cells "$model" "$scratch/both.glb") |"
+median_milliseconds() {
+    awk '{ print 1000 * ($1 + $2) }' "$scratch/$1" | sort -n | awk '{ times[NR] = $1 } END { print times[(NR + 1) / 2] }'
+}
+
+# The peer is Debian's gltfpack, because it is native code and npm's is WebAssembly. The two take turns.
+encode_time() {
+    local model name ours peer
+    echo "| Model | Ours, ms | gltfpack, ms | Time over gltfpack's |"
+    echo "| --- | ---: | ---: | ---: |"
+    for model in "$corpus"/{animation/KayKitKnight.glb,tangents/FlightHelmet/FlightHelmet.gltf}; do
+        name=$(basename "${model%.*}")
+        for _ in {1..11}; do
+            clock "$name.ours" build/bin/cubewarp encode "$model" "$scratch/ours.glb" --threads 1
+            clock "$name.peer" gltfpack -cc -i "$model" -o "$scratch/peer.glb"
+        done
+        ours=$(median_milliseconds "$name.ours")
+        peer=$(median_milliseconds "$name.peer")
+        printf '| %s | %d | %d | %.2f |\n' "$name" "$ours" "$peer" "$(jq -n "$ours / $peer")"
     done
 }
 
 size_plot() {
-    build/bin/cubewarp-bench --table sizes | tee "$scratch/sizes.tsv"
+    node tests/bench/sizes.mjs curve | tee "$scratch/sizes.tsv"
     gnuplot <<PLOT
 set terminal pngcairo size 760,420 font "sans,11"
 set output "docs/images/size-against-error.png"
@@ -63,6 +71,8 @@ likeness() {
 }
 
 pictures() {
+    echo "| Model | 16 bits | 24 bits | 32 bits |"
+    echo "| --- | --- | --- | --- |"
     likeness "$corpus/tangents/NormalTangentMirrorTest.glb"
     likeness "$corpus/tangents/WaterBottle/WaterBottle.gltf"
     likeness "$corpus/animation/Lumberjack.glb" --time 0.5
@@ -74,4 +84,15 @@ pictures() {
         --time 0.3 --orbit 50,10 --zoom 1.1 --size 960x640 --overlay --screenshot docs/images/viewer.png
 }
 
-"${1:?name a function of this script}"
+if [[ ! -d $corpus/animation ]]; then
+    echo "$corpus is not a corpus: give a folder that is laid out as docs/corpus.md says" >&2
+    exit 1
+fi
+case ${1:-} in
+    sizes | size_plot | encode_time | pictures) "$1" ;;
+    flipbook_rates | flipbook_files | flipbook_times) tests/bench/flipbook_results.sh "$1" ;;
+    *)
+        echo "no results are called '${1:-}'; ./dev help lists them" >&2
+        exit 2
+        ;;
+esac

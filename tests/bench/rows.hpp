@@ -1,4 +1,5 @@
-// A benchmark row: one job done by us and by the peer, on the same data and to the same output type.
+// A benchmark row: one job done by us and by the peer, on the same data, at the same error, and to the same output
+// type.
 #pragma once
 
 #include <cstddef>
@@ -9,9 +10,18 @@
 
 namespace cubewarp::bench {
 
+// Each side's largest error, measured on what it decodes. Ours is fitted to the peer's, and may not be the larger.
+struct Errors {
+    double ours = 0;
+    double peer = 0;
+    const char* unit = "degrees";
+};
+
 struct Row {
     std::string name;
     std::size_t items = 0;  // Keys or vertices in one call of any side.
+    bool from_corpus = false;
+    Errors errors;
     // "ours" and "peer" first, then any others, such as "memset". Each becomes <side>_ns in the results.
     std::vector<std::pair<std::string, std::function<void()>>> sides;
 };

@@ -1,5 +1,5 @@
 // Decoding a flipbook to floats, per vertex per frame. The peer holds the same targets as meshoptimizer's vertex codec
-// would for gltfpack, as shorts, here on a lattice that meets the same bound.
+// would for gltfpack, as shorts, here on a lattice whose error is about 1% of the diagonal.
 #include <cmath>
 #include <memory>
 #include <stdexcept>
@@ -7,6 +7,7 @@
 #include <meshoptimizer.h>
 
 #include "decoder/gltf/read.hpp"
+#include "decoder/math/affine.hpp"
 #include "encoder/codec/vertices/write_vertices.hpp"
 #include "samples/generator/cloth.hpp"
 #include "tests/bench/rows.hpp"
@@ -15,28 +16,43 @@ namespace cubewarp::bench {
 namespace {
 
 struct FlipbookJob {
-    static constexpr float bound = 0.018F;  // 1% of the cloth's diagonal.
-    static constexpr float peer_step = 1.15F * bound;
+    // A cubic lattice misses by √3/2 of its step, which makes 0.018, or 1% of the cloth's diagonal.
+    static constexpr float peer_step = 0.0207F;
 
     std::vector<std::uint8_t> ours, peer;
     std::vector<std::array<std::int16_t, 4>> shorts;
     std::vector<wavelet::Offset> offsets;
+    Errors errors{0, 0, "scene units"};
 
     explicit FlipbookJob(const Document& document) {
-        wavelet::Motion motion{0, 0, {}, bound};
+        wavelet::Motion motion{};
         for (const Json& target : document.json["meshes"][0]["primitives"][0]["targets"]) {
             const auto frame = Accessor(document, uint_member(target, "POSITION")).read<wavelet::Offset>();
             motion.offsets.insert(motion.offsets.end(), frame.begin(), frame.end());
             motion.vertex_count = frame.size();
             ++motion.frame_count;
         }
-        ours = wavelet::write_vertices(motion, Workers()).value_or(ours);
+        offsets.resize(motion.offsets.size());
 
         const auto steps = [](float value) { return static_cast<std::int16_t>(std::lround(value / peer_step)); };
         for (const auto& [x, y, z] : motion.offsets) shorts.push_back({steps(x), steps(y), steps(z), 0});
         peer.resize(meshopt_encodeVertexBufferBound(shorts.size(), 8));
         peer.resize(meshopt_encodeVertexBuffer(peer.data(), peer.size(), shorts.data(), shorts.size(), 8));
-        offsets = std::move(motion.offsets);
+        decode_peer();
+        errors.peer = largest_distance(motion.offsets);
+
+        motion.bound = static_cast<float>(errors.peer);
+        ours = wavelet::write_vertices(motion, Workers()).value_or(ours);
+        decode_ours();
+        errors.ours = largest_distance(motion.offsets);
+    }
+
+    double largest_distance(std::span<const wavelet::Offset> source) const {
+        double largest = 0;
+        for (std::size_t i = 0; i < source.size(); ++i) {
+            largest = std::max(largest, length(minus(to_vec3(source[i]), to_vec3(offsets[i]))));
+        }
+        return largest;
     }
 
     void decode_ours() {
@@ -58,9 +74,9 @@ struct FlipbookJob {
 const Registration vertex_rows([]() -> std::vector<Row> {
     const auto job =
         std::make_shared<FlipbookJob>(read_document(Bytes(samples::waving_cloth(99, 99, 64, false).glb())));
-    return {{"vertices_decode", job->offsets.size(), {{"ours", [job] { job->decode_ours(); }}, {"peer", [job] {
-                                                                                                    job->decode_peer();
-                                                                                                }}}}};
+    const auto ours = [job] { job->decode_ours(); };
+    const auto peer = [job] { job->decode_peer(); };
+    return {{"vertices_decode", job->offsets.size(), false, job->errors, {{"ours", ours}, {"peer", peer}}}};
 });
 
 }  // namespace

@@ -1,6 +1,7 @@
-// Times the decoder beside npm's meshoptimizer, on the same keys and to the same type. --json prints JSON.
+// Times the decoder beside npm's meshoptimizer, on the same keys, at its error and to the same type. It prints a
+// Markdown table, or with --json, JSON.
 import assert from "node:assert/strict";
-import { existsSync, readdirSync } from "node:fs";
+import { existsSync, readFileSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 
 import { Document, NodeIO } from "@gltf-transform/core";
@@ -8,6 +9,7 @@ import { ALL_EXTENSIONS } from "@gltf-transform/extensions";
 import { decodePayload } from "cubewarp";
 import { MeshoptDecoder, MeshoptEncoder } from "meshoptimizer";
 
+import { peerRotations } from "../bench/peers.mjs";
 import { corpus, encode, largestDegrees, payloadsOf, sample, scratch } from "./support.mjs";
 
 const bytesOf = (array) => new Uint8Array(array.buffer, array.byteOffset, array.byteLength);
@@ -46,10 +48,14 @@ async function withShortRotations(path) {
   return join(scratch, "shorts.glb");
 }
 
-// The peer gets the keys that we decode, so neither side decodes a repeated track twice. All of a model's tracks go
-// in one stream at its highest level, which is the peer's best form, and at its default of 12 bits.
-function prepare(source, options, Type) {
-  const payloads = payloadsOf(encode(source, "coded.glb", ...options)).filter(({ mode }) => mode === "ROTATIONS");
+// We encode the source at the error that the peer has on it. The peer is timed on the keys that we decode, so neither
+// side decodes a repeated track twice. All of a model's tracks go in one stream at its highest level, which is the
+// peer's best form, and at its default of 12 bits.
+async function prepare(source, layout, Type) {
+  const peerDegrees = (await peerRotations(source)).degrees;
+  const report = join(scratch, "report.json");
+  const coded = encode(source, "coded.glb", "--layout", layout, "--rotation-error", peerDegrees, "--report", report);
+  const payloads = payloadsOf(coded).filter(({ mode }) => mode === "ROTATIONS");
   const ours = payloads.map(({ bytes }) => ({ bytes, to: decodePayload(bytes) }));
   const keys = new Type(new Uint8Array(Buffer.concat(ours.map(({ to }) => to))).buffer);
   const count = keys.length / 4;
@@ -65,6 +71,7 @@ function prepare(source, options, Type) {
 
   const job = {
     count,
+    errors: { ours: JSON.parse(readFileSync(report)).tracks.largest_degrees, peer: peerDegrees },
     ours() {
       for (const { bytes, to } of ours) decodePayload(bytes, to);
     },
@@ -73,6 +80,7 @@ function prepare(source, options, Type) {
       if (Type === Float32Array) toFloats(shorts, floats);
     },
   };
+  assert.ok(job.errors.ours <= job.errors.peer, "our error is the larger");
   job.peer();
   assert.ok(largestDegrees(shorts, keys) < 0.15, "the two sides decode to different keys");
   return job;
@@ -84,7 +92,7 @@ function toFloats(shorts, floats) {
 }
 
 // The sides take turns, and each keeps its fastest pass: that is the one that a busy machine disturbed least.
-function race(name, jobs) {
+function race(name, data, jobs) {
   const best = { ours: Infinity, peer: Infinity };
   for (const end = performance.now() + 2000; performance.now() < end;) {
     for (const side of ["ours", "peer"]) {
@@ -94,30 +102,41 @@ function race(name, jobs) {
     }
   }
   const keys = jobs.reduce((sum, { count }) => sum + count, 0);
-  return { name, keys, ours_ns: (1e6 * best.ours) / keys, peer_ns: (1e6 * best.peer) / keys };
+  const [ours_ns, peer_ns] = [best.ours, best.peer].map((milliseconds) => (1e6 * milliseconds) / keys);
+  const [ours_error, peer_error] = ["ours", "peer"].map((side) => Math.max(...jobs.map(({ errors }) => errors[side])));
+  return { name, keys, ours_ns, peer_ns, ours_error, peer_error, data };
 }
 
 await Promise.all([MeshoptDecoder.ready, MeshoptEncoder.ready]);
-const models = existsSync(corpus) ? readdirSync(corpus).map((name) => join(corpus, name)) : [sample("SkinnedWalk")];
-const clips = models.filter((name) => name.endsWith(".glb"));
+const names = existsSync(corpus) ? readdirSync(corpus).filter((name) => name.endsWith(".glb")) : [];
+const clips = { data: "corpus", sources: names.map((name) => join(corpus, name)) };
+if (names.length === 0) {
+  console.error(`no models in ${corpus}, so a generated sample stands in; name a corpus in CUBEWARP_CORPUS`);
+  Object.assign(clips, { data: "generated", sources: [sample("SkinnedWalk")] });
+}
 const inputs = {
-  packed_track: [[await randomTrack(1 << 14)], ["--rotation-bits", "32"]],
-  packed_clips: [clips, ["--layout", "packed"]],
-  stream_clips: [clips, ["--layout", "stream"]],
+  packed_track: { data: "generated", sources: [await randomTrack(1 << 14)], layout: "packed" },
+  packed_clips: { ...clips, layout: "packed" },
+  stream_clips: { ...clips, layout: "stream" },
 };
 
 const rows = [];
-for (const [name, [sources, options]] of Object.entries(inputs)) {
-  const floats = sources.map((source) => prepare(source, options, Float32Array));
-  const shorts = [];
-  for (const source of sources) shorts.push(prepare(await withShortRotations(source), options, Int16Array));
-  rows.push(race(`${name}_float32`, floats), race(`${name}_snorm16`, shorts));
+for (const [name, { data, sources, layout }] of Object.entries(inputs)) {
+  const [floats, shorts] = [[], []];
+  for (const source of sources) {
+    floats.push(await prepare(source, layout, Float32Array));
+    shorts.push(await prepare(await withShortRotations(source), layout, Int16Array));
+  }
+  rows.push(race(`${name}_float32`, data, floats), race(`${name}_snorm16`, data, shorts));
 }
 if (process.argv.includes("--json")) {
   console.log(JSON.stringify(rows));
 } else {
-  for (const { name, keys, ours_ns, peer_ns } of rows) {
-    const times = `${ours_ns.toFixed(2)} ns a key, meshoptimizer ${peer_ns.toFixed(2)} ns`;
-    console.log(`${name}: ${times}: ${(peer_ns / ours_ns).toFixed(2)}x its speed, over ${keys} keys`);
+  console.log("| Row | Data | Our error | Peer's error | Ours, ns | Peer, ns | Speed |");
+  console.log("| --- | --- | ---: | ---: | ---: | ---: | ---: |");
+  for (const { name, data, ours_ns, peer_ns, ours_error, peer_error } of rows) {
+    const errors = [ours_error, peer_error].map((degrees) => `${degrees.toPrecision(3)}°`);
+    const times = [ours_ns.toFixed(1), peer_ns.toFixed(1), `${(peer_ns / ours_ns).toFixed(2)}×`];
+    console.log(`| ${[`\`${name}\``, data, ...errors, ...times].join(" | ")} |`);
   }
 }

@@ -12,7 +12,7 @@ import { encode, scratch, serve } from "./support.mjs";
 function printRow(label, names) {
   const files = names.map((name) => readFileSync(join(scratch, name)));
   const total = (compress) => files.reduce((sum, file) => sum + compress(file).length, 0).toLocaleString("en");
-  const sizes = [(file) => file, (file) => gzipSync(file, { level: 9 }), brotliCompressSync].map(total);
+  const sizes = [brotliCompressSync, (file) => gzipSync(file, { level: 9 }), (file) => file].map(total);
   console.log(`| ${[label, names.length, ...sizes].join(" | ")} |`);
 }
 
@@ -24,7 +24,7 @@ if (clip === undefined) {
 encode(source, "whole.glb", ...options);
 encode(source, "split/model.gltf", "--split-clips", ...options);
 
-console.log("| Fetched | Files | Bytes | gzip -9 | Brotli 11 |\n| --- | ---: | ---: | ---: | ---: |");
+console.log("| Fetched | Files | Brotli 11 | gzip -9 | Uncompressed |\n| --- | ---: | ---: | ---: | ---: |");
 printRow("One `.glb`", ["whole.glb"]);
 const { url, requests } = await serve(scratch);
 const gltf = await loaderWith(cubewarpPlugin, lazyClipsPlugin).loadAsync(`${url}split/model.gltf`);

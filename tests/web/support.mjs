@@ -10,6 +10,7 @@ import { fileURLToPath } from "node:url";
 
 export const extension = "CUBEWARP_rotation_compression";
 export const root = fileURLToPath(new URL("../..", import.meta.url));
+/** The animated models of the corpus that docs/corpus.md lists. */
 export const corpus = resolve(root, process.env.CUBEWARP_CORPUS ?? "../shared/corpus", "animation");
 
 export const sample = (name) => join(root, `samples/Models/${name}/glTF-Binary/${name}.glb`);

@@ -1,8 +1,6 @@
 // What a broadcast costs: its bit rate against the length of a block, and against the number of subscribers.
 #include <cstdio>
 
-#include "decoder/gltf/read.hpp"
-#include "encoder/pipeline/encode.hpp"
 #include "samples/generator/cloth.hpp"
 #include "samples/generator/walker.hpp"
 #include "tests/bench/corpus.hpp"
@@ -12,12 +10,11 @@
 namespace cubewarp::bench {
 namespace {
 
-Document for_broadcast(Document document) {
+Document for_broadcast(const Model& model) {
     EncodeOptions options;
     options.translation_error_distance = 1e-3;
     options.vertex_error_percent = 1;
-    encode_document(document, options, Workers());
-    return document;
+    return model.encoded(options);
 }
 
 void print_rates(const std::string& name, const Document& document) {
@@ -30,15 +27,14 @@ void print_rates(const std::string& name, const Document& document) {
 }
 
 const TableRegistration rates_table("rates", [] {
-    for (const auto& path : corpus_files()) print_rates(path.stem().string(), for_broadcast(read_document(path)));
-    print_rates("Cloth", for_broadcast(read_document(Bytes(samples::waving_cloth(49, 39, 192, false).glb()))));
+    for (const auto& path : corpus_files("animation")) print_rates(path.stem().string(), for_broadcast(Model(path)));
+    print_rates("Cloth", for_broadcast(Model(samples::waving_cloth(49, 39, 192, false).glb())));
 });
 
 const TableRegistration subscribers_table("subscribers", [] {
     const char* group = std::getenv("CUBEWARP_TEST_GROUP");
     if (group == nullptr) throw std::runtime_error("run this through tests/broadcast/multicast.sh");
-    const auto streams =
-        broadcast::make_clip_streams(for_broadcast(read_document(Bytes(samples::skinned_walk().glb()))), "", 0);
+    const auto streams = broadcast::make_clip_streams(for_broadcast(Model(samples::skinned_walk().glb())), "", 0);
     for (const int subscribers : {1, 100}) {
         std::printf("| %d | %zu | %zu |\n", subscribers,
                     static_cast<std::size_t>(test::bytes_per_loop(streams, subscribers, group)),

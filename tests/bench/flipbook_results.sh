@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Makes the tables of docs/vertex-animation.md. Run it from the root: vertex_results.sh rates|files|timings
+# The tables about flipbooks, for results.sh, which names the function to run.
 set -euo pipefail
 corpus=${CUBEWARP_CORPUS:-../shared/corpus}/vertex-animation
 scratch=$(mktemp -d)
@@ -41,8 +41,10 @@ rate() {
         "$(reported kg_percent)"
 }
 
-rates() {
+flipbook_rates() {
     local model static tolerance row
+    echo "| Model | Largest error | Joints | Skin rate | Skin KG | Wavelet rate | Wavelet KG |"
+    echo "| --- | ---: | ---: | ---: | ---: | ---: | ---: |"
     build/bin/cubewarp-samples --cloth 50 200 "$scratch/Cloth.glb"
     for model in "$corpus"/{CesiumManFlipbook,GolfFlagPositions}.glb "$scratch/Cloth.glb"; do
         static=$(static_size "$model")
@@ -59,13 +61,14 @@ kilobytes() {
     printf '%.1f' "$(jq -n "$(brotli_size "$1") / 1000")"
 }
 
-files() {
+flipbook_files() {
     local model tolerance bits row
+    echo "| Model | Source | gltfpack, 14 bits | 10 bits | 7 bits | Skin 0.1% | Skin 1% | Wavelets 0.1% | Wavelets 1% |"
+    echo "| --- | ---: | ---: | ---: | ---: | ---: | ---: | ---: | ---: |"
     for model in "$corpus"/{CesiumManFlipbook,GolfFlagPositions,GolfFlag}.glb; do
-        gltfpack -cc -i "$model" -o "$scratch/peer.glb" 2>/dev/null
-        row="| $(basename "$model" .glb) | $(kilobytes "$model") | $(kilobytes "$scratch/peer.glb")"
-        for bits in 10 7; do
-            gltfpack -cc -vp "$bits" -i "$model" -o "$scratch/peer.glb" 2>/dev/null
+        row="| $(basename "$model" .glb) | $(kilobytes "$model")"
+        for bits in 14 10 7; do
+            node node_modules/gltfpack/cli.js -cz -af 0 -vp "$bits" -i "$model" -o "$scratch/peer.glb" >/dev/null 2>&1
             row+=" | $(kilobytes "$scratch/peer.glb")"
         done
         for method in fit-skin encode; do
@@ -84,8 +87,10 @@ timed() {
     awk '{ printf "%.2f | %.2f | %d", $1, $2 + $3, $4 / 1000 }' "$scratch/time"
 }
 
-timings() {
+flipbook_times() {
     local method tolerance
+    echo "| Command | Largest error | Seconds | Processor seconds | Peak MB | Seconds to decode |"
+    echo "| --- | ---: | ---: | ---: | ---: | ---: |"
     build/bin/cubewarp-samples --cloth 100 400 "$scratch/cloth.glb"
     for method in fit-skin encode; do
         for tolerance in 1% 0.1%; do
@@ -96,10 +101,4 @@ timings() {
     done
 }
 
-case ${1:-} in
-    rates | files | timings) "$1" ;;
-    *)
-        echo "usage: $0 rates|files|timings" >&2
-        exit 2
-        ;;
-esac
+"$1"
