@@ -91,18 +91,19 @@ function toFloats(shorts, floats) {
   for (let i = 0; i < shorts.length; i++) floats[i] = shorts[i] * (1 / 32767);
 }
 
-// The sides take turns, and each keeps its fastest pass: that is the one that a busy machine disturbed least.
+// The sides take turns, and each keeps its fastest pass in processor time: the one that a busy machine disturbed least.
 function race(name, data, jobs) {
   const best = { ours: Infinity, peer: Infinity };
-  for (const end = performance.now() + 2000; performance.now() < end;) {
+  for (const end = performance.now() + 4000; performance.now() < end;) {
     for (const side of ["ours", "peer"]) {
-      const start = performance.now();
+      const start = process.cpuUsage();
       for (const job of jobs) job[side]();
-      best[side] = Math.min(best[side], performance.now() - start);
+      const { user, system } = process.cpuUsage(start);
+      best[side] = Math.min(best[side], user + system);
     }
   }
   const keys = jobs.reduce((sum, { count }) => sum + count, 0);
-  const [ours_ns, peer_ns] = [best.ours, best.peer].map((milliseconds) => (1e6 * milliseconds) / keys);
+  const [ours_ns, peer_ns] = [best.ours, best.peer].map((microseconds) => (1e3 * microseconds) / keys);
   const [ours_error, peer_error] = ["ours", "peer"].map((side) => Math.max(...jobs.map(({ errors }) => errors[side])));
   return { name, keys, ours_ns, peer_ns, ours_error, peer_error, data };
 }
