@@ -8,6 +8,7 @@
 #include "cli/commands.hpp"
 #include "decoder/gltf/printable.hpp"
 #include "encoder/files/edit.hpp"
+#include "encoder/files/save.hpp"
 
 namespace cubewarp::cli {
 namespace {

@@ -1,3 +1,4 @@
+// The command compare.
 #include <memory>
 
 #include <CLI/CLI.hpp>
@@ -39,21 +40,26 @@ void add_compare(CLI::App& app) {
     command.add_option("result", arguments->paths.result, "An encoded or plain version of it")
         ->type_name("")
         ->required();
-    command.add_option("--rotation-error", limits.rotation_degrees, "Limit at keys; 1.5 times this between them")
+    command.add_option("--rotation-error", limits.rotation.value, "Limit at keys; 1.5 times this between them")
         ->type_name("DEG");
-    command.add_option("--frame-error", limits.frame_degrees, "Limit for normals and tangents")->type_name("DEG");
-    command.add_option("--pose-error", limits.pose_distance, "Limit for joints and vertices, such as 0.001 or 1mm")
+    command.add_option("--frame-error", limits.frame.value, "Limit for normals and tangents")->type_name("DEG");
+    command.add_option("--pose-error", limits.pose.value, "Limit for joints and vertices, such as 0.001 or 1mm")
+        ->type_name("DIST")
+        ->transform(distance());
+    command
+        .add_option("--translation-error", limits.translation.value,
+                    "Limit for how far each translation or scale track moves anything")
         ->type_name("DIST")
         ->transform(distance());
     const auto set_vertex_limit = [&limits](const std::string& text) {
-        const flipbook::Tolerance tolerance = flipbook::parse_tolerance(text);
-        (tolerance.percent ? limits.vertex_percent : limits.vertex_distance) = tolerance.value;
+        const Tolerance tolerance = parse_tolerance(text);
+        limits.vertex = tolerance.percent ? Limit{unlimited, tolerance.value} : Limit{tolerance.value};
     };
     command
         .add_option_function<std::string>("--vertex-error", set_vertex_limit,
                                           "Limit for a flipbook's vertices, such as 2mm or 1%")
         ->type_name("DIST");
-    command.add_option("--normal-error", limits.normal_degrees, "Limit for its morphed normals")->type_name("DEG");
+    command.add_option("--normal-error", limits.normal.value, "Limit for its morphed normals")->type_name("DEG");
     add_read_options(command, arguments->options);
     command.add_option("--report", arguments->paths.report, "Write the report as JSON")->type_name("FILE");
     command.footer("Example:\n  cubewarp compare fox.glb small.glb --rotation-error 0.05 --pose-error 2mm");

@@ -1,3 +1,4 @@
+// The command decode.
 #include <memory>
 
 #include <CLI/CLI.hpp>

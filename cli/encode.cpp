@@ -1,3 +1,4 @@
+// The command encode.
 #include "encoder/pipeline/encode.hpp"
 
 #include <memory>
@@ -37,7 +38,11 @@ void encode_many(const EncodeArguments& arguments) {
     }();
     print(batch_text(batch));
     for (const BatchItem& item : batch) {
-        item.report ? print_warnings(item.report->input, item.report->warnings) : print_error(item.refusal);
+        if (item.report) {
+            print_warnings(item.report->input, item.report->warnings);
+        } else {
+            print_error(item.refusal);
+        }
     }
     if (!arguments.report.empty()) write_batch_report(batch, arguments.report);
     if (!std::ranges::all_of(batch, [](const BatchItem& item) { return item.report.has_value(); })) throw Failed();
@@ -66,8 +71,9 @@ void add_bounds(CLI::App& command, EncodeOptions& options) {
         ->transform(distance());
 
     const auto set_vertex_error = [&options](const std::string& text) {
-        const flipbook::Tolerance tolerance = flipbook::parse_tolerance(text);
-        (tolerance.percent ? options.vertex_error_percent : options.vertex_error_distance) = tolerance.value;
+        const Tolerance tolerance = parse_tolerance(text);
+        std::optional<double>& bound = tolerance.percent ? options.vertex_error_percent : options.vertex_error_distance;
+        bound = tolerance.value;
     };
     auto* vertex = command.add_option_function<std::string>(
         "--vertex-error", set_vertex_error,
@@ -123,7 +129,13 @@ void add_encode(CLI::App& app) {
         "  cubewarp encode fox.glb small.glb\n"
         "  cubewarp encode knight.glb web.glb --pose-error 1mm --frame-bits 24 --layout stream --meshopt\n"
         "  cubewarp encode models/ encoded/ --report summary.json");
-    command.callback([arguments] { is_batch(arguments->paths) ? encode_many(*arguments) : encode_one(*arguments); });
+    command.callback([arguments] {
+        if (is_batch(arguments->paths)) {
+            encode_many(*arguments);
+        } else {
+            encode_one(*arguments);
+        }
+    });
 }
 
 }  // namespace cubewarp::cli

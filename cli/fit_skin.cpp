@@ -1,3 +1,4 @@
+// The command fit-skin.
 #include "encoder/skin/fit_skin.hpp"
 
 #include <memory>
@@ -6,6 +7,7 @@
 
 #include "cli/commands.hpp"
 #include "cli/progress_bar.hpp"
+#include "encoder/report/report_text.hpp"
 
 namespace cubewarp::cli {
 namespace {
@@ -17,13 +19,13 @@ struct FitSkinArguments {
 };
 
 void fit_skin(FitSkinArguments& arguments) {
-    arguments.options.tolerance = flipbook::parse_tolerance(arguments.tolerance);
-    const skin::SkinReport report = [&] {
+    arguments.options.tolerance = parse_tolerance(arguments.tolerance);
+    const Report report = [&] {
         ProgressBar bar;
         return skin::fit_skin_file(arguments.input, arguments.output, arguments.report, arguments.options,
                                    bar.progress());
     }();
-    print(report.to_text());
+    print(report_text(report));
     print_warnings(report.input, report.warnings);
 }
 

@@ -1,3 +1,4 @@
+// The command info.
 #include <memory>
 
 #include <CLI/CLI.hpp>

@@ -1,3 +1,4 @@
+// The program: its list of commands, what they share, and its exit status.
 #include <iostream>
 #include <stdexcept>
 

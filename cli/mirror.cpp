@@ -1,3 +1,4 @@
+// The command mirror.
 #include <memory>
 
 #include <CLI/CLI.hpp>
@@ -27,6 +28,8 @@ void mirror(MirrorArguments& arguments) {
     print("added the clip " + in_quotes(mirrored.name) + ", with " + with_commas(mirrored.pair_count) +
           " pairs of joints" +
           (mirrored.largest_degrees > 0 ? ", coded within " + significant(mirrored.largest_degrees) + "°\n" : "\n"));
+    if (mirrored.largest_distance > 0)
+        print("its translations and scales are coded within " + significant(mirrored.largest_distance) + "\n");
     for (const std::string& joint : mirrored.unpaired) print("unpaired, so it keeps its own motion: " + joint + "\n");
     for (const std::string& node : mirrored.split)
         print("its matrix became a translation, a rotation and a scale, so that the clip can move it: " + node + "\n");
@@ -62,6 +65,11 @@ void add_mirror(CLI::App& app) {
         .add_option("--rotation-error", arguments->options.rotation_error_degrees,
                     "Code the new clip within this [0.025 if the model is encoded]")
         ->type_name("DEG");
+    command
+        .add_option("--translation-error", arguments->options.translation_error_distance,
+                    "Code its translations and scales within this [0.005% of the diagonal if the model's are coded]")
+        ->type_name("DIST")
+        ->transform(distance());
     add_read_options(command, arguments->read);
     command.footer("Example:\n  cubewarp mirror knight.glb both.glb --clip Throw");
     command.callback([arguments] { mirror(*arguments); });

@@ -1,3 +1,4 @@
+// The command validate.
 #include "encoder/validate/validate.hpp"
 
 #include <memory>

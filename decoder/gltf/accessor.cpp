@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <cassert>
 #include <cstring>
 
 namespace cubewarp {
@@ -91,15 +92,27 @@ Accessor::Accessor(const Document& document, std::size_t index) {
     plain_floats_ = component == Component::float32 && dense_ != nullptr && !is_sparse();
 }
 
-Accessor::Accessor(std::span<const std::array<float, 4>> values)
+Accessor::Accessor(std::span<const float> values, std::size_t components)
     : component(Component::float32),
       normalized(false),
-      count(values.size()),
-      width(4),
-      dense{Run::no_view, 0, 16, count, 16},
+      count(values.size() / components),
+      width(components),
+      dense{Run::no_view, 0, components * sizeof(float), count, components * sizeof(float)},
       dense_(bytes_of(values).data()),
-      rows_(4),
+      rows_(components),
       plain_floats_(true) {}
+
+Accessor Accessor::over(const std::uint8_t* bytes, Component type) const {
+    assert(rows_ == width && "a matrix's columns would need padding");
+    Accessor other(std::span<const float>(), width);
+    other.component = type;
+    other.normalized = type != Component::float32;
+    other.plain_floats_ = type == Component::float32;
+    other.count = other.dense.count = count;
+    other.dense.stride = other.dense.element_size = width * component_size(type);
+    other.dense_ = bytes;
+    return other;
+}
 
 const std::uint8_t* Accessor::locate(const Document& document, const Run& run, std::size_t index) {
     const View& view = document.views[run.view];

@@ -38,8 +38,8 @@ class Accessor {
     // Throws if the accessor's type is not one of glTF's, or if it leaves its views.
     Accessor(const Document& document, std::size_t index);
 
-    // Over quaternions in memory.
-    explicit Accessor(std::span<const std::array<float, 4>> values);
+    // Over floats in memory, `components` to an element.
+    Accessor(std::span<const float> values, std::size_t components);
 
     Component component;
     bool normalized;
@@ -61,6 +61,9 @@ class Accessor {
         part.dense_ += first * dense.stride;
         return part;
     }
+
+    // The same number of elements, read from other bytes, where they are tightly packed floats or normalised integers.
+    Accessor over(const std::uint8_t* bytes, Component type) const;
 
     std::size_t sparse_index(std::size_t k) const;
 

@@ -26,9 +26,6 @@ inline constexpr std::array compression_extensions{cubewarp_extension, meshopt_e
 constexpr unsigned vertex_buffer_target = 34962;
 constexpr unsigned index_buffer_target = 34963;
 
-// By Mode.
-constexpr std::array<std::string_view, 4> mode_names{"ROTATIONS", "FRAMES", "VERTICES", "VECTORS"};
-
 struct View {
     Bytes data;                    // Decoded. Empty if the view is compressed in a way that this build cannot read.
     Bytes payload;                 // As stored, if compressed.

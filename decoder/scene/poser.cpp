@@ -13,7 +13,7 @@ std::vector<Affine> rest_pose(const Scene& scene) {
     return world;
 }
 
-Poser::Poser(const Scene& scene, const Clip& clip)
+Poser::Poser(const Scene& scene, const Clip& clip, std::span<const Accessor* const> outputs)
     : scene_(scene), slot_(scene.nodes.size(), none), moves_(scene.nodes.size()), world_(rest_pose(scene)) {
     for (const Channel& channel : clip.channels) {
         if (channel.node == none || !scene.playable(clip, channel)) continue;
@@ -24,7 +24,8 @@ Poser::Poser(const Scene& scene, const Clip& clip)
         }
         const Sampler& sampler = clip.samplers[channel.sampler];
         Animated& animated = animated_[slot_[channel.node]];
-        animated[channel.path] = scene.curve(sampler);
+        const Accessor* other = outputs.empty() ? nullptr : outputs[channel.sampler];
+        animated[channel.path] = other != nullptr ? scene.curve(sampler, *other) : scene.curve(sampler);
         if (channel.path == Path::weights) animated.weights.resize(animated[Path::weights]->weight_count());
     }
     for (const Node& node : scene.nodes) local_.push_back(node.rest);
@@ -46,10 +47,6 @@ void Poser::drop_constant_curves(std::size_t node) {
     if (rotation && rotation->is_constant<4>()) animated.rotation = std::exchange(rotation, {})->key_rotation(0);
     if (scale && scale->is_constant<3>()) animated.scale = std::exchange(scale, {})->key_vector(0);
     local_[node] = Affine::from(animated.translation, animated.rotation, animated.scale);
-}
-
-void Poser::replace_rotation(std::size_t node, const Curve& curve) {
-    animated_[slot_[node]][Path::rotation] = curve;
 }
 
 // In separate loops, no node waits for the one before it until the last.

@@ -16,10 +16,8 @@ std::vector<Affine> rest_pose(const Scene& scene);
 
 class Poser {
   public:
-    Poser(const Scene& scene, const Clip& clip);
-
-    // Plays a node's rotation from another curve.
-    void replace_rotation(std::size_t node, const Curve& curve);
+    // `outputs` is empty, or by sampler. Where it is not null, it is played in place of the sampler's own output.
+    Poser(const Scene& scene, const Clip& clip, std::span<const Accessor* const> outputs = {});
 
     // Fastest when times only rise.
     void pose(double seconds);

@@ -49,6 +49,7 @@ Node read_node(const Json& root, std::size_t index) {
     if (node.mesh != none) read_if_present(array_member(root, "meshes")[node.mesh], "weights", node.weights);
     read_if_present(json, "weights", node.weights);
     const Json* instancing = extension(json, instancing_extension);
+    node.has_instancing = instancing != nullptr;
     if (const Json* attributes = instancing != nullptr ? member(*instancing, "attributes") : nullptr) {
         node.instance_translation = uint_member(*attributes, "TRANSLATION", none);
         node.instance_rotation = uint_member(*attributes, "ROTATION", none);
@@ -125,6 +126,7 @@ Primitive read_primitive(const Scene& scene, const Json& root, const Json& json)
     }
     for (const Json& target : array_member(json, "targets")) {
         primitive.target_positions.push_back(uint_member(target, "POSITION", none));
+        primitive.target_normals.push_back(uint_member(target, "NORMAL", none));
     }
 
     if (extension(json, "KHR_draco_mesh_compression") != nullptr) primitive.compressed_by = "Draco";

@@ -32,6 +32,7 @@ struct Node : Named {
     Affine rest;
     bool has_matrix = false;  // Then no clip may move it.
     bool has_camera_or_light = false;
+    bool has_instancing = false;  // Also where its instances have only custom attributes.
     std::vector<double> weights;
     std::size_t instance_translation = none, instance_rotation = none, instance_scale = none;
 
@@ -64,6 +65,7 @@ struct Primitive {
     std::size_t position = none, normal = none, tangent = none, splat_rotation = none;
     std::vector<std::size_t> joints, weights;   // JOINTS_n and WEIGHTS_n.
     std::vector<std::size_t> target_positions;  // By morph target; none where it moves no vertex.
+    std::vector<std::size_t> target_normals;    // Likewise.
     std::string_view compressed_by;             // "Draco", "SPZ" or nothing.
     std::vector<Vec3> stated_bounds;            // POSITION's min and max, which stand in for unreadable vertices.
 };
@@ -112,8 +114,9 @@ struct Scene {
     // By node: whether some clip has a channel for its translation, rotation or scale.
     std::vector<bool> animated_nodes() const;
 
-    Curve curve(const Sampler& sampler) const {
-        return {accessors[sampler.input], accessors[sampler.output], sampler.interpolation};
+    Curve curve(const Sampler& sampler) const { return curve(sampler, accessors[sampler.output]); }
+    Curve curve(const Sampler& sampler, const Accessor& output) const {
+        return {accessors[sampler.input], output, sampler.interpolation};
     }
 
   private:

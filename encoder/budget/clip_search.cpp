@@ -1,159 +1,175 @@
 #include "encoder/budget/clip_search.hpp"
 
 #include <algorithm>
+#include <cassert>
+#include <deque>
 #include <map>
+#include <numeric>
 
 #include "encoder/budget/pose_model.hpp"
-#include "encoder/codec/fit_packed.hpp"
-#include "encoder/codec/stream/fit_stream.hpp"
-#include "encoder/kinds/rotations/playback.hpp"
+#include "encoder/measure/pose_error.hpp"
 
 namespace cubewarp {
 namespace {
 
-constexpr double rung_ratio = 1.09;
+// Each level's bound is this much coarser than the last: an eighth of a bit for each axis of each key.
+constexpr double level_ratio = 1.09;
+
+// A longer clip is modelled at an even choice of its times. Posing the result still takes them all.
 constexpr std::size_t most_model_times = 4096;
 
-struct Rung {
-    double bound_degrees = 0;
-    std::optional<CodedTrack> coded;  // Without its digits if the track is long, since many rungs would fill memory.
-    bool constant = false;
-    double bits = 0;
+// The soft penalty is 1 for a probe at the limit. It starts at a small share of the clip's bits, so that tracks first
+// spread out, and its weight then follows the worst error to the limit.
+constexpr double first_soft_share = 1.0 / 400;
+
+// That weight changes by the sixth power of the miss, since the penalty is a sixteenth power and the error answers
+// only slowly. The miss is capped, so that one sweep changes the weight by less than six times and cannot overshoot.
+constexpr double least_miss = 0.75;
+constexpr double greatest_miss = 1.33;
+
+// The hard penalty starts where a small excess is still worth some bits, and soon outweighs every saving.
+constexpr double first_excess_share = 1.0 / 20;
+constexpr double excess_growth = 8;
+constexpr int most_extra_sweeps = 8;
+
+// Where posing finds more error than the model, the model's limit is lowered by the ratio and a little more. After
+// this many tries, every track is tightened at once, by twice as many levels each time.
+constexpr int model_attempts = 5;
+constexpr int blunt_attempts = 5;
+constexpr double retry_margin = 0.995;
+
+struct Level {
+    double bound = 0, bits = 0;
+    bool coded = false;
     std::vector<Series> turns;  // For each of the ladder's joints.
 };
 
 struct Ladder {
-    Track* track = nullptr;
+    TrackCandidate* track = nullptr;
     std::vector<const PoseModel::Joint*> joints;
-    double base_degrees = 0;
-    std::map<int, Rung> rungs;
+    double base_bound = 0;        // At level 0.
+    std::map<int, Level> levels;  // Those that have been tried.
     int at = 0;
 };
-
-double bits_of(const Track& track) {
-    const auto keys = static_cast<double>(track.key_count);
-    if (!track.coded) return 128 * keys;
-    return track.demand.layout == Layout::stream ? static_cast<double>(stream_bits(*track.coded))
-                                                 : keys * code_bits(track.coded->grid);
-}
 
 class ClipSearch {
   public:
     ClipSearch(const Scene& scene, std::span<const Body> bodies, const ClipJob& job)
         : scene_(scene), clip_(scene.clips[job.clip]), model_(scene, clip_, bodies, most_model_times) {
-        std::map<const Track*, std::size_t> index;
+        assert(job.tracks.size() == clip_.samplers.size() && job.own.size() == job.tracks.size());
+        std::map<const TrackCandidate*, std::size_t> index;
         for (std::size_t sampler = 0; sampler < job.tracks.size(); ++sampler) {
-            Track* track = job.tracks[sampler];
-            if (job.own[sampler] && index.emplace(track, ladders_.size()).second) {
-                ladders_.push_back({track, {}, track->demand.bound_degrees, {}, 0});
-            }
+            TrackCandidate* track = job.tracks[sampler];
+            if (job.own[sampler] && index.emplace(track, ladders_.size()).second)
+                ladders_.push_back({track, {}, track->bound(), {}, 0});
         }
         for (const PoseModel::Joint& joint : model_.joints()) {
-            const Track* track = job.tracks[joint.sampler];
+            const TrackCandidate* track = job.tracks[joint.sampler];
             if (job.own[joint.sampler]) {
                 ladders_[index[track]].joints.push_back(&joint);
             } else if (track != nullptr) {
-                model_.change(joint, {}, turn_of(joint, Playback(scene, *track, track->coded)));
+                model_.change(joint, {}, turn_of(joint, track->decoded()));
             }
         }
         for (Ladder& ladder : ladders_) {
             for (std::size_t k = 0; k < ladder.joints.size(); ++k)
-                model_.change(*ladder.joints[k], {}, rung(ladder, 0).turns[k]);
+                model_.change(*ladder.joints[k], {}, level(ladder, 0).turns[k]);
         }
     }
 
-    // A smooth penalty lets one track give way to another. Its weight follows the worst error to the limit.
+    // A smooth penalty lets one track give way to another.
     void balance(double limit, int sweeps) {
-        double weight = total_bits() / 400;
+        double weight = total_bits() * first_soft_share;
         for (int pass = 0; pass < sweeps; ++pass) {
             sweep(pass, limit, [weight](const Penalty& penalty) { return weight * penalty.soft; });
-            const double ratio = std::clamp(model_.largest_distance() / limit, 0.75, 1.33);
-            weight *= (ratio * ratio * ratio) * (ratio * ratio * ratio);
+            const double miss = std::clamp(model_.largest_distance() / limit, least_miss, greatest_miss);
+            const double cubed = miss * miss * miss;
+            weight *= cubed * cubed;
         }
     }
 
     // Gets under the limit, as cheaply as it can, and then takes up whatever room is left.
     void settle(double limit, int sweeps) {
-        double weight = total_bits() / 20;
-        for (int pass = 0; pass < sweeps + 8 && (pass < sweeps || model_.largest_distance() > limit); ++pass) {
+        double weight = total_bits() * first_excess_share;
+        for (int pass = 0; pass < sweeps + most_extra_sweeps; ++pass) {
+            if (pass >= sweeps && !(model_.largest_distance() > limit)) break;
             sweep(pass, limit, [weight](const Penalty& penalty) { return weight * penalty.excess; });
-            weight *= 8;
+            weight *= excess_growth;
         }
     }
 
-    void tighten_all(int rungs) {
-        for (Ladder& ladder : ladders_) move(ladder, ladder.at - rungs);
+    void tighten_all(int levels) {
+        for (Ladder& ladder : ladders_) move(ladder, ladder.at - levels);
     }
 
     double largest_distance() const { return model_.largest_distance(); }
 
-    void write_to_tracks() {
+    // Levels keep no codings, since those of long tracks would fill memory.
+    void fit_chosen_levels() {
         for (Ladder& ladder : ladders_) {
-            const Rung& chosen = rung(ladder, ladder.at);
-            if (chosen.coded && chosen.coded->digits.empty()) {
-                fit_to_bound(scene_, *ladder.track, chosen.bound_degrees);
-                continue;
-            }
-            ladder.track->demand.bound_degrees = chosen.bound_degrees;
-            ladder.track->coded = chosen.coded;
-            ladder.track->constant = chosen.constant;
+            const double bound = level(ladder, ladder.at).bound;
+            if (ladder.track->bound() != bound) ladder.track->fit(bound);
         }
     }
 
   private:
-    Series turn_of(const PoseModel::Joint& joint, const Playback& playback) const {
-        return model_.turn_to(joint, playback.curve(scene_, clip_.samplers[joint.sampler]));
+    Series turn_of(const PoseModel::Joint& joint, const DecodedKeys& keys) const {
+        return model_.turn_to(joint, scene_.curve(clip_.samplers[joint.sampler], keys.accessor));
     }
 
-    const Rung& rung(Ladder& ladder, int index) {
-        const auto [entry, is_new] = ladder.rungs.try_emplace(index);
-        Rung& made = entry->second;
+    const Level& level(Ladder& ladder, int index) {
+        const auto [entry, is_new] = ladder.levels.try_emplace(index);
+        Level& made = entry->second;
         if (!is_new) return made;
-        Track& track = *ladder.track;
-        double bound = ladder.base_degrees;
-        for (int i = 0; i < std::abs(index); ++i) bound *= index > 0 ? rung_ratio : 1 / rung_ratio;
-        fit_to_bound(scene_, track, bound);
-        const bool is_long = track.coded && track.key_count > most_model_times;
-        made = {track.demand.bound_degrees, is_long ? CodedTrack() : track.coded, track.constant, bits_of(track), {}};
-        const Playback playback(scene_, track, track.coded);
-        for (const PoseModel::Joint* joint : ladder.joints) made.turns.push_back(turn_of(*joint, playback));
+        // By steps and not by pow(), whose last digit differs between maths libraries.
+        double bound = ladder.base_bound;
+        for (int i = 0; i < std::abs(index); ++i) bound *= index > 0 ? level_ratio : 1 / level_ratio;
+
+        TrackCandidate& track = *ladder.track;
+        track.fit(bound);
+        made = {track.bound(), track.bits(), track.is_coded(), {}};
+        const DecodedKeys keys = track.decoded();
+        for (const PoseModel::Joint* joint : ladder.joints) made.turns.push_back(turn_of(*joint, keys));
         return made;
     }
 
     double total_bits() {
         double bits = 0;
-        for (Ladder& ladder : ladders_) bits += rung(ladder, ladder.at).bits;
+        for (Ladder& ladder : ladders_) bits += level(ladder, ladder.at).bits;
         return bits;
     }
 
     void move(Ladder& ladder, int to) {
-        for (std::size_t k = 0; k < ladder.joints.size(); ++k) {
-            model_.change(*ladder.joints[k], rung(ladder, ladder.at).turns[k], rung(ladder, to).turns[k]);
-        }
+        for (std::size_t k = 0; k < ladder.joints.size(); ++k)
+            model_.change(*ladder.joints[k], level(ladder, ladder.at).turns[k], level(ladder, to).turns[k]);
         ladder.at = to;
     }
 
+    // Gives each track one chance to move. `price` turns a penalty into bits.
     template <class Price>
     void sweep(int pass, double limit, Price price) {
         // Long strides and short ones by turns.
         constexpr std::array<std::array<int, 4>, 3> strides{{{-5, -2, 2, 5}, {-3, -1, 1, 3}, {-2, -1, 1, 2}}};
         for (Ladder& ladder : ladders_) {
-            const Rung& current = rung(ladder, ladder.at);
-            const auto cost = [&](const Rung& other) {
+            const Level& current = level(ladder, ladder.at);
+            const auto cost = [&](const Level& other) {
                 double sum = other.bits;
-                for (std::size_t k = 0; k < ladder.joints.size(); ++k) {
+                for (std::size_t k = 0; k < ladder.joints.size(); ++k)
                     sum += price(model_.penalty(*ladder.joints[k], current.turns[k], other.turns[k], limit));
-                }
                 return sum;
             };
-            std::pair best{cost(current), ladder.at};
+            double least_cost = cost(current);
+            int best = ladder.at;
             for (const int stride : strides[static_cast<std::size_t>(pass) % strides.size()]) {
-                if (stride > 0 && current.bound_degrees >= ladder.track->ceiling_degrees) continue;
-                const Rung& other = rung(ladder, ladder.at + stride);
-                if (other.bits >= best.first || !other.coded) continue;
-                if (const double trial = cost(other); trial < best.first) best = {trial, ladder.at + stride};
+                if (stride > 0 && current.bound >= ladder.track->ceiling()) continue;
+                const Level& other = level(ladder, ladder.at + stride);
+                if (other.bits >= least_cost || !other.coded) continue;
+                if (const double trial = cost(other); trial < least_cost) {
+                    least_cost = trial;
+                    best = ladder.at + stride;
+                }
             }
-            if (best.second != ladder.at) move(ladder, best.second);
+            if (best != ladder.at) move(ladder, best);
         }
     }
 
@@ -165,33 +181,42 @@ class ClipSearch {
 
 }  // namespace
 
-void fit_to_bound(const Scene& scene, Track& track, double bound_degrees) {
-    Demand& demand = track.demand;
-    demand.bound_degrees = std::min(bound_degrees, track.ceiling_degrees);
-    const double always_reachable =
-        whole_cube_degrees(max_code_bits, Signs::kept) + 2 * decoder_slack_degrees(demand.format);
-    if (demand.bound_degrees < always_reachable && track.obstacle.empty()) {
-        demand.bound_degrees =
-            std::max(demand.bound_degrees, best_bound_degrees(track.read(scene), track.merged.signs, demand.format));
-    }
-    fit_track(scene, track);
-}
-
 bool search_clip(const Scene& scene, std::span<const Body> bodies, const ClipJob& job, double limit, int sweeps) {
     ClipSearch search(scene, bodies, job);
     search.balance(limit, sweeps);
-
     // The model misses a little: blended and morphed vertices, uneven scale, thinned times. Posing tells how much.
     double model_limit = limit;
-    for (int attempt = 0; attempt < 10; ++attempt) {
-        attempt < 5 ? search.settle(model_limit, attempt == 0 ? (sweeps + 1) / 2 : 0)
-                    : search.tighten_all(1 << (attempt - 4));
-        search.write_to_tracks();
-        const double measured = clip_pose_error(scene, job.clip, bodies, job.tracks, limit).largest;
+    for (int attempt = 0; attempt < model_attempts + blunt_attempts; ++attempt) {
+        if (attempt < model_attempts) {
+            search.settle(model_limit, attempt == 0 ? (sweeps + 1) / 2 : 0);
+        } else {
+            search.tighten_all(2 << (attempt - model_attempts));
+        }
+        search.fit_chosen_levels();
+        const double measured = clip_pose_error(scene, bodies, job, limit).largest;
         if (measured <= limit) return true;
-        model_limit = std::min(model_limit, search.largest_distance()) * limit / measured * 0.995;
+        model_limit = std::min(model_limit, search.largest_distance()) * limit / measured * retry_margin;
     }
     return false;
+}
+
+ErrorStats clip_pose_error(const Scene& scene, std::span<const Body> bodies, const ClipJob& job, double floor) {
+    const Clip& clip = scene.clips[job.clip];
+    std::deque<DecodedKeys> decoded;
+    std::vector<const Accessor*> outputs(clip.samplers.size());
+    for (std::size_t sampler = 0; sampler < outputs.size(); ++sampler) {
+        if (job.tracks[sampler] != nullptr)
+            outputs[sampler] = &decoded.emplace_back(job.tracks[sampler]->decoded()).accessor;
+    }
+    std::vector<std::size_t> same_nodes(scene.nodes.size());
+    std::iota(same_nodes.begin(), same_nodes.end(), 0);
+
+    ErrorStats error{floor, 0, 1, {.clip = job.clip}};
+    const SampleTimes times(scene, clip);
+    PoseComparison comparison(scene, bodies, Poser(scene, clip), Poser(scene, clip, outputs), same_nodes);
+    for (std::size_t key = 0; key < times.key_count(); key += SampleTimes::stretch_keys)
+        comparison.measure(times.stretch(key), error);
+    return error;
 }
 
 }  // namespace cubewarp

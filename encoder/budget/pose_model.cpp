@@ -8,7 +8,8 @@
 namespace cubewarp {
 namespace {
 
-constexpr std::size_t most_samples = 1 << 21;  // Probes times sample times.
+// Probes times sample times. Each takes 24 bytes, so a model stays within 50 MB.
+constexpr std::size_t most_samples = 1 << 21;
 
 void put(Series& series, std::size_t time, const Vec3& v) {
     if (!std::isfinite(dot(v, v))) return;
@@ -69,7 +70,11 @@ std::vector<LocalProbe> lay_probes(const Scene& scene, const Poser& poser, std::
         const std::size_t parent = scene.nodes[node].parent;
         const bool is_root = parent == none || !poser.moves(parent);
         const std::size_t first = is_root ? probes.size() : next_free[parent];
-        is_root ? probes.resize(first + counts[node]) : void(next_free[parent] += counts[node]);
+        if (is_root) {
+            probes.resize(first + counts[node]);
+        } else {
+            next_free[parent] += counts[node];
+        }
         ranges[node] = {first, first + counts[node]};
         next_free[node] = first;
         for (const Vec3& point : vertices[node]) probes[next_free[node]++] = {node, point};

@@ -73,8 +73,10 @@ Penalty penalty_kernel(std::span<const Probe> probes, const Series& origin, cons
         StoreU(excess, floats, &excess_sums[lane]);
     }
     Penalty penalty;
-    for (std::size_t lane = 0; lane < series_group; ++lane)
-        penalty.soft += soft_sums[lane], penalty.excess += excess_sums[lane];
+    for (std::size_t lane = 0; lane < series_group; ++lane) {
+        penalty.soft += soft_sums[lane];
+        penalty.excess += excess_sums[lane];
+    }
     return penalty;
 }
 

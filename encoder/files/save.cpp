@@ -133,7 +133,11 @@ Output plan_output(Document& document, const fs::path& path, bool fallback, bool
     if (as_text && !document.extra_chunks.empty()) {
         throw Error("", "a .gltf cannot hold this file's extra GLB chunks; write a .glb instead");
     }
-    as_text ? place_images(document, fs::absolute(path).parent_path(), output) : embed_images(document);
+    if (as_text) {
+        place_images(document, fs::absolute(path).parent_path(), output);
+    } else {
+        embed_images(document);
+    }
 
     SideNames names(path, document.files);
     const auto add_side_buffer = [&](std::size_t buffer, const Rope& contents, const std::string& suffix) {

@@ -3,9 +3,19 @@
 #include <algorithm>
 #include <utility>
 
+#include "decoder/scene/hierarchy.hpp"
 #include "decoder/scene/instances.hpp"
 
 namespace cubewarp {
+namespace {
+
+// Of four joints, one has at least a quarter of the weight, so every vertex is some bone's candidate for an extreme.
+constexpr double good_share = 0.25;
+
+// Candidates are thinned whenever they reach this many, to bound their memory.
+constexpr std::size_t most_candidates = 1024;
+
+}  // namespace
 
 Body::Body(const Scene& scene, std::size_t node, const Primitive& primitive) : node_(node) {
     const Node& owner = scene.nodes[node];
@@ -27,14 +37,11 @@ Body::Body(const Scene& scene, std::size_t node, const Primitive& primitive) : n
             const bool usable = scene.has(accessor, width) && scene.accessors[accessor].count >= count_;
             return usable ? &scene.accessors[accessor] : nullptr;
         };
-        for (std::size_t set = 0; skinned && set < primitive.joints.size(); ++set) {
-            const std::pair both{attribute(primitive.joints[set], 4), attribute(primitive.weights[set], 4)};
-            if (both.first != nullptr && both.second != nullptr) joints_and_weights_.push_back(both);
-        }
+        if (skinned) weights_ = SkinWeights(scene, primitive, bones_.size(), count_);
         for (const std::size_t target : primitive.target_positions) targets_.push_back(attribute(target, 3));
         target_reach_ = target_reaches(scene, primitive);
     }
-    on_every_bone_ = joints_and_weights_.empty();
+    on_every_bone_ = weights_.empty();
     bound_runs();
 }
 
@@ -54,24 +61,16 @@ Vec3 Body::position(std::size_t vertex) const {
     return positions_ != nullptr ? to_vec3(positions_->element<3>(vertex)) : corners_[vertex];
 }
 
-void Body::read_influences(std::size_t vertex, std::vector<Influence>& influences) const {
-    influences.clear();
+void Body::read_influences(std::size_t vertex, std::vector<JointShare>& influences) const {
+    weights_.read(vertex, influences);
     for (std::size_t bone = 0; on_every_bone_ && bone < bones_.size(); ++bone) influences.push_back({bone, 1});
-    for (const auto& [joints, weights] : joints_and_weights_) {
-        const auto bones = joints->element<4>(vertex);
-        const auto shares = weights->element<4>(vertex);
-        for (std::size_t k = 0; k < 4; ++k) {
-            if (shares[k] == 0 || !(bones[k] >= 0 && bones[k] < static_cast<float>(bones_.size()))) continue;
-            influences.push_back({static_cast<std::size_t>(bones[k]), shares[k]});
-        }
-    }
 }
 
 void Body::bound_runs() {
     std::vector<Box> whole(bones_.size());
     std::vector<Box> in_run(bones_.size());
     std::vector<std::size_t> touched;
-    std::vector<Influence> influences;
+    std::vector<JointShare> influences;
     for (std::size_t first = 0; first < count_; first += run_length) {
         for (std::size_t vertex = first; vertex < std::min(count_, first + run_length); ++vertex) {
             const Vec3 point = position(vertex);
@@ -82,14 +81,14 @@ void Body::bound_runs() {
                 if (in_run[bone].empty()) touched.push_back(bone);
                 in_run[bone].add(point);
                 whole[bone].add(point);
-                if (weight >= 0.25) bones_[bone].extremes.push_back(point);
+                if (weight >= good_share) bones_[bone].extremes.push_back(point);
                 total += std::abs(weight);
             }
             if (!on_every_bone_) heaviest_ = std::max(heaviest_, total);
         }
         for (const std::size_t bone : std::exchange(touched, {})) {
             bones_[bone].runs.emplace_back(first / run_length, std::exchange(in_run[bone], {}).sphere());
-            if (std::vector<Vec3>& extremes = bones_[bone].extremes; extremes.size() > 1024)
+            if (std::vector<Vec3>& extremes = bones_[bone].extremes; extremes.size() > most_candidates)
                 extremes = outermost(extremes);
         }
     }
@@ -120,7 +119,7 @@ Vec3 Body::morph(std::size_t vertex, std::span<const double> weights) const {
 
 double Body::furthest_in_run(std::size_t run, const Change& change) const {
     double furthest = 0;
-    std::vector<Influence> influences;
+    std::vector<JointShare> influences;
     for (std::size_t vertex = run * run_length; vertex < std::min(count_, (run + 1) * run_length); ++vertex) {
         Vec3 point = position(vertex);
         add_scaled(point, morph(vertex, change.weights), 1);
@@ -166,9 +165,7 @@ std::optional<std::pair<double, std::size_t>> Body::furthest(const Change& chang
 std::vector<Body> moving_bodies(const Scene& scene, const std::vector<bool>& also_moved) {
     std::vector<bool> moves = scene.animated_nodes();
     for (std::size_t i = 0; i < also_moved.size(); ++i) moves[i] = moves[i] || also_moved[i];
-    for (const std::size_t i : scene.parents_first) {
-        if (scene.nodes[i].parent != none && moves[scene.nodes[i].parent]) moves[i] = true;
-    }
+    moves = with_descendants(scene, std::move(moves));
 
     std::vector<Body> bodies;
     for (std::size_t i = 0; i < scene.nodes.size(); ++i) {

@@ -10,6 +10,7 @@
 #include <span>
 #include <vector>
 
+#include "decoder/scene/skinning.hpp"
 #include "encoder/measure/extent.hpp"
 
 namespace cubewarp {
@@ -46,15 +47,11 @@ class Body {
     std::optional<std::pair<double, std::size_t>> furthest(const Change& change, double record) const;
 
   private:
+    // Neighbouring vertices mostly lie close, so short runs have tight spheres, and are still few to test.
     static constexpr std::size_t run_length = 32;
 
-    struct Influence {
-        std::size_t bone;
-        double weight;
-    };
-
     Vec3 position(std::size_t vertex) const;
-    void read_influences(std::size_t vertex, std::vector<Influence>& influences) const;
+    void read_influences(std::size_t vertex, std::vector<JointShare>& influences) const;
     double morph_reach(std::span<const double> weights) const;
     Vec3 morph(std::size_t vertex, std::span<const double> weights) const;
     double furthest_in_run(std::size_t run, const Change& change) const;
@@ -65,7 +62,7 @@ class Body {
     std::size_t count_ = 0;
     const Accessor* positions_ = nullptr;
     std::vector<Vec3> corners_;  // In place of positions.
-    std::vector<std::pair<const Accessor*, const Accessor*>> joints_and_weights_;
+    SkinWeights weights_;
     std::vector<const Accessor*> targets_;
     std::vector<double> target_reach_;
     std::vector<Bone> bones_;

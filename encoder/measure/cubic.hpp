@@ -19,7 +19,9 @@ inline double degrees_between(const Vec4& a, const Vec4& b) {
 // Each curve gives its value, not normalised, at a fraction of the segment. Returns the degrees and the fraction.
 template <class Source, class Result>
 std::pair<double, double> largest_cubic_error(Source source, Result result) {
+    // The error has few peaks in a segment, so even samples find the highest, and halving closes in on it.
     constexpr int samples = 16;
+    constexpr int halvings = 12;
     const auto error = [&](double t) {
         const double degrees = degrees_between(source(t), result(t));
         return std::isnan(degrees) ? 180 : degrees;
@@ -30,7 +32,7 @@ std::pair<double, double> largest_cubic_error(Source source, Result result) {
         std::pair best{height(0.0), 0.0};
         for (int i = 1; i <= samples; ++i) best = std::max(best, {height(1.0 * i / samples), 1.0 * i / samples});
         double step = 0.5 / samples;
-        for (int pass = 0; pass < 12; ++pass, step /= 2) {
+        for (int pass = 0; pass < halvings; ++pass, step /= 2) {
             for (const double t : {std::max(0.0, best.second - step), std::min(1.0, best.second + step)}) {
                 best = std::max(best, {height(t), t});
             }

@@ -2,6 +2,11 @@
 
 #include <cmath>
 
+#include "decoder/scene/hierarchy.hpp"
+#include "decoder/scene/instances.hpp"
+#include "decoder/scene/poser.hpp"
+#include "decoder/scene/skinning.hpp"
+
 namespace cubewarp {
 namespace {
 
@@ -65,6 +70,37 @@ double morph_reach(const Scene& scene, std::size_t node, const Primitive& primit
     return reach;
 }
 
+void add_at_rest(const Scene& scene, std::span<const Affine> world, std::size_t index, const Primitive& primitive,
+                 Box& box) {
+    const Node& node = scene.nodes[index];
+    const bool readable = scene.has(primitive.position, 3) && primitive.compressed_by.empty();
+    std::vector<Affine> matrices{world[index]};
+    SkinWeights weights;
+    if (node.skin != none && !primitive.joints.empty() && !scene.skins[node.skin].joints.empty()) {
+        matrices = skin_matrices(scene.skins[node.skin], [&](std::size_t joint) { return world[joint]; });
+        if (readable)
+            weights = SkinWeights(scene, primitive, matrices.size(), scene.accessors[primitive.position].count);
+    }
+    const auto add = [&](const Vec3& point) {
+        if (std::isfinite(dot(point, point))) box.add(point);
+    };
+    if (!readable || node.instanced()) {
+        const std::array<Vec3, 8> corners = bounding_corners(scene, index, primitive);
+        for (std::size_t i = 0; i < std::max<std::size_t>(1, instance_count(scene, node)); ++i) {
+            const Affine transform = matrices.front() * instance_at(scene, node, i).transform();
+            for (const Vec3& corner : corners) add(transform * corner);
+        }
+        return;
+    }
+    const Accessor& positions = scene.accessors[primitive.position];
+    std::vector<JointShare> shares;
+    for (std::size_t vertex = 0; vertex < positions.count; ++vertex) {
+        weights.read(vertex, shares);
+        add((shares.empty() ? matrices.front() : blend_matrices(matrices, shares)) *
+            to_vec3(positions.element<3>(vertex)));
+    }
+}
+
 }  // namespace
 
 std::vector<Vec3> outermost(std::span<const Vec3> points) {
@@ -123,11 +159,21 @@ std::vector<double> largest_factors(const Scene& scene) {
 }
 
 std::vector<double> largest_scales(const Scene& scene) {
-    std::vector<double> scales = largest_factors(scene);
-    for (const std::size_t node : scene.parents_first) {
-        if (scene.nodes[node].parent != none) scales[node] *= scales[scene.nodes[node].parent];
+    return fold_down(scene, largest_factors(scene), std::multiplies());
+}
+
+double model_diagonal(const Scene& scene) {
+    const std::vector<Affine> world = rest_pose(scene);
+    Box box;
+    for (std::size_t node = 0; node < scene.nodes.size(); ++node) {
+        if (scene.nodes[node].mesh == none) continue;
+        for (const Primitive& primitive : scene.meshes[scene.nodes[node].mesh].primitives)
+            add_at_rest(scene, world, node, primitive, box);
     }
-    return scales;
+    if (box.empty()) {
+        for (const Affine& transform : world) box.add(transform.origin());
+    }
+    return box.empty() ? 0 : box.diagonal();
 }
 
 }  // namespace cubewarp

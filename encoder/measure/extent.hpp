@@ -31,4 +31,7 @@ std::vector<double> largest_factors(const Scene& scene);
 // By node: the most that it and its ancestors together magnify anything.
 std::vector<double> largest_scales(const Scene& scene);
 
+// Of the box around all vertices at rest, or around the nodes of a model that has none.
+double model_diagonal(const Scene& scene);
+
 }  // namespace cubewarp

@@ -24,6 +24,36 @@ std::vector<std::size_t> by_name(const std::vector<Item>& source, const std::vec
     return matches;
 }
 
+void pair_clip(const Scene& source, const Scene& result, const Match& match, std::size_t clip, Path path,
+               std::span<const std::size_t> source_nodes, ChannelPairs& found) {
+    const Clip& before = source.clips[clip];
+    const Clip& after = result.clips[match.clips[clip]];
+    // A node should have one channel for each path. If it has more, they pair off in order.
+    std::multimap<std::size_t, const Sampler*> unpaired;
+    for (const Channel& channel : after.channels) {
+        if (channel.path == path && result.playable(after, channel))
+            unpaired.emplace(channel.node, &after.samplers[channel.sampler]);
+    }
+    for (const Channel& channel : before.channels) {
+        if (channel.path != path || !source.playable(before, channel)) continue;
+        const std::size_t node = channel.node == none ? none : match.nodes[channel.node];
+        ChannelPair pair{{.clip = clip, .node = channel.node}, node, &before.samplers[channel.sampler]};
+        if (node == none && channel.node != none) {
+            found.unmatched.push_back(pair.place);
+            continue;
+        }
+        if (const auto other = unpaired.lower_bound(node); other != unpaired.end() && other->first == node) {
+            pair.after = other->second;
+            unpaired.erase(other);
+        }
+        if (pair.after != nullptr || node != none) found.pairs.push_back(pair);
+    }
+    for (const auto& [node, sampler] : unpaired) {
+        if (node == none || source_nodes[node] == none) continue;
+        found.pairs.push_back({{.clip = clip, .node = source_nodes[node]}, node, nullptr, sampler});
+    }
+}
+
 }  // namespace
 
 Match match_scenes(const Scene& source, const Scene& result) {
@@ -41,6 +71,22 @@ Match match_scenes(const Scene& source, const Scene& result) {
         }
     }
     return match;
+}
+
+ChannelPairs pair_channels(const Scene& source, const Scene& result, const Match& match, Path path) {
+    std::vector<std::size_t> source_nodes(result.nodes.size(), none);
+    for (std::size_t node = 0; node < match.nodes.size(); ++node) {
+        if (match.nodes[node] != none) source_nodes[match.nodes[node]] = node;
+    }
+    ChannelPairs found;
+    for (std::size_t clip = 0; clip < source.clips.size(); ++clip) {
+        if (match.clips[clip] != none) {
+            pair_clip(source, result, match, clip, path, source_nodes, found);
+        } else {
+            found.unmatched.push_back({.clip = clip});
+        }
+    }
+    return found;
 }
 
 }  // namespace cubewarp

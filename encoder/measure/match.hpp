@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "decoder/scene/scene.hpp"
+#include "encoder/measure/error_stats.hpp"
 
 namespace cubewarp {
 
@@ -15,5 +16,19 @@ struct Match {
 };
 
 Match match_scenes(const Scene& source, const Scene& result);
+
+// One property of one node in one clip. Where a file has no channel for it, the sampler is null and the node rests.
+struct ChannelPair {
+    Place place;
+    std::size_t result_node = none;
+    const Sampler *before = nullptr, *after = nullptr;
+};
+
+struct ChannelPairs {
+    std::vector<ChannelPair> pairs;
+    std::vector<Place> unmatched;  // Clips and nodes that the result lacks.
+};
+
+ChannelPairs pair_channels(const Scene& source, const Scene& result, const Match& match, Path path);
 
 }  // namespace cubewarp

@@ -32,7 +32,10 @@ ErrorStats instance_shift(const Scene& source, std::size_t node, const Scene& re
     for (std::size_t i = 0, count = instance_count(source, before); i < count; ++i) {
         const Instance from = instance_at(source, before, i);
         Instance to = instance_at(result, after, i);
-        if (!match.same_nodes) to.translation = from.translation, to.scale = from.scale;
+        if (!match.same_nodes) {
+            to.translation = from.translation;
+            to.scale = from.scale;
+        }
         const Affine displacement = to.transform() - from.transform();
         double furthest = 0;
         for (const Vec3& corner : corners) furthest = std::max(furthest, length(displacement * corner));
@@ -144,10 +147,9 @@ void PoseComparison::find_change(const Body& body, bool reweighted) {
 }
 
 void measure_pose(const Scene& source, const Scene& result, const Match& match, const Workers& workers,
-                  Errors& errors) {
+                  Measurements& measurements) {
     ErrorStats all;
     const std::vector<PoseComparison::Extra> extras = find_extras(source, result, match, all);
-    if (all.count > 0) errors.pose = all;
 
     // A result with other keys can stray between the source's, so it is posed at its own times too.
     std::vector<std::vector<SampleTimes>> times(source.clips.size());
@@ -164,13 +166,20 @@ void measure_pose(const Scene& source, const Scene& result, const Match& match, 
     };
     std::vector<Stretch> stretches;
     for (std::size_t clip = 0; clip < times.size(); ++clip) {
-        if (std::ranges::any_of(times[clip], &SampleTimes::thinned)) errors.thinly_posed.push_back({.clip = clip});
+        if (std::ranges::any_of(times[clip], &SampleTimes::thinned)) {
+            measurements.warnings.push_back(
+                source.clips[clip].label +
+                " has too many different key times to be posed at each, so its pose error may be larger");
+        }
         for (const SampleTimes& samples : times[clip]) {
             for (std::size_t key = 0; key < samples.key_count(); key += SampleTimes::stretch_keys)
                 stretches.push_back({clip, &samples, key});
         }
     }
-    if (stretches.empty()) return;
+    if (stretches.empty()) {
+        measurements.list.push_back({Topic::pose, none, all});
+        return;
+    }
 
     const std::vector<Body> bodies = moving_bodies(source, moved_by_result(result, match, extras));
     std::vector<ErrorStats> spreads(stretches.size());
@@ -189,7 +198,8 @@ void measure_pose(const Scene& source, const Scene& result, const Match& match, 
         if (spread.largest > record) record = spread.largest;
     });
     for (const ErrorStats& spread : spreads) all.merge(spread);
-    errors.pose = all;
+    all.count = std::max<std::size_t>(all.count, 1);  // Poses that are all exact were still measured.
+    measurements.list.push_back({Topic::pose, none, all});
 }
 
 }  // namespace cubewarp

@@ -6,8 +6,8 @@
 
 #include "decoder/scene/poser.hpp"
 #include "encoder/measure/body.hpp"
-#include "encoder/measure/errors.hpp"
 #include "encoder/measure/match.hpp"
+#include "encoder/measure/measure.hpp"
 #include "encoder/measure/sample_times.hpp"
 
 namespace cubewarp {
@@ -43,7 +43,8 @@ class PoseComparison {
     Body::Change change_;
 };
 
-// Sets `errors.pose` and `errors.thinly_posed`.
-void measure_pose(const Scene& source, const Scene& result, const Match& match, const Workers& workers, Errors& errors);
+// Adds its measurement if anything is animated or instanced.
+void measure_pose(const Scene& source, const Scene& result, const Match& match, const Workers& workers,
+                  Measurements& measurements);
 
 }  // namespace cubewarp

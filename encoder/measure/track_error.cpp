@@ -14,11 +14,11 @@ void record(ErrorStats& spread, double degrees, const Place& place, const Curve&
 
 // `result(key, fraction)` is the result's rotation at that point of the source's segment.
 template <class Result>
-void measure_segments(const Curve& source, Result result, const Place& place, Range keys, Errors& errors) {
+void measure_segments(const Curve& source, Result result, const Place& place, Range keys, ErrorsByTopic& errors) {
     for (std::size_t key = keys.first; key < keys.end; ++key) {
         const double at_key = degrees_between(source.key_rotation(key), result(key, 0.0));
-        record(errors.degrees[Kind::tracks], at_key, place, source, key, 0);
-        record(errors.degrees_anywhere, at_key, place, source, key, 0);
+        record(errors[Topic::tracks], at_key, place, source, key, 0);
+        record(errors[Topic::between_keys], at_key, place, source, key, 0);
         if (key + 1 == source.key_count() || source.interpolation() == Interpolation::step) continue;
 
         const auto from = [&](double fraction) { return source.segment_rotation(key, fraction); };
@@ -26,21 +26,12 @@ void measure_segments(const Curve& source, Result result, const Place& place, Ra
         const auto [degrees, fraction] = source.interpolation() == Interpolation::cubic
                                              ? largest_cubic_error(from, to)
                                              : std::pair(degrees_between(from(0.5), to(0.5)), 0.5);
-        record(errors.degrees_anywhere, degrees, place, source, key, fraction);
+        record(errors[Topic::between_keys], degrees, place, source, key, fraction);
     }
 }
 
-}  // namespace
-
-bool same_times(const Curve& a, const Curve& b) {
-    if (a.key_count() != b.key_count() || a.interpolation() != b.interpolation()) return false;
-    for (std::size_t key = 0; key < a.key_count(); ++key) {
-        if (a.time(key) != b.time(key) && !std::isnan(a.time(key))) return false;
-    }
-    return true;
-}
-
-void measure_track(const Curve& source, const Curve& result, const Place& place, Range keys, Errors& errors) {
+// Against a curve with the same times. Each key takes the segment after it.
+void measure_track(const Curve& source, const Curve& result, const Place& place, Range keys, ErrorsByTopic& errors) {
     const auto same_segment = [&](std::size_t key, double fraction) { return result.segment_rotation(key, fraction); };
     measure_segments(source, same_segment, place, keys, errors);
     if (source.interpolation() != Interpolation::linear) return;
@@ -48,15 +39,16 @@ void measure_track(const Curve& source, const Curve& result, const Place& place,
         const auto flips = [key](const Curve& curve) {
             return dot(curve.key_rotation(key - 1), curve.key_rotation(key)) < 0;
         };
-        errors.added_sign_flips += flips(result) && !flips(source) ? 1 : 0;
+        if (flips(result) && !flips(source)) record(errors[Topic::sign_flips], 1, place, source, key, 0);
     }
 }
 
-void measure_track(const Curve& source, const Vec4& rest, const Place& place, Range keys, Errors& errors) {
+void measure_track(const Curve& source, const Vec4& rest, const Place& place, Range keys, ErrorsByTopic& errors) {
     const auto at_rest = [&](std::size_t /*key*/, double /*fraction*/) { return rest; };
     measure_segments(source, at_rest, place, keys, errors);
 }
 
+// Against a curve with other times. That can stray between this one's keys, so it takes a turn as `keyed` too.
 void measure_at_keys(const Curve& keyed, Curve other, const Place& place, Range keys, ErrorStats& spread) {
     for (std::size_t key = keys.first; key < keys.end; ++key)
         record(spread, degrees_between(keyed.key_rotation(key), other.rotation(keyed.time(key))), place, keyed, key, 0);
@@ -75,6 +67,50 @@ void measure_along(const Curve& keyed, Curve other, const Place& place, Range ke
         const auto [degrees, fraction] = keyed.interpolation() == Interpolation::cubic ? largest_cubic_error(from, to)
                                                                                        : std::max(error(0.5), error(1));
         record(spread, degrees, place, keyed, key, fraction);
+    }
+}
+
+void plan_curves(const Curve& source, const Curve& result, const Place& place, MeasuringPlan& plan) {
+    if (same_times(source, result)) {
+        plan.add(source.key_count(),
+                 [=](Range keys, ErrorsByTopic& errors) { measure_track(source, result, place, keys, errors); });
+        return;
+    }
+    plan.add(source.key_count(), [=](Range keys, ErrorsByTopic& errors) {
+        measure_at_keys(source, result, place, keys, errors[Topic::tracks]);
+        measure_along(source, result, place, keys, errors[Topic::between_keys]);
+    });
+    plan.add(result.key_count(), [=](Range keys, ErrorsByTopic& errors) {
+        measure_along(result, source, place, keys, errors[Topic::between_keys]);
+    });
+}
+
+void plan_against_rest(const Curve& curve, const Vec4& rest, const Place& place, MeasuringPlan& plan) {
+    plan.add(curve.key_count(),
+             [=](Range keys, ErrorsByTopic& errors) { measure_track(curve, rest, place, keys, errors); });
+}
+
+}  // namespace
+
+bool same_times(const Curve& a, const Curve& b) {
+    if (a.key_count() != b.key_count() || a.interpolation() != b.interpolation()) return false;
+    for (std::size_t key = 0; key < a.key_count(); ++key) {
+        if (a.time(key) != b.time(key) && !std::isnan(a.time(key))) return false;
+    }
+    return true;
+}
+
+void plan_rotation_tracks(const Scene& source, const Scene& result, const Match& match, MeasuringPlan& plan) {
+    const ChannelPairs channels = pair_channels(source, result, match, Path::rotation);
+    for (const Place& place : channels.unmatched) plan.add_unmatched(Topic::tracks, place);
+    for (const auto& [place, result_node, before, after] : channels.pairs) {
+        if (before == nullptr) {
+            plan_against_rest(result.curve(*after), source.nodes[place.node].rotation, place, plan);
+        } else if (after == nullptr) {
+            plan_against_rest(source.curve(*before), result.nodes[result_node].rotation, place, plan);
+        } else {
+            plan_curves(source.curve(*before), result.curve(*after), place, plan);
+        }
     }
 }
 

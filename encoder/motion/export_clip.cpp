@@ -8,6 +8,7 @@
 namespace cubewarp::motion {
 namespace {
 
+// As matrices these take 3.6 GB, so more is surely a slip in --fps.
 constexpr double most_exported_rotations = 1e8;
 
 bool moves_transform(const Scene& scene, const Clip& clip, const Channel& channel) {
@@ -87,7 +88,10 @@ ArraySummary export_clip(const Document& document, const std::filesystem::path& 
         const Curve curve = scene.curve(clip.samplers[channel.sampler]);
         const Node& node = scene.nodes[channel.node];
         const bool steps = curve.interpolation() == Interpolation::step;
-        if (channel.path == Path::rotation) curves[joint] = curve, sidecar["steps"][joint] = steps;
+        if (channel.path == Path::rotation) {
+            curves[joint] = curve;
+            sidecar["steps"][joint] = steps;
+        }
         const bool jumps = steps && channel.path != Path::rotation && !curve.is_constant<3>();
         summary.loses_curves |= jumps || curve.interpolation() == Interpolation::cubic;
         if (channel.path == Path::translation)

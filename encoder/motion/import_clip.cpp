@@ -172,7 +172,9 @@ ArraySummary import_clip(Document& document, const std::filesystem::path& array,
                 clip.add_channel(nodes[joint], path, values.size() == 3 ? first_frame : every_frame, values);
         }
     }
-    return {frames, count, clip.finish(options.rotation_error_degrees)};
+    EncodeOptions coding;
+    coding.rotation_error_degrees = options.rotation_error_degrees;
+    return {frames, count, clip.finish(coding).degrees};
 }
 
 }  // namespace cubewarp::motion

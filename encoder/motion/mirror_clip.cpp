@@ -5,6 +5,7 @@
 #include "decoder/gltf/read.hpp"
 #include "decoder/gltf/resources.hpp"
 #include "decoder/mirror/rules.hpp"
+#include "encoder/measure/extent.hpp"
 #include "encoder/motion/new_clip.hpp"
 
 namespace cubewarp::motion {
@@ -17,7 +18,11 @@ std::vector<float> reflected(const MirrorRule& rule, Path path, std::vector<floa
         for (std::size_t i = 0; i < values.size(); i += map.columns.size())
             std::ranges::copy(map(&values[i]), &values[i]);
     };
-    path == Path::rotation ? apply(rule.rotation) : apply(path == Path::scale ? rule.scale : rule.translation);
+    if (path == Path::rotation) {
+        apply(rule.rotation);
+    } else {
+        apply(path == Path::scale ? rule.scale : rule.translation);
+    }
     return values;
 }
 
@@ -27,11 +32,39 @@ std::vector<float> rest_value(const Node& node, Path path) {
     return {vector.begin(), vector.end()};
 }
 
+// By more than the rounding of floats, which is about 1e-5 of a value after a few products. q and -q do not differ.
 bool differs(const std::vector<float>& a, const std::vector<float>& b, Path path) {
-    std::array<double, 3> sums{};
-    for (std::size_t k = 0; k < a.size(); ++k)
-        sums = {sums[0] + std::pow(a[k] - b[k], 2), sums[1] + std::pow(a[k] + b[k], 2), sums[2] + std::pow(b[k], 2)};
-    return (path == Path::rotation ? std::min(sums[0], sums[1]) : sums[0]) > 1e-10 * sums[2] + 1e-14;
+    double apart = 0;
+    double opposite = 0;
+    double size = 0;  // All are squared.
+    for (std::size_t k = 0; k < a.size(); ++k) {
+        apart += std::pow(a[k] - b[k], 2);
+        opposite += std::pow(a[k] + b[k], 2);
+        size += std::pow(b[k], 2);
+    }
+    return (path == Path::rotation ? std::min(apart, opposite) : apart) > 1e-10 * size + 1e-14;
+}
+
+// The new clip is coded as far as the file's others are, or as the options ask.
+std::optional<EncodeOptions> coding_for(const Document& document, const Scene& scene, const MirrorOptions& options) {
+    if (!options.rotation_error_degrees && !options.translation_error_distance &&
+        !document.lists_extension("extensionsUsed", cubewarp_extension))
+        return std::nullopt;
+    EncodeOptions coding;
+    // Half the usual bound, so that mirroring back stays within it.
+    coding.rotation_error_degrees = options.rotation_error_degrees.value_or(coding.rotation_error_degrees / 2);
+    coding.translation_error_distance = options.translation_error_distance;
+    // A file does not say what bound it was coded to. This is a tenth of a millimetre on a person.
+    constexpr double share_of_diagonal = 5e-5;
+    const auto holds_vectors = [](const View& view) {
+        PayloadInfo info;
+        return view.compression == cubewarp_extension && inspect_payload(view.payload, info) == Status::ok &&
+               info.mode == Mode::vectors;
+    };
+    if (!coding.translation_error_distance && std::ranges::any_of(document.views, holds_vectors))
+        coding.translation_error_distance =
+            std::max<double>(share_of_diagonal * model_diagonal(scene), std::numeric_limits<float>::min());
+    return coding;
 }
 
 // No clip may move a node that has a matrix.
@@ -98,11 +131,9 @@ Mirrored mirror_clip(Document& document, const MirrorOptions& options) {
         result.split.push_back(scene.nodes[node].label);
     }
 
-    // Half the usual bound, so that mirroring back stays within it.
-    std::optional<double> bound = options.rotation_error_degrees;
-    if (!bound && document.lists_extension("extensionsUsed", cubewarp_extension))
-        bound = EncodeOptions().rotation_error_degrees / 2;
-    result.largest_degrees = mirrored.finish(bound);
+    const NewClipErrors errors = mirrored.finish(coding_for(document, scene, options));
+    result.largest_degrees = errors.degrees;
+    result.largest_distance = errors.distance;
     return result;
 }
 

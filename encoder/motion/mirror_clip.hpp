@@ -18,6 +18,7 @@ struct MirrorOptions {
     Plane plane = Plane::yz;
     std::vector<std::pair<std::string, std::string>> pairs;
     std::optional<double> rotation_error_degrees;  // By default the new clip is coded only if the file has codes.
+    std::optional<double> translation_error_distance = {};  // Likewise, only if its translations are coded.
 };
 
 struct Mirrored {
@@ -26,7 +27,7 @@ struct Mirrored {
     std::vector<std::string> unpaired;
     std::vector<std::string> off_centre;  // Taken for their own opposites, though they lie to one side.
     std::vector<std::string> split;       // Their matrices became translations, rotations and scales.
-    double largest_degrees = 0;
+    double largest_degrees = 0, largest_distance = 0;
     Plane likely_plane = Plane::yz;
 };
 

@@ -1,9 +1,6 @@
 #include "encoder/motion/new_clip.hpp"
 
-#include "encoder/kinds/rotations/rotations.hpp"
-#include "encoder/pipeline/compare.hpp"
 #include "encoder/pipeline/encode.hpp"
-#include "encoder/rewrite/install.hpp"
 
 namespace cubewarp::motion {
 
@@ -56,29 +53,16 @@ void NewClip::copy_channel(std::size_t clip, std::size_t channel) {
     clip_["channels"].push_back(std::move(copy));
 }
 
-double NewClip::finish(std::optional<double> rotation_error_degrees) {
+NewClipErrors NewClip::finish(const std::optional<EncodeOptions>& options) {
     if (clip_["channels"].empty()) throw Error("/animations", "the new clip would move nothing");
     if (!values_.empty())
         document_.add_view({Bytes(std::vector(bytes_of(values_).begin(), bytes_of(values_).end())), {}, {}});
     document_.json["animations"].push_back(std::move(clip_));
-    if (!rotation_error_degrees) return 0;
+    if (!options) return {};
 
-    EncodeOptions options;
-    options.rotation_error_degrees = *rotation_error_degrees;
-    check_options(options);
-    const Workers workers;
-    const Scene source(document_);
-    std::vector<Target> targets = find_targets(document_, source).targets;
-    std::erase_if(targets, [&](const Target& target) { return target.accessor < first_accessor_; });
-    Storage storage(document_);
-    install(document_, source, quantise_rotations(source, targets, options, workers).codings, storage, workers);
-    storage.reclaim();
-
-    Report report;
-    report.add_errors(source, measure(source, Scene(document_), workers));
-    const std::vector<std::string> failures = broken_limits(report, {.rotation_degrees = *rotation_error_degrees});
-    if (!failures.empty()) throw Error("", "the encoder's check of its own output failed: " + failures.front());
-    return report.degrees[Kind::tracks] ? report.degrees[Kind::tracks]->largest : 0;
+    check_options(*options);
+    const Report report = encode_document(document_, *options, Workers(), first_accessor_);
+    return {report.error(Topic::tracks).largest, report.error(Topic::vectors).largest};
 }
 
 }  // namespace cubewarp::motion

@@ -5,9 +5,16 @@
 #include <span>
 #include <string>
 
+#include <cubewarp/encoder.hpp>
+
 #include "decoder/scene/scene.hpp"
 
 namespace cubewarp::motion {
+
+struct NewClipErrors {
+    double degrees = 0;
+    double distance = 0;  // Of translations and scales.
+};
 
 class NewClip {
   public:
@@ -23,8 +30,8 @@ class NewClip {
     // A channel of another clip of the document, as it is.
     void copy_channel(std::size_t clip, std::size_t channel);
 
-    // With a bound, it codes the new rotations, and returns their largest error in degrees.
-    double finish(std::optional<double> rotation_error_degrees);
+    // With options, it codes the new tracks as `encode` would, and returns their largest errors.
+    NewClipErrors finish(const std::optional<EncodeOptions>& options);
 
   private:
     std::size_t add_accessor(std::span<const float> values, std::size_t width);

@@ -82,8 +82,10 @@ std::vector<BatchItem> plan_batch(std::span<const fs::path> inputs, const fs::pa
     return batch;
 }
 
-std::string largest(const std::optional<Report::Measured>& measured, const char* unit) {
-    return measured ? significant(measured->largest) + unit : "";
+std::string largest_text(const Report& report, Topic topic) {
+    const Report::Measured error = report.error(topic);
+    if (error.count == 0) return "";
+    return significant(error.largest) + (info_of(topic).unit == Unit::degrees ? "°" : "");
 }
 
 }  // namespace
@@ -130,8 +132,8 @@ std::string batch_text(std::span<const BatchItem> batch) {
         std::size_t left_alone = 0;
         for (const Report::Skipped& skipped : report.left_alone) left_alone += skipped.count;
         rows.push_back({report.input, with_commas(report.file_bytes.before), with_commas(report.file_bytes.after),
-                        largest(report.degrees[Kind::tracks], "°"), largest(report.degrees[Kind::frames], "°"),
-                        largest(report.pose, ""), left_alone > 0 ? with_commas(left_alone) : ""});
+                        largest_text(report, Topic::tracks), largest_text(report, Topic::frames),
+                        largest_text(report, Topic::pose), left_alone > 0 ? with_commas(left_alone) : ""});
         total.before += report.file_bytes.before;
         total.after += report.file_bytes.after;
         ++encoded;

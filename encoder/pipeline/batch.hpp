@@ -12,7 +12,7 @@
 namespace cubewarp {
 
 struct BatchItem {
-    EncodePaths paths;
+    RewritePaths paths;
     std::optional<Report> report;
     std::string refusal;  // If there is no report.
 };

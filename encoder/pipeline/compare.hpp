@@ -13,21 +13,6 @@
 
 namespace cubewarp {
 
-struct Limits {
-    static constexpr double unlimited = std::numeric_limits<double>::infinity();
-
-    double rotation_degrees = unlimited, frame_degrees = unlimited, pose_distance = unlimited;
-    double vertex_distance = unlimited, vertex_percent = unlimited, normal_degrees = unlimited;  // For flipbooks.
-
-    double vertex_bound(double diagonal) const {
-        return vertex_percent < unlimited ? std::min(vertex_distance, vertex_percent * diagonal / 100)
-                                          : vertex_distance;
-    }
-};
-
-// One sentence for each limit that the report breaks. A sign flip breaks the limit of the data that it is in.
-std::vector<std::string> broken_limits(const Report& report, const Limits& limits);
-
 struct ComparePaths {
     std::filesystem::path source, result;
     std::filesystem::path report = {};  // Written if it is not empty.

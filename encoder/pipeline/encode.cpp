@@ -1,48 +1,39 @@
 #include "encoder/pipeline/encode.hpp"
 
-#include <algorithm>
 #include <cmath>
 #include <stdexcept>
 
-#include "decoder/gltf/read.hpp"
 #include "encoder/codec/relayout.hpp"
-#include "encoder/files/save.hpp"
-#include "encoder/kinds/flipbooks/code_flipbooks.hpp"
+#include "encoder/kinds/flipbooks/flipbooks.hpp"
 #include "encoder/kinds/frames/frames.hpp"
 #include "encoder/kinds/rotations/rotations.hpp"
-#include "encoder/kinds/vectors/translations.hpp"
-#include "encoder/pipeline/compare.hpp"
-#include "encoder/rewrite/install.hpp"
-#include "encoder/rewrite/pack_meshopt.hpp"
-#include "encoder/rewrite/separate_clips.hpp"
+#include "encoder/kinds/vectors/vectors.hpp"
 
 namespace cubewarp {
 namespace {
 
-// A failure here is a fault in the encoder. It is caught so that no such file is ever written.
-void verify(const Report& report, const EncodeOptions& options) {
-    Limits limits{180, options.frame_error_degrees.value_or(180), Limits::unlimited};
-    if (!options.rotation_bits && options.pose_error_distance) limits.pose_distance = *options.pose_error_distance;
-    if (!options.rotation_bits && !options.pose_error_distance)
-        limits.rotation_degrees = options.rotation_error_degrees;
-    limits.vertex_distance = options.vertex_error_distance.value_or(Limits::unlimited);
-    limits.vertex_percent = options.vertex_error_percent.value_or(Limits::unlimited);
-    limits.normal_degrees = options.normal_error_degrees;
-    std::vector<std::string> failures = broken_limits(report, limits);
-    if (report.translations && report.translations->largest > options.translation_error_distance) {
-        failures.push_back("translations stray too far (" + report.translations->where + ")");
-    }
-    if (!failures.empty()) throw Error("", "the encoder's check of its own output failed: " + failures.front());
+// A code width replaces every bound on rotations, and a pose error replaces their angle.
+Limits limits_of(const EncodeOptions& options) {
+    // Any angle keeps this limit, but an added sign flip or a changed handedness still breaks it.
+    constexpr double any_angle = 180;
+    Limits limits;
+    const bool by_angle = !options.rotation_bits && !options.pose_error_distance;
+    limits.rotation = {by_angle ? options.rotation_error_degrees : any_angle};
+    limits.frame = {options.frame_error_degrees.value_or(any_angle)};
+    if (!options.rotation_bits) limits.pose = {options.pose_error_distance.value_or(unlimited)};
+    limits.translation = {options.translation_error_distance.value_or(unlimited)};
+    limits.vertex = {options.vertex_error_distance.value_or(unlimited),
+                     options.vertex_error_percent.value_or(unlimited)};
+    if (limits.vertex.is_set()) limits.normal = {options.normal_error_degrees};
+    return limits;
 }
 
-std::vector<std::string> notes_on(const Quantised& quantised) {
-    const bool coarse_frames = std::ranges::any_of(quantised.codings, [](const Coding& coding) {
-        return coding.kind.mode == Mode::frames && code_bits(coding.track.grid) <= 16;
+Topics topics_under(const Limits& limits) {
+    Topics topics = all_topics();
+    std::erase_if(topics, [&](Topic topic) {
+        return info_of(topic).exact_by_default && !(limits.*info_of(topic).limit).is_set();
     });
-    if (!coarse_frames) return {};
-    return {
-        "16-bit frames move normals by up to about 7°, which shows on glossy surfaces; --frame-bits 24 keeps them "
-        "within about 1°"};
+    return topics;
 }
 
 // Data that is coded already keeps its digits, so a change of layout adds no error.
@@ -58,13 +49,15 @@ void change_layouts(Document& document, Layout layout, const Workers& workers) {
     });
 }
 
-Translations translations_for(const Document& document, const Scene& source, const EncodeOptions& options,
-                              const Workers& workers) {
-    if (!options.translation_error_distance) return {};
-    std::optional<double> chain_distance;
-    if (options.pose_error_distance && !options.rotation_bits)
-        chain_distance = translation_share * *options.pose_error_distance;
-    return quantise_translations(document, source, *options.translation_error_distance, chain_distance, workers);
+FinalCheck encode_unchecked(Document& document, const EncodeOptions& options, const Workers& workers,
+                            std::size_t first_accessor) {
+    Rewrite rewrite(document, workers);
+    Coded coded = rewrite.code(kinds_for(options), {first_accessor});
+    if (options.layout) change_layouts(document, *options.layout, workers);
+    rewrite.install(std::move(coded));
+    rewrite.arrange({options.split_clips, options.meshopt});
+    const Limits limits = limits_of(options);
+    return rewrite.finish(topics_under(limits), limits);
 }
 
 }  // namespace
@@ -90,77 +83,28 @@ void check_options(const EncodeOptions& options) {
             "--frame-bits must be 16, 24 or 32");
 }
 
-Report encode_document(Document& document, const EncodeOptions& options, const Workers& workers,
-                       const std::function<void()>& meanwhile) {
-    auto scanned = workers.start([&] { return Storage(document); });
-    const Scene source(document);
-    Found found = find_targets(document, source);
-    const wavelet::FlipbookCoder flipbooks(document, source, options);
-    flipbooks.keep_frames_exact(found);
-    Quantised quantised{{}, found.left_alone, {}};
-    const Translations translations = translations_for(document, source, options, workers);
-    quantised.append(
-        quantise_rotations(source, found.targets, options, workers, translations.exact ? 0 : translation_share));
-    quantised.append(quantise_frames(source, found.targets, options, workers));
-
-    Report report;
-    if (!options.frame_error_degrees) report.notes = notes_on(quantised);
-    report.binary_bytes.before = document.stored_bytes();
-    Storage storage = scanned.get();
-    if (options.layout) change_layouts(document, *options.layout, workers);
-    const ByKind<Tally> tallies = install(document, source, std::move(quantised.codings), storage, workers);
-    report.vectors = install_vectors(document, translations.codings, storage, workers);
-    flipbooks.install(document, storage, report, workers);
-    if (options.split_clips) separate_clips(document, storage);
-    if (options.meshopt) pack_meshopt(document, storage, workers, options.split_clips);
-    storage.reclaim();
-    report.binary_bytes.after = document.stored_bytes();
-
-    report.add_coding(source, tallies, quantised.left_alone);
-    for (const auto& [reason, place] : translations.left_alone) {
-        report.add_left_alone({"vectors", vectors_title, reason, describe(source, place), 1});
-    }
-    report.warnings = document.warnings;
-    std::ranges::copy(quantised.warnings, std::back_inserter(report.warnings));
-    for (const std::string& uri : storage.unknown().relative_uris) {
-        report.warnings.push_back("an unknown extension names the file " + in_quotes(uri) + ", which is not copied");
-    }
-
-    const Scene result(document);
-    auto side_job = workers.start(meanwhile);
-    report.add_errors(source, measure(source, result, workers));
-    if (report.vectors.items > 0) report.translations.emplace(source, measure_translations(source, result));
-    verify(report, options);
-    side_job.get();
-    return report;
+DataKinds kinds_for(const EncodeOptions& options) {
+    const Limits limits = limits_of(options);
+    DataKinds kinds;
+    if (limits.translation.is_set())
+        kinds.push_back(
+            vector_kind(limits.translation.value, limits.pose.is_set() ? options.pose_error_distance : std::nullopt));
+    kinds.push_back(rotation_kind(options));
+    kinds.push_back(frame_kind(options));
+    if (limits.vertex.is_set()) kinds.push_back(flipbook_kind(limits.vertex, options.normal_error_degrees));
+    return kinds;
 }
 
-Report encode_paths(const EncodePaths& paths, const EncodeOptions& options, Progress* progress) {
-    check_options(options);
-    check_output_path(paths.output);
-    if (options.split_clips && extension_of(paths.output) != ".gltf") {
-        throw std::invalid_argument("--split-clips writes several files, so the output " +
-                                    in_quotes(paths.output.string()) + " must end in .gltf");
-    }
-    const Workers workers(options.threads, progress);
-    return naming_file(paths.input, [&] {
-        workers.announce("reading");
-        Document document = read_document(paths.input, options.read);
-        Output output;
-        Report report = encode_document(document, options, workers, [&] {
-            if (paths.embed_images) embed_images(document);
-            output = plan_output(document, paths.output, options.fallback, options.split_clips);
-            document.json = nullptr;  // Freeing it takes nearly as long as writing it.
-        });
+Report encode_document(Document& document, const EncodeOptions& options, const Workers& workers,
+                       std::size_t first_accessor) {
+    return encode_unchecked(document, options, workers, first_accessor).run(workers);
+}
 
-        workers.announce("writing");
-        report.input = paths.input.string();
-        report.output = paths.output.string();
-        report.file_bytes = {document.file_bytes, output.loaded_bytes};
-        if (!paths.report.empty()) output.add_text(paths.report, dump_report(report.to_json()), document.files);
-        write_files(output);
-        return report;
-    });
+Report encode_paths(const RewritePaths& paths, const EncodeOptions& options, Progress* progress) {
+    check_options(options);
+    const Workers workers(options.threads, progress);
+    return rewrite_file(paths, {options.read, options.fallback, options.split_clips}, workers,
+                        [&](Document& document) { return encode_unchecked(document, options, workers, 0); });
 }
 
 std::string encode_file(const std::filesystem::path& input, const std::filesystem::path& output,

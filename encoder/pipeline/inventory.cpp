@@ -2,8 +2,8 @@
 
 #include <map>
 
-#include "encoder/kinds/rotations/find.hpp"
-#include "encoder/report/report.hpp"
+#include "decoder/codec/modes.hpp"
+#include "encoder/pipeline/encode.hpp"
 #include "encoder/support/table.hpp"
 
 namespace cubewarp {
@@ -16,7 +16,7 @@ Json payloads_of(const Document& document) {
         PayloadInfo info;
         if (view.compression != cubewarp_extension || inspect_payload(view.payload, info) != Status::ok) continue;
         payloads.push_back({{"view", i},
-                            {"mode", mode_names[static_cast<std::size_t>(info.mode)]},
+                            {"mode", mode_name(info.mode)},
                             {"layout", info.layout == Layout::packed ? "packed" : "stream"},
                             {"format", info.format == Format::float32 ? "float32" : "snorm16"},
                             {"items", info.count},
@@ -26,20 +26,19 @@ Json payloads_of(const Document& document) {
     return payloads;
 }
 
+// What `encode` would code with no options.
 Json codable_of(const Document& document, const Scene& scene) {
-    ByKind<Tally> tallies{};
-    for (const Target& target : find_targets(document, scene).targets) {
-        tallies[target.kind].items += scene.accessors[target.accessor].count / (target.cubic() ? 3 : 1);
-        for (const std::size_t accessor : {target.accessor, target.tangents}) {
-            if (accessor != none) tallies[target.kind].bytes_before += stored_size(document, scene.accessors[accessor]);
-        }
+    Findings findings;
+    for (const auto& kind : kinds_for({})) kind->find({document, scene}, findings);
+    std::map<Topic, Tally> tallies;
+    for (const Findings::Codable& found : findings.codable) {
+        tallies[found.topic].items += found.items;
+        for (const std::size_t accessor : found.accessors)
+            tallies[found.topic].bytes_before += stored_size(document, scene.accessors[accessor]);
     }
     Json codable = Json::object();
-    for (std::size_t kind = 0; kind < kind_count; ++kind) {
-        const Tally& tally = tallies.at(kind);
-        if (tally.items > 0)
-            codable[std::string(kind_keys.at(kind))] = {{"items", tally.items}, {"bytes", tally.bytes_before}};
-    }
+    for (const auto& [topic, tally] : tallies)
+        set(codable, info_of(topic).key, {{"items", tally.items}, {"bytes", tally.bytes_before}});
     return codable;
 }
 
@@ -77,7 +76,9 @@ std::string inventory_text(const Json& inventory) {
         const std::string kind = std::string(text(payload, "mode")) + ", " + std::string(text(payload, "layout")) +
                                  ", " + std::string(text(payload, "format"));
         auto& [views, count, bytes] = groups[kind];
-        ++views, count += uint_member(payload, "items"), bytes += uint_member(payload, "bytes");
+        ++views;
+        count += uint_member(payload, "items");
+        bytes += uint_member(payload, "bytes");
     }
 
     std::vector<std::vector<std::string>> rows{{"", "views", "items", "bytes", "bits/item"}};
@@ -86,9 +87,9 @@ std::string inventory_text(const Json& inventory) {
                         significant(8.0 * static_cast<double>(bytes) / static_cast<double>(count))});
     };
     for (const auto& [kind, sums] : groups) add_row("coded " + kind, with_commas(sums[0]), sums[1], sums[2]);
-    for (std::size_t kind = 0; kind < kind_count; ++kind) {
-        if (const Json* codable = member(inventory["not_yet_coded"], kind_keys.at(kind))) {
-            add_row(std::string(kind_titles.at(kind)) + ", not yet coded", "", uint_member(*codable, "items"),
+    for (const Topic topic : all_topics()) {
+        if (const Json* codable = member(inventory["not_yet_coded"], info_of(topic).key)) {
+            add_row(std::string(info_of(topic).title) + ", not yet coded", "", uint_member(*codable, "items"),
                     uint_member(*codable, "bytes"));
         }
     }

@@ -1,6 +1,7 @@
 #include "encoder/report/report.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 namespace cubewarp {
 namespace {
@@ -20,76 +21,89 @@ Json place_to_json(const Scene& source, const Place& place) {
     return json;
 }
 
-std::optional<Report::Measured> measured(const Scene& source, const ErrorStats& spread) {
-    if (spread.count == 0) return std::nullopt;
-    return Report::Measured(source, spread);
+std::pair<std::size_t, Topic> row_key(Topic topic, std::size_t mesh) {
+    return {mesh == none ? 0 : mesh + 1, topic};
 }
 
 Json tally_to_json(const Tally& tally) {
-    if (tally.items == 0) return Json::object();
     return {{"items", tally.items},
             {"bytes_before", tally.bytes_before},
             {"bytes_after", tally.bytes_after},
-            {"bits_per_item", 8.0 * static_cast<double>(tally.bytes_after) / static_cast<double>(tally.items)}};
+            {"bits_per_item", tally.bits_per_item()}};
 }
 
-Json flipbook_to_json(const Report::CodedFlipbook& book) {
-    Json json{{"mesh", book.mesh},         {"vertices", book.vertices},        {"frames", book.frames},
-              {"diagonal", book.diagonal}, {"largest_distance", book.largest}, {"kg_percent", book.kg_percent}};
-    if (book.normal_degrees) json["largest_normal_degrees"] = *book.normal_degrees;
-    if (book.bits_per_vertex_per_frame() > 0) json["bits_per_vertex_per_frame"] = book.bits_per_vertex_per_frame();
-    if (book.positions.items > 0) json["positions"] = tally_to_json(book.positions);
-    if (book.normals.items > 0) json["normals"] = tally_to_json(book.normals);
-    return json;
+void add_figures(const Report::Row& row, Json& entry) {
+    const TopicInfo& info = info_of(row.topic);
+    if (row.error && !info.largest_key.empty()) set(entry, info.largest_key, row.error->largest);
+    if (row.error && !info.mean_key.empty()) set(entry, info.mean_key, row.error->mean);
+    entry.update(row.facts);
+}
+
+Json row_to_json(const Report::Row& row) {
+    Json entry = Json::object();
+    add_figures(row, entry);
+    if (row.error) set(entry, "worst", row.error->worst);
+    if (row.tally.items > 0) entry.update(tally_to_json(row.tally));
+    return entry;
+}
+
+// A flipbook's rows share one object.
+void add_flipbook_row(const Report& report, const Report::Row& row, Json& flipbooks) {
+    if (flipbooks.empty() || flipbooks.back()["mesh"] != row.mesh) flipbooks.push_back({{"mesh", row.mesh}});
+    Json& entry = flipbooks.back();
+    add_figures(row, entry);
+    if (row.tally.items > 0) set(entry, info_of(row.topic).key, tally_to_json(row.tally));
+    if (row.topic != Topic::flipbook_positions) return;
+    if (const double bits = report.bits_per_vertex_per_frame(row); bits > 0)
+        set(entry, "bits_per_vertex_per_frame", bits);
 }
 
 }  // namespace
 
-Report::Measured::Measured(const Scene& source, const ErrorStats& spread)
-    : largest(spread.largest),
-      mean(spread.mean()),
-      count(spread.count),
-      where(largest > 0 ? describe(source, spread.worst) : ""),
-      worst(largest > 0 ? place_to_json(source, spread.worst) : Json()) {}
-
-void Report::add_errors(const Scene& source, const Errors& errors) {
-    for (std::size_t kind = 0; kind < kind_count; ++kind) degrees.at(kind) = measured(source, errors.degrees.at(kind));
-    degrees_anywhere = measured(source, errors.degrees_anywhere);
-    if (errors.pose) pose.emplace(source, *errors.pose);
-    for (const Place& place : errors.thinly_posed) {
-        warnings.push_back(describe(source, place) +
-                           " has too many different key times to be posed at each, so its pose error may be larger");
-    }
-    added_sign_flips = errors.added_sign_flips;
-    handedness_flips = errors.handedness_flips;
+Report::Row& Report::row(Topic topic, std::size_t mesh) {
+    Row& found = rows[row_key(topic, mesh)];
+    found.topic = topic;
+    found.mesh = mesh;
+    return found;
 }
 
-void Report::add_coding(const Scene& source, const ByKind<Tally>& coded, std::span<const LeftAlone> skipped) {
-    tallies = coded;
-    for (const LeftAlone& item : skipped) {
-        add_left_alone({kind_keys[item.kind], kind_titles[item.kind], item.reason, describe(source, item.place), 1});
-    }
-    const auto note_kept = [&](std::size_t kept, std::string_view title) {
-        if (kept == 0) return;
-        notes.push_back("the source data of " + std::to_string(kept) + " of the accessors of " + std::string(title) +
-                        " stays beside its coded copy, because something else uses it or an unknown extension may");
-    };
-    for (std::size_t kind = 0; kind < kind_count; ++kind)
-        note_kept(coded.at(kind).kept_for_other_uses, kind_titles.at(kind));
-    note_kept(vectors.kept_for_other_uses, vectors_title);
-    for (const CodedFlipbook& book : flipbooks) {
-        note_kept(book.positions.kept_for_other_uses + book.normals.kept_for_other_uses, book.label);
+Report::Measured Report::error(Topic topic, std::size_t mesh) const {
+    const auto found = rows.find(row_key(topic, mesh));
+    return found != rows.end() ? found->second.error.value_or(Measured()) : Measured();
+}
+
+Tally Report::tally(Topic topic, std::size_t mesh) const {
+    const auto found = rows.find(row_key(topic, mesh));
+    return found != rows.end() ? found->second.tally : Tally();
+}
+
+void Report::add_measurements(const Scene& source, std::span<const Measurement> measurements) {
+    for (const Measurement& measurement : measurements) {
+        const ErrorStats& error = measurement.error;
+        if (error.count == 0) continue;
+        Row& entry = row(measurement.topic, measurement.mesh);
+        entry.facts.update(measurement.facts);
+        entry.error = {error.largest, error.mean(), error.count, "", Json()};
+        if (error.largest == 0 && measurement.mesh == none) continue;
+        entry.error->where = describe(source, error.worst);
+        entry.error->worst = place_to_json(source, error.worst);
     }
 }
 
-void Report::add_left_alone(Skipped item) {
+void Report::add_left_alone(const Scene& source, const LeftAlone& item) {
     const auto alike = std::ranges::find_if(
-        left_alone, [&](const Skipped& known) { return known.key == item.key && known.reason == item.reason; });
+        left_alone, [&](const Skipped& known) { return known.topic == item.topic && known.reason == item.reason; });
     if (alike != left_alone.end()) {
-        alike->count += item.count;
+        ++alike->count;
     } else {
-        left_alone.push_back(std::move(item));
+        left_alone.push_back({item.topic, item.reason, describe(source, item.place)});
     }
+}
+
+double Report::bits_per_vertex_per_frame(const Row& positions) const {
+    if (!positions.error) return 0;
+    const std::size_t bytes = positions.tally.bytes_after + tally(Topic::flipbook_normals, positions.mesh).bytes_after;
+    return 8.0 * static_cast<double>(bytes) / static_cast<double>(positions.error->count);
 }
 
 Json Report::to_json() const {
@@ -99,33 +113,28 @@ Json Report::to_json() const {
               {"bytes_after", file_bytes.after},
               {"binary_bytes_before", binary_bytes.before},
               {"binary_bytes_after", binary_bytes.after}};
-    for (std::size_t kind = 0; kind < kind_count; ++kind) {
-        const auto& errors = degrees.at(kind);
-        if (!errors) continue;
-        Json entry{{"largest_degrees", errors->largest}, {"mean_degrees", errors->mean}, {"worst", errors->worst}};
-        entry.update(tally_to_json(tallies.at(kind)));
-        json[std::string(kind_keys.at(kind))] = std::move(entry);
+    Json flipbooks = Json::array();
+    for (const auto& [key, entry] : rows) {
+        if (entry.mesh != none) {
+            add_flipbook_row(*this, entry, flipbooks);
+        } else if (info_of(entry.topic).unit != Unit::cases) {
+            set(json, info_of(entry.topic).key, row_to_json(entry));
+        }
     }
-    if (degrees_anywhere) {
-        json["between_keys"] = {{"largest_degrees", degrees_anywhere->largest}, {"worst", degrees_anywhere->worst}};
+    if (!flipbooks.empty() || always_lists_flipbooks) set(json, "flipbooks", std::move(flipbooks));
+    for (const Topic topic : all_topics()) {
+        if (info_of(topic).unit == Unit::cases) set(json, info_of(topic).key, error(topic).count);
     }
-    if (vectors.items > 0) json["vectors"] = tally_to_json(vectors);
-    if (translations) {
-        json["vectors"].update({{"largest_distance", translations->largest},
-                                {"mean_distance", translations->mean},
-                                {"worst", translations->worst}});
-    }
-    for (const CodedFlipbook& book : flipbooks) json["flipbooks"].push_back(flipbook_to_json(book));
-    if (pose) json["pose"] = {{"largest_distance", pose->largest}, {"worst", pose->worst}};
-    json["added_sign_flips"] = added_sign_flips;
-    json["handedness_flips"] = handedness_flips;
-    json["left_alone"] = Json::array();
+
+    Json skipped = Json::array();
     for (const Skipped& item : left_alone) {
-        json["left_alone"].push_back(
-            {{"kind", item.key}, {"count", item.count}, {"reason", item.reason}, {"first", item.first}});
+        skipped.push_back(
+            {{"kind", info_of(item.topic).key}, {"count", item.count}, {"reason", item.reason}, {"first", item.first}});
+        if (item.mesh != none) set(skipped.back(), "mesh", item.mesh);
     }
-    json["warnings"] = warnings;
-    json["notes"] = notes;
+    set(json, "left_alone", std::move(skipped));
+    set(json, "warnings", warnings);
+    set(json, "notes", notes);
     return json;
 }
 

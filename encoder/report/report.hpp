@@ -1,75 +1,67 @@
-// What `encode` and `compare` found, as data. report_text.hpp prints it. docs/command-line.md lists the JSON's members.
+// What a command did and found, as rows. report_text.hpp prints it, and docs/command-line.md lists the JSON's members.
 #pragma once
 
-#include <cstdint>
+#include <map>
 #include <optional>
-#include <span>
 #include <string>
 #include <vector>
 
-#include "decoder/gltf/json.hpp"
-#include "encoder/measure/errors.hpp"
+#include "encoder/kinds/kind.hpp"
+#include "encoder/measure/measure.hpp"
 #include "encoder/rewrite/install.hpp"
 
 namespace cubewarp {
-
-constexpr ByKind<std::string_view> kind_keys{{"tracks", "frames", "instances", "splats"}};
-constexpr ByKind<std::string_view> kind_titles{
-    {"rotation tracks", "tangent frames", "instance rotations", "splat rotations"}};
-
-constexpr std::string_view vectors_title = "translations, scales";
-constexpr std::string_view morphs_title = "morph targets";
 
 struct Report {
     struct Sizes {
         std::uint64_t before = 0, after = 0;
     };
 
-    // A ErrorStats whose place no longer needs the scene.
+    // Errors whose place no longer needs the scene.
     struct Measured {
-        Measured(const Scene& source, const ErrorStats& spread);
-
-        double largest, mean;
-        std::size_t count;
+        double largest = 0, mean = 0;
+        std::size_t count = 0;
         std::string where;
         Json worst;
     };
 
-    struct Skipped {
-        std::string_view key, title;
-        std::string reason, first;
-        std::size_t count;
+    struct Row {
+        Topic topic = Topic::tracks;
+        std::size_t mesh = none;  // For a topic that is reported mesh by mesh.
+        Tally tally;              // Empty where nothing was coded, as in a comparison.
+        std::optional<Measured> error;
+        Json facts = Json::object();
     };
 
-    struct CodedFlipbook {
-        std::size_t mesh = 0, vertices = 0, frames = 0;
-        std::string label;
-        Tally positions, normals;  // An item is a vertex in a frame.
-        double diagonal = 0, largest = 0, kg_percent = 0;
-        std::optional<double> normal_degrees;  // If its normals are morphed.
-
-        // Zero in a comparison, which does not know what the sizes are made of.
-        double bits_per_vertex_per_frame() const {
-            return 8.0 * static_cast<double>(positions.bytes_after + normals.bytes_after) /
-                   static_cast<double>(vertices * frames);
-        }
+    struct Skipped {
+        Topic topic;
+        std::string reason, first;
+        std::size_t count = 1;
+        std::size_t mesh = none;  // Where each mesh is listed by itself.
     };
 
     std::string input, output;
     Sizes file_bytes, binary_bytes;
-    ByKind<Tally> tallies{};
-    ByKind<std::optional<Measured>> degrees;
-    std::optional<Measured> degrees_anywhere, pose;
-    Tally vectors;  // Translation and scale tracks.
-    std::optional<Measured> translations;
-    std::vector<CodedFlipbook> flipbooks;
-    std::size_t added_sign_flips = 0, handedness_flips = 0;
+    std::map<std::pair<std::size_t, Topic>, Row> rows;  // Those of the whole file, and then those of each mesh.
     std::vector<Skipped> left_alone;
     std::vector<std::string> warnings, notes;
+    bool always_lists_flipbooks =
+        false;  // For a command that is about them: its JSON has the list even when that is empty.
 
-    void add_errors(const Scene& source, const Errors& errors);
-    void add_coding(const Scene& source, const ByKind<Tally>& coded, std::span<const LeftAlone> skipped);
-    void add_left_alone(Skipped item);
+    // Adds the row if it is new.
+    Row& row(Topic topic, std::size_t mesh = none);
+
+    // These are empty for a topic that has no row.
+    Measured error(Topic topic, std::size_t mesh = none) const;
+    Tally tally(Topic topic, std::size_t mesh = none) const;
+
+    void add_measurements(const Scene& source, std::span<const Measurement> measurements);
+    // Items with the same reason are counted together.
+    void add_left_alone(const Scene& source, const LeftAlone& item);
+
+    // Of a flipbook's row of positions, with its normals. Zero in a comparison, which does not know what sizes are made
+    // of.
+    double bits_per_vertex_per_frame(const Row& positions) const;
 
     Json to_json() const;
 };

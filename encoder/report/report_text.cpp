@@ -7,86 +7,74 @@
 namespace cubewarp {
 namespace {
 
-using Row = std::vector<std::string>;
+using Cells = std::vector<std::string>;
 
-std::string degrees(double angle) {
-    return significant(angle) + "°";
-}
-
-// Takes the tally's bytes out of `other`.
-Row tally_row(std::string_view title, const Tally& tally, const Row& errors, Report::Sizes& other) {
-    Row row{std::string(title), "", "", "", ""};
+Cells cells_of(const Report::Row& row) {
+    const TopicInfo& info = info_of(row.topic);
+    const Tally& tally = row.tally;
+    const std::string title(info.title);
+    Cells cells{title, "", "", "", ""};
     if (tally.items > 0) {
-        row[1] = with_commas(tally.items);
-        row[2] = with_commas(tally.bytes_before);
-        row[3] = with_commas(tally.bytes_after);
-        row[4] = significant(8.0 * static_cast<double>(tally.bytes_after) / static_cast<double>(tally.items));
+        cells = {title, with_commas(tally.items), with_commas(tally.bytes_before), with_commas(tally.bytes_after),
+                 significant(tally.bits_per_item())};
     }
-    row.insert(row.end(), errors.begin(), errors.end());
-    other.before -= std::min<std::uint64_t>(other.before, tally.bytes_before);
-    other.after -= tally.bytes_after;
-    return row;
+    if (!row.error) return cells;
+
+    // Only where there is a mean does the count tell how many items there are, and not how many samples were taken.
+    const bool has_mean = !info.mean_key.empty();
+    if (tally.items == 0 && has_mean) cells[1] = with_commas(row.error->count);
+    const char* unit = info.unit == Unit::degrees ? "°" : "";
+    cells.insert(cells.end(), {significant(row.error->largest) + unit,
+                               has_mean ? significant(row.error->mean) + unit : "", row.error->where});
+    return cells;
 }
 
-void add_distance_rows(const Report& report, std::vector<Row>& rows, Report::Sizes& other) {
-    if (report.vectors.items > 0) {
-        const auto& errors = report.translations;
-        rows.push_back(tally_row(
-            vectors_title, report.vectors,
-            errors ? Row{significant(errors->largest), significant(errors->mean), errors->where} : Row{"0"}, other));
+std::string report_table(const Report& report) {
+    std::vector<Cells> lines{{"", "items", "before", "after", "bits/item", "largest", "mean", "worst at"}};
+    Tally coded;
+    for (const auto& [key, row] : report.rows) {
+        if (info_of(row.topic).unit == Unit::cases) continue;
+        lines.push_back(cells_of(row));
+        coded += row.tally;
     }
-    for (const Report::CodedFlipbook& book : report.flipbooks) {
-        rows.push_back(
-            tally_row("flipbook positions", book.positions, {significant(book.largest), "", book.label}, other));
-        if (!book.normal_degrees) continue;
-        rows.push_back(
-            tally_row("flipbook normals", book.normals, {degrees(*book.normal_degrees), "", book.label}, other));
-    }
+    const auto rest = [](std::uint64_t all, std::uint64_t part) { return with_commas(all - std::min(all, part)); };
+    const auto [before, after] = report.file_bytes;
+    if (coded.items > 0)
+        lines.push_back({"everything else", "", rest(before, coded.bytes_before), rest(after, coded.bytes_after)});
+    lines.push_back({"whole model, bytes", "", with_commas(before), with_commas(after)});
+    return format_table(lines, "lrrrrrrl");
 }
 
-std::string flipbook_line(const Report::CodedFlipbook& book) {
-    std::string line =
-        book.label + ": " + with_commas(book.vertices) + " vertices by " + with_commas(book.frames) + " frames, ";
-    if (const double bits = book.bits_per_vertex_per_frame(); bits > 0)
-        line += significant(bits) + " bits per vertex per frame, ";
-    if (book.diagonal > 0)
-        line += "largest error " + significant(100 * book.largest / book.diagonal) + "% of the diagonal, ";
-    return line + "KG error " + significant(book.kg_percent) + "%\n";
+std::string flipbook_lines(const Report& report, const Report::Row& row) {
+    const Json& facts = row.facts;
+    const std::string label = row.error->where + ": ";
+    std::string text =
+        label + with_commas(facts["vertices"]) + " vertices by " + with_commas(facts["frames"]) + " frames, ";
+    if (const double bits = report.bits_per_vertex_per_frame(row); bits > 0)
+        text += significant(bits) + " bits per vertex per frame, ";
+    if (const double diagonal = facts["diagonal"]; diagonal > 0)
+        text += "largest error " + significant(100 * row.error->largest / diagonal) + "% of the diagonal, ";
+    text += "KG error " + significant(facts["kg_percent"]) + "%\n";
+    if (!facts.contains("joints")) return text;
+    return text + label + with_commas(facts["joints"]) + " joints, of which " + with_commas(facts["scaling_joints"]) +
+           " scale; " + significant(facts["weights_per_vertex"]) + " weights per vertex; " +
+           with_commas(facts["track_bytes"]) + " bytes of keys\n";
 }
 
 }  // namespace
 
 std::string report_text(const Report& report) {
-    std::vector<Row> rows{{"", "items", "before", "after", "bits/item", "largest", "mean", "worst at"}};
-    Report::Sizes other = report.file_bytes;
-    for (std::size_t kind = 0; kind < kind_count; ++kind) {
-        if (!report.degrees.at(kind)) continue;
-        const Report::Measured& errors = *report.degrees.at(kind);
-        rows.push_back(tally_row(kind_titles.at(kind), report.tallies.at(kind),
-                                 {degrees(errors.largest), degrees(errors.mean), errors.where}, other));
-        if (report.tallies.at(kind).items == 0) rows.back()[1] = with_commas(errors.count);
-        if (static_cast<Kind>(kind) != Kind::tracks) continue;
-        if (const auto& between = report.degrees_anywhere) {
-            rows.push_back({"  between keys", "", "", "", "", degrees(between->largest), "", between->where});
-        }
+    std::string text = report.input + " -> " + report.output + "\n" + report_table(report);
+    for (const auto& [key, row] : report.rows) {
+        if (!row.error) continue;
+        if (row.topic == Topic::flipbook_positions) text += flipbook_lines(report, row);
+        if (info_of(row.topic).unit == Unit::cases)
+            text += std::string(info_of(row.topic).title) + ": " + with_commas(row.error->count) + "\n";
     }
-    add_distance_rows(report, rows, other);
-    if (report.pose) {
-        rows.push_back(
-            {"pose error, scene units", "", "", "", "", significant(report.pose->largest), "", report.pose->where});
-    }
-    if (other.after != report.file_bytes.after)
-        rows.push_back({"everything else", "", with_commas(other.before), with_commas(other.after)});
-    rows.push_back(
-        {"whole model, bytes", "", with_commas(report.file_bytes.before), with_commas(report.file_bytes.after)});
-
-    std::string text = report.input + " -> " + report.output + "\n" + format_table(rows, "lrrrrrrl");
-    for (const Report::CodedFlipbook& book : report.flipbooks) text += flipbook_line(book);
-    if (report.added_sign_flips > 0) text += "added sign flips: " + with_commas(report.added_sign_flips) + "\n";
-    if (report.handedness_flips > 0) text += "flipped handedness: " + with_commas(report.handedness_flips) + "\n";
     for (const Report::Skipped& item : report.left_alone) {
         const std::string more = item.count > 1 ? " and " + with_commas(item.count - 1) + " more" : "";
-        text += "left alone: " + std::string(item.title) + " of " + item.first + more + ": " + item.reason + "\n";
+        text += "left alone: " + std::string(info_of(item.topic).title) + " of " + item.first + more + ": " +
+                item.reason + "\n";
     }
     for (const std::string& note : report.notes) text += "note: " + note + "\n";
     return text;

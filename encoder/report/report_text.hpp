@@ -1,4 +1,4 @@
-// A report as the short table that `encode` and `compare` print.
+// A report as the short table that the commands print.
 #pragma once
 
 #include <string>

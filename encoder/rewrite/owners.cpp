@@ -6,9 +6,9 @@ namespace cubewarp {
 namespace {
 
 // Collects the references to one collection's items that have a known owner.
-class Claims {
+class OwnerCount {
   public:
-    explicit Claims(std::size_t count) : owners_(count, the_model), counts_(count) {}
+    explicit OwnerCount(std::size_t count) : owners_(count, the_model), counts_(count) {}
 
     void add(std::size_t index, Owner owner) {
         Owner& current = owners_[index];
@@ -16,11 +16,15 @@ class Claims {
         if (current != owner && current != the_model) current = several_clips;
     }
 
-    // The model keeps whatever has no reference, or one that was not claimed.
+    // The model keeps whatever has no reference, or one that was not counted.
     Owners settle(Json& root, std::string_view collection) {
         for_each_reference(root, collection, [&](const Json& reference) {
             const auto index = reference.get<std::size_t>();
-            counts_[index] > 0 ? --counts_[index] : owners_[index] = the_model;
+            if (counts_[index] > 0) {
+                --counts_[index];
+            } else {
+                owners_[index] = the_model;
+            }
         });
         return owners_;
     }
@@ -33,28 +37,28 @@ class Claims {
 }  // namespace
 
 Owners accessor_owners(Json& root) {
-    Claims claims(array_member(root, "accessors").size());
+    OwnerCount counted(array_member(root, "accessors").size());
     const auto clips = array_member(root, "animations");
     for (std::size_t clip = 0; clip < clips.size(); ++clip) {
         for (const Json& sampler : array_member(clips[clip], "samplers")) {
-            for (const char* key : {"input", "output"}) claims.add(uint_member(sampler, key), owner_for_clip(clip));
+            for (const char* key : {"input", "output"}) counted.add(uint_member(sampler, key), owner_for_clip(clip));
         }
     }
-    return claims.settle(root, "accessors");
+    return counted.settle(root, "accessors");
 }
 
 Owners view_owners(Json& root) {
-    Claims claims(array_member(root, "bufferViews").size());
+    OwnerCount counted(array_member(root, "bufferViews").size());
     const Owners owners = accessor_owners(root);
     for (std::size_t i = 0; i < owners.size(); ++i) {
         const Json& accessor = array_member(root, "accessors")[i];
-        if (member(accessor, "bufferView") != nullptr) claims.add(uint_member(accessor, "bufferView"), owners[i]);
+        if (member(accessor, "bufferView") != nullptr) counted.add(uint_member(accessor, "bufferView"), owners[i]);
         const Json* sparse = member(accessor, "sparse");
         if (sparse == nullptr) continue;
         for (const char* key : {"indices", "values"})
-            claims.add(uint_member(*member(*sparse, key), "bufferView"), owners[i]);
+            counted.add(uint_member(*member(*sparse, key), "bufferView"), owners[i]);
     }
-    return claims.settle(root, "bufferViews");
+    return counted.settle(root, "bufferViews");
 }
 
 }  // namespace cubewarp

@@ -87,6 +87,7 @@ void compress(const Document& document, Pool& pool) {
         {"buffer", 0}, {"byteOffset", 0}, {"byteLength", 0}, {"byteStride", pool.stride}, {"mode", mode}};
     pool.view = meshopt_view(bytes, pool.parameters, meshopt_extension);
 
+    // What the extension's object adds to the JSON, which compressing must save to be worth it.
     constexpr std::size_t extension_json_size = 130;
     // The sequence codec drops the top bit of a step, which only a restart index could need.
     const bool exact = pool.role == Role::triangles || std::ranges::equal(pool.view.data, bytes);

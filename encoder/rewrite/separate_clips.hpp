@@ -1,5 +1,5 @@
 // Moves animation data into views that each have one owner, so that a clip's views can go into a file of their own.
-// Coded rotations need no moving: install() gives each clip its own payload.
+// Coded tracks need no moving, since each clip has payloads of its own.
 #pragma once
 
 #include "encoder/rewrite/storage.hpp"

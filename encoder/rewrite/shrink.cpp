@@ -114,7 +114,7 @@ void shrink_view(Document& document, std::size_t view, std::vector<ViewRange> ra
 std::vector<std::size_t> gather_runs(const Document& document, std::span<const ViewRange> ranges, std::size_t stride,
                                      bool as_vertices, std::vector<std::uint8_t>& bytes) {
     std::vector<std::size_t> offsets;
-    std::multimap<std::size_t, std::pair<std::size_t, std::size_t>> stored;
+    std::multimap<std::size_t, std::pair<std::size_t, std::size_t>> stored;  // From a hash to an offset and a size.
     for (const auto& [run, place] : ranges) {
         const std::size_t start = bytes.size();
         const std::size_t step = as_vertices ? stride : run.element_size;
@@ -131,8 +131,13 @@ std::vector<std::size_t> gather_runs(const Document& document, std::span<const V
             return added ==
                    std::string_view(reinterpret_cast<const char*>(&bytes[entry.second.first]), entry.second.second);
         });
-        offsets.push_back(twin == last ? start : twin->second.first);
-        twin == last ? void(stored.emplace(hash, std::pair(start, size))) : bytes.resize(start);
+        if (twin == last) {
+            offsets.push_back(start);
+            stored.emplace(hash, std::pair(start, size));
+        } else {
+            offsets.push_back(twin->second.first);
+            bytes.resize(start);
+        }
     }
     return offsets;
 }

@@ -54,8 +54,8 @@ bool code_joint(const Motion& motion, const Joint& exact, double lever, double a
         const Take& take = motion.takes[t];
         if (take.kind == Take::still) continue;
         std::vector<Quat> rotations;
-        std::vector<vectors::Key> translations;
-        std::vector<vectors::Key> scales;
+        std::vector<Float3> translations;
+        std::vector<Float3> scales;
         for (std::size_t frame = take.first; frame < take.first + take.count; ++frame) {
             rotations.push_back(narrow(exact.key(frame).rotation));
             translations.push_back(to_floats(exact.key(frame).translation));

@@ -5,13 +5,13 @@
 
 #include <cubewarp/read_options.hpp>
 
-#include "encoder/skin/report.hpp"
+#include "encoder/pipeline/rewrite.hpp"
 #include "encoder/support/tolerance.hpp"
 
 namespace cubewarp::skin {
 
 struct SkinOptions {
-    flipbook::Tolerance tolerance;
+    Tolerance tolerance;
     std::size_t max_joints = 256;  // For each flipbook.
     bool meshopt = false;
     unsigned threads = 0;
@@ -19,10 +19,10 @@ struct SkinOptions {
 };
 
 // Throws an Error that names a tolerance which can be met, if this one cannot. The document is then unchanged.
-SkinReport fit_skins(Document& document, const SkinOptions& options, Progress* progress = nullptr);
+Report fit_skins(Document& document, const SkinOptions& options, Progress* progress = nullptr);
 
 // With no `report` path, none is written.
-SkinReport fit_skin_file(const std::filesystem::path& input, const std::filesystem::path& output,
-                         const std::filesystem::path& report, const SkinOptions& options, Progress* progress = nullptr);
+Report fit_skin_file(const std::filesystem::path& input, const std::filesystem::path& output,
+                     const std::filesystem::path& report, const SkinOptions& options, Progress* progress = nullptr);
 
 }  // namespace cubewarp::skin

@@ -180,7 +180,7 @@ void gather_normals(const Scene& scene, const flipbook::Shape& shape, std::span<
                     const Workers& workers) {
     Motion& motion = gathered.motion;
     const auto read = [&](const Blend& blend) {
-        const std::vector<flipbook::Point> normals = shape.read_normals(scene, blend);
+        const std::vector<Float3> normals = shape.read_normals(scene, blend);
         std::vector<Vec3> sums(motion.point_count());
         for (std::size_t v = 0; v < normals.size(); ++v)
             add_scaled(sums[gathered.point_of_vertex[v]], unit_or_zero(to_vec3(normals[v])), 1);
@@ -226,13 +226,13 @@ Gathered gather(const Document& document, const Scene& scene, const flipbook::Fl
         std::ranges::any_of(book.shape.normals, [](const flipbook::Morphed& normals) { return normals.base != none; });
     motion.block_count = (frames.size() + frames_per_block - 1) / frames_per_block;
     motion.paths.resize(vertices * motion.block_count);
-    for (const flipbook::Point& point : book.shape.read_positions(scene, {})) motion.rest.push_back(to_vec3(point));
+    for (const Float3& point : book.shape.read_positions(scene, {})) motion.rest.push_back(to_vec3(point));
     const Box box(motion.rest);
     std::vector<double> reach(motion.block_count, std::max(length(box.low()), length(box.high())));
     workers.run("reading frames", motion.block_count, [&](std::size_t block) {
         for (int i = 0; i < frames_per_block; ++i) {
             const Blend& blend = frames[std::min(block * frames_per_block + i, frames.size() - 1)];
-            const std::vector<flipbook::Point> points = book.shape.read_positions(scene, blend);
+            const std::vector<Float3> points = book.shape.read_positions(scene, blend);
             for (std::size_t v = 0; v < vertices; ++v) {
                 set_vector(motion.paths[v * motion.block_count + block], i, to_vec3(points[v]));
                 reach[block] = std::max(reach[block], length(to_vec3(points[v])));

@@ -5,8 +5,8 @@
 #include <set>
 
 #include "decoder/gltf/references.hpp"
-#include "encoder/kinds/vectors/code_vectors.hpp"
-#include "encoder/rewrite/install.hpp"
+#include "encoder/kinds/rotations/write_rotations.hpp"
+#include "encoder/kinds/vectors/write_vectors.hpp"
 
 namespace cubewarp::skin {
 namespace {
@@ -46,8 +46,8 @@ class Writer {
         // Accessors that are left over hold nothing, and stay only to keep the indices of later ones.
         Json& accessors = *member(document_.json, "accessors");
         while (free_accessors_.erase(accessors.size() - 1) > 0) accessors.erase(accessors.size() - 1);
-        install_tracks(storage, workers);
-        return written_;
+        write_tracks(workers);
+        return std::move(written_);
     }
 
   private:
@@ -153,8 +153,11 @@ class Writer {
 
     void add_vertex_weights() {
         for (std::size_t i = 0; i < book_.shape.positions.size(); ++i) {
-            coded_.rig.joints.size() <= 256 ? add_attributes<std::uint8_t>(i, Component::uint8)
-                                            : add_attributes<std::uint16_t>(i, Component::uint16);
+            if (coded_.rig.joints.size() <= 256) {
+                add_attributes<std::uint8_t>(i, Component::uint8);
+            } else {
+                add_attributes<std::uint16_t>(i, Component::uint16);
+            }
         }
     }
 
@@ -193,48 +196,43 @@ class Writer {
         };
         for (std::size_t j = 0; j < coded_.rig.joints.size(); ++j) {
             for (std::size_t path = 0; path < (coded_.rig.joints[j].scales ? 3 : 2); ++path) {
-                Output& output = outputs_[{gathered_.take_of_playback[which], j, path}];
+                Target& output = outputs_[{gathered_.take_of_playback[which], j, path}];
                 if (output.uses.empty()) {
                     const bool turns = static_cast<Path>(path) == Path::rotation;
                     output.accessor = add_accessor(Component::float32, playback.keys.size(), turns ? "VEC4" : "VEC3");
+                    output.key_count = playback.keys.size();
                 }
                 Json sampler{{"input", input}, {"output", output.accessor}};
                 if (playback.step) sampler["interpolation"] = "STEP";
-                const Use use{playback.clip, place("samplers", replaced, "output", sampler),
+                const Use use{Slot::output_of(playback.clip, place("samplers", replaced, "output", sampler)),
                               first_joint_[playback.node] + j};
                 place("channels", playback.channel, "sampler",
-                      {{"sampler", use.item}, {"target", {{"node", use.node}, {"path", path_names[path]}}}});
+                      {{"sampler", use.slot.item}, {"target", {{"node", use.node}, {"path", path_names[path]}}}});
                 output.uses.push_back(use);
             }
         }
     }
 
-    void install_tracks(Storage& storage, const Workers& workers) {
-        std::vector<Target> targets;
-        targets.reserve(outputs_.size());  // The codings point into it.
-        std::vector<Coding> rotations;
+    void write_tracks(const Workers& workers) {
+        std::vector<RotationCoding> rotations;
         std::vector<VectorCoding> vectors;
         for (const auto& [key, output] : outputs_) {
             const auto [take, joint, path] = key;
             const Tracks& tracks = coded_.tracks[joint][take];
             if (static_cast<Path>(path) == Path::rotation) {
-                targets.push_back({Kind::tracks, output.accessor, none, Signs::linear, output.uses});
-                rotations.push_back({{&targets.back()}, {Mode::rotations, Layout::stream}, tracks.rotation, {}});
+                rotations.push_back({{&output}, {Mode::rotations, Layout::stream}, tracks.rotation, {}});
             } else {
                 vectors.push_back(
-                    {output.uses, static_cast<Path>(path) == Path::scale ? *tracks.scale : tracks.translation});
+                    {{&output}, static_cast<Path>(path) == Path::scale ? *tracks.scale : tracks.translation});
             }
         }
-        const Scene scene(document_);
-        written_.track_bytes =
-            install(document_, scene, std::move(rotations), storage, workers)[Kind::tracks].bytes_after;
-        written_.track_bytes += install_vectors(document_, vectors, storage, workers).bytes_after;
+        written_.tracks = write_rotations(std::move(rotations), workers);
+        std::ranges::move(write_vectors(vectors, workers), std::back_inserter(written_.tracks));
+        for (CodedPart& part : written_.tracks) {
+            part.topic = Topic::flipbook_positions;
+            part.mesh = book_.mesh;
+        }
     }
-
-    struct Output {
-        std::size_t accessor = none;
-        std::vector<Use> uses;
-    };
 
     Document& document_;
     const Scene& source_;
@@ -243,7 +241,7 @@ class Writer {
     const CodedRig& coded_;
     std::set<std::size_t> free_accessors_;
     std::map<std::size_t, std::size_t> first_joint_;        // By node.
-    std::map<std::array<std::size_t, 3>, Output> outputs_;  // By take, joint and Path.
+    std::map<std::array<std::size_t, 3>, Target> outputs_;  // By take, joint and Path.
     Written written_;
 };
 

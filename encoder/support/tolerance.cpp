@@ -4,7 +4,7 @@
 #include <cmath>
 #include <stdexcept>
 
-namespace cubewarp::flipbook {
+namespace cubewarp {
 
 Tolerance parse_tolerance(std::string_view text) {
     double value = 0;
@@ -19,4 +19,4 @@ Tolerance parse_tolerance(std::string_view text) {
     throw std::invalid_argument("--vertex-error must be a distance or a percentage above 0, such as 0.002, 2mm or 1%");
 }
 
-}  // namespace cubewarp::flipbook
+}  // namespace cubewarp

@@ -3,7 +3,7 @@
 
 #include <string_view>
 
-namespace cubewarp::flipbook {
+namespace cubewarp {
 
 struct Tolerance {
     double value = 1;
@@ -15,4 +15,4 @@ struct Tolerance {
 // Accepts "0.002", "0.002m", "0.2cm", "2mm" and "1%". Throws std::invalid_argument for anything else, and for zero.
 Tolerance parse_tolerance(std::string_view text);
 
-}  // namespace cubewarp::flipbook
+}  // namespace cubewarp

@@ -14,7 +14,6 @@
 namespace cubewarp::samples {
 
 using Float2 = std::array<float, 2>;
-using Float3 = std::array<float, 3>;
 
 // An attribute that is left empty is not written. With no indices, it is drawn as points.
 struct Geometry {

@@ -63,7 +63,7 @@ Json write_sample(const Sample& sample, const std::filesystem::path& folder) {
     encode_sample(sample, coded);
     if (!sample.skin_tolerance.empty()) {
         Document skinned = plain;
-        skin::fit_skins(skinned, {flipbook::parse_tolerance(sample.skin_tolerance)});
+        skin::fit_skins(skinned, {parse_tolerance(sample.skin_tolerance)});
         write_files(plan_output(skinned, folder / skin_variant / (name + ".glb"), false));
         set(variants, skin_variant, name + ".glb");
     }

@@ -42,8 +42,8 @@ Model crowd_model() {
             }
             builder.add_channel(clip, joint, "rotation", times, builder.add_accessor(keys, "VEC4"));
         }
-        std::vector<samples::Float3> path(crowd_keys);
-        for (samples::Float3& point : path) point = samples::narrow3(random.direction());
+        std::vector<Float3> path(crowd_keys);
+        for (Float3& point : path) point = samples::narrow3(random.direction());
         builder.add_channel(clip, 0, "translation", times, builder.add_accessor(path, "VEC3"));
     }
     return Model(builder.glb());

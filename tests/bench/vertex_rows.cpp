@@ -21,13 +21,13 @@ struct FlipbookJob {
 
     std::vector<std::uint8_t> ours, peer;
     std::vector<std::array<std::int16_t, 4>> shorts;
-    std::vector<wavelet::Offset> offsets;
+    std::vector<Float3> offsets;
     Errors errors{0, 0, "scene units"};
 
     explicit FlipbookJob(const Document& document) {
         wavelet::Motion motion{};
         for (const Json& target : document.json["meshes"][0]["primitives"][0]["targets"]) {
-            const auto frame = Accessor(document, uint_member(target, "POSITION")).read<wavelet::Offset>();
+            const auto frame = Accessor(document, uint_member(target, "POSITION")).read<Float3>();
             motion.offsets.insert(motion.offsets.end(), frame.begin(), frame.end());
             motion.vertex_count = frame.size();
             ++motion.frame_count;
@@ -47,7 +47,7 @@ struct FlipbookJob {
         errors.ours = largest_distance(motion.offsets);
     }
 
-    double largest_distance(std::span<const wavelet::Offset> source) const {
+    double largest_distance(std::span<const Float3> source) const {
         double largest = 0;
         for (std::size_t i = 0; i < source.size(); ++i) {
             largest = std::max(largest, length(minus(to_vec3(source[i]), to_vec3(offsets[i]))));

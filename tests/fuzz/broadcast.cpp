@@ -19,7 +19,7 @@ const ClipStream& fuzzed_stream() {
         builder.add_channel(0, 0, "rotation", times,
                             builder.add_accessor(std::vector<Quat>{{0, 0, 0, 1}, {0, 0.6F, 0, 0.8F}}, "VEC4"));
         builder.add_channel(0, 0, "translation", times,
-                            builder.add_accessor(std::vector<samples::Float3>{{0, 0, 0}, {1, 2, 3}}, "VEC3"));
+                            builder.add_accessor(std::vector<Float3>{{0, 0, 0}, {1, 2, 3}}, "VEC3"));
         Document document = read_document(Bytes(builder.glb()));
         EncodeOptions options;
         options.vertex_error_percent = 1;

@@ -46,9 +46,9 @@ void check(const std::vector<Quat>& keys, const TrackGoal& goal, const std::opti
 }
 
 // Each four bytes move the last point: three give the way, and the fourth how far.
-std::vector<vectors::Key> path_from(std::span<const std::uint8_t> bytes) {
-    std::vector<vectors::Key> points;
-    for (vectors::Key point{}; bytes.size() >= 4; bytes = bytes.subspan(4)) {
+std::vector<Float3> path_from(std::span<const std::uint8_t> bytes) {
+    std::vector<Float3> points;
+    for (Float3 point{}; bytes.size() >= 4; bytes = bytes.subspan(4)) {
         for (std::size_t k = 0; k < 3; ++k)
             point[k] += std::ldexp(static_cast<float>(bytes[k] - 128), bytes[3] / 8 - 20);
         points.push_back(point);
@@ -56,8 +56,8 @@ std::vector<vectors::Key> path_from(std::span<const std::uint8_t> bytes) {
     return points;
 }
 
-void check_points(const std::vector<vectors::Key>& points, std::span<const std::uint8_t> payload, double bound) {
-    std::vector<vectors::Key> decoded(points.size());
+void check_points(const std::vector<Float3>& points, std::span<const std::uint8_t> payload, double bound) {
+    std::vector<Float3> decoded(points.size());
     if (decode_payload(payload, {reinterpret_cast<std::uint8_t*>(decoded.data()), points.size() * sizeof points[0]}) !=
         Status::ok)
         std::abort();
@@ -67,7 +67,7 @@ void check_points(const std::vector<vectors::Key>& points, std::span<const std::
     }
 }
 
-void check_lengths(std::vector<vectors::Key> points, float bound, std::size_t frames) {
+void check_lengths(std::vector<Float3> points, float bound, std::size_t frames) {
     const vectors::FittedTrack track = vectors::fit_track(points, bound);
     check_points(points, vectors::write_tracks(std::array{&track}), bound);
     frames = std::min(frames, points.size());

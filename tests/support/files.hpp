@@ -23,7 +23,7 @@ namespace cubewarp::test {
 
 namespace fs = std::filesystem;
 using samples::Builder;
-using samples::Float3;
+
 using samples::Geometry;
 
 inline const fs::path cases_folder = fs::path(CUBEWARP_SOURCE_DIR) / "tests/cases";

@@ -13,8 +13,6 @@
 
 namespace cubewarp::vectors {
 
-using Key = Float3;
-
 struct FittedSpan {
     VectorSpanKind kind = VectorSpanKind::plain;
     std::uint32_t count = 0;

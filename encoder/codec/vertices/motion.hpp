@@ -9,8 +9,6 @@
 
 namespace cubewarp::wavelet {
 
-using Offset = Float3;
-
 struct Motion {
     std::size_t vertex_count = 0, frame_count = 0;
     std::vector<Float3> offsets;  // Frame after frame. They are finite.

@@ -1,17 +1,12 @@
-// Quantises a file's NORMAL and TANGENT pairs.
+// NORMAL and TANGENT pairs, in mode FRAMES.
 #pragma once
-
-#include <span>
 
 #include <cubewarp/encoder.hpp>
 
-#include "encoder/kinds/rotations/coding.hpp"
-#include "encoder/support/workers.hpp"
+#include "encoder/kinds/kind.hpp"
 
 namespace cubewarp {
 
-// Throws if the bound is finer than the format can meet.
-Quantised quantise_frames(const Scene& scene, std::span<const Target> targets, const EncodeOptions& options,
-                          const Workers& workers);
+std::unique_ptr<DataKind> frame_kind(const EncodeOptions& options);
 
 }  // namespace cubewarp

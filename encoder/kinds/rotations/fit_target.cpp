@@ -26,7 +26,7 @@ double cubic_error_degrees(const Scene& scene, const Target& target, const Coded
     double largest = 0;
     std::set<std::size_t> inputs;
     for (const Use& use : target.uses) {
-        const Sampler& sampler = scene.clips[use.owner].samplers[use.item];
+        const Sampler& sampler = scene.clips[use.slot.owner].samplers[use.slot.item];
         if (!inputs.insert(sampler.input).second) continue;
         const Curve curve = scene.curve(sampler);
         for (std::size_t key = 0; key + 1 < values.size(); ++key) {
@@ -52,12 +52,12 @@ double key_error_degrees(std::span<const Quat> keys, const CodedTrack& track) {
 
 std::optional<CodedTrack> fit_target(const Scene& scene, const Target& target, std::span<const Quat> keys,
                                      const Demand& demand) {
-    TrackGoal goal{exact_bound(demand.bound_degrees, demand.format), target.signs, demand.format};
+    TrackGoal goal{exact_bound(demand.bound_degrees, demand.format), signs_of(target), demand.format};
     if (demand.bits) {
         auto track = fit_to_bits(keys, *demand.bits, goal);
         if (!track || !target.cubic()) return track;
         // The width is fixed, so all that can be done for a curve that would bend is to leave it alone.
-        const double allowed = between_keys_factor * whole_cube_degrees(*demand.bits, target.signs);
+        const double allowed = between_keys_factor * whole_cube_degrees(*demand.bits, signs_of(target));
         return cubic_error_degrees(scene, target, *track, demand.format) <= allowed ? track : std::nullopt;
     }
     for (;;) {
@@ -65,6 +65,7 @@ std::optional<CodedTrack> fit_target(const Scene& scene, const Target& target, s
         if (!track || !target.cubic()) return track;
         const double allowed = between_keys_factor * exact_bound(demand.bound_degrees, demand.format);
         if (cubic_error_degrees(scene, target, *track, demand.format) <= allowed) return track;
+        // About half a bit for each axis, so that few rounds are needed and little is wasted.
         goal.max_error_degrees *= 0.7;
     }
 }

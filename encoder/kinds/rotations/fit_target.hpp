@@ -4,7 +4,8 @@
 #include <optional>
 #include <span>
 
-#include "encoder/kinds/rotations/coding.hpp"
+#include "encoder/kinds/cube_bounds.hpp"
+#include "encoder/kinds/rotations/keys.hpp"
 
 namespace cubewarp {
 
@@ -15,9 +16,6 @@ struct Demand {
     Layout layout = Layout::packed;
     Format format = Format::float32;
 };
-
-// Between keys the error may be this many times the bound. For LINEAR keys it never passes the square root of 2.
-constexpr double between_keys_factor = 1.5;
 
 // Nothing if no grid meets the demand, keeps the half turns' directions and follows the cubic curve.
 std::optional<CodedTrack> fit_target(const Scene& scene, const Target& target, std::span<const Quat> keys,

@@ -6,6 +6,12 @@
 namespace cubewarp {
 namespace {
 
+// Rounding to bytes changes a squared length by up to about 0.02, so more than this is the exporter's doing.
+constexpr double off_unit_squared = 0.03;
+
+// Keys that are as near as floats get are left as they are, so that exact values stay exact.
+constexpr double unit_squared = 1e-6;
+
 // Players go by the sign of the stored keys' dot product, so this must come before normalising rounds them.
 void make_continuous(std::vector<Quat>& keys) {
     bool negated = false;
@@ -26,7 +32,7 @@ Keys read_keys(const Scene& scene, const Target& target) {
     for (std::size_t i = 0; i < accessor.count; ++i) {
         if (std::isfinite(dot(keys.values[i], keys.values[i]))) continue;
         throw Error(pointer_to("accessors", target.accessor),
-                    (target.kind == Kind::tracks ? "rotation key " : "rotation ") + std::to_string(i / per_key) +
+                    (target.is_track() ? "rotation key " : "rotation ") + std::to_string(i / per_key) +
                         " is not a finite quaternion (" + describe(scene, target.place()) + ")");
     }
     if (target.cubic()) {
@@ -37,7 +43,7 @@ Keys read_keys(const Scene& scene, const Target& target) {
             keys.obstacle = "its cubic tangents are stored in a type that the extension cannot give back exactly";
         }
     }
-    if (target.signs == Signs::linear) make_continuous(keys.values);
+    if (signs_of(target) == Signs::linear) make_continuous(keys.values);
 
     for (Quat& key : keys.values) {
         const double squared = dot(key, key);
@@ -45,8 +51,8 @@ Keys read_keys(const Scene& scene, const Target& target) {
             keys.obstacle = "holds a quaternion of length zero, which is no rotation";
             break;
         }
-        keys.off_unit += std::abs(squared - 1) > 0.03 ? 1 : 0;
-        if (std::abs(squared - 1) > 1e-6) key = narrow(scalar::normalise(widen(key)));
+        if (std::abs(squared - 1) > off_unit_squared) ++keys.off_unit;
+        if (std::abs(squared - 1) > unit_squared) key = narrow(scalar::normalise(widen(key)));
     }
     return keys;
 }

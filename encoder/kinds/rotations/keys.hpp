@@ -6,9 +6,16 @@
 #include <string>
 #include <vector>
 
-#include "encoder/kinds/rotations/find.hpp"
+#include "encoder/codec/coded_track.hpp"
+#include "encoder/kinds/targets.hpp"
 
 namespace cubewarp {
+
+// What a target's codes must keep of the signs of its keys.
+inline Signs signs_of(const Target& target) {
+    if (target.cubic()) return Signs::kept;
+    return target.interpolation == Interpolation::linear ? Signs::linear : Signs::free;
+}
 
 struct Keys {
     std::vector<Quat> values;  // Of unit length, without cubic tangents, and with continuous signs if LINEAR.

@@ -13,7 +13,7 @@ constexpr double pose_ceiling_degrees = 2;
 // Each track comes with the demand that it would have without a pose budget. That stays the ceiling for instances,
 // splats, and tracks that turn a camera or a light. Throws if the finest grids cannot meet the distance, less its
 // reserved share.
-void fit_to_pose_error(const Scene& scene, std::span<Track> tracks, double distance, double reserved_share,
+void fit_to_pose_error(const Scene& scene, std::span<RotationTrack> tracks, double distance, double reserved_share,
                        const Workers& workers);
 
 }  // namespace cubewarp

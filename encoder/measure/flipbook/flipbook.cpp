@@ -15,7 +15,13 @@ namespace {
 
 // Exporters leave weights a little off 0 and 1, and a byte rounds them by a fifth of this.
 constexpr double weight_noise = 0.01;
+
+// Two targets in turn are as likely a blink as a sequence.
 constexpr std::size_t fewest_frames = 3;
+
+// A flipbook may fade in or skip about now and then: at up to one key or frame in this many. Blend shapes do so all the
+// time.
+constexpr std::size_t regular_for_each_exception = 4;
 
 // A model that grows from nothing goes by the first frame that has a size.
 double first_diagonal(const Scene& scene, const Flipbook& book) {
@@ -24,7 +30,7 @@ double first_diagonal(const Scene& scene, const Flipbook& book) {
         for (std::size_t key = 0; key < playback.keys.size(); ++key) {
             poser.pose(playback.times[key]);
             Box box;
-            for (const Point& point : book.shape.read_positions(scene, playback.keys[key]))
+            for (const Float3& point : book.shape.read_positions(scene, playback.keys[key]))
                 box.add(poser.world(playback.node) * to_vec3(point));
             if (!box.empty() && box.diagonal() > 0) return box.diagonal();
         }
@@ -40,13 +46,12 @@ double sum_of(const Blend& blend) {
 
 // Each `gather` function fills in part of the flipbook, or returns why the mesh is not one.
 
-std::string gather_nodes(const Document& document, const Scene& scene, Flipbook& book) {
+std::string gather_nodes(const Scene& scene, Flipbook& book) {
     for (std::size_t i = 0; i < scene.nodes.size(); ++i) {
         const Node& node = scene.nodes[i];
         if (node.mesh != book.mesh) continue;
         if (node.skin != none) return node.label + " skins it too";
-        if (extension(array_member(document.json, "nodes")[i], instancing_extension) != nullptr)
-            return node.label + " instances it";
+        if (node.has_instancing) return node.label + " instances it";
         book.nodes.push_back(i);
         book.largest_sum = std::max(book.largest_sum, sum_of(blend_of(node.weights)));
     }
@@ -98,8 +103,11 @@ std::size_t count_jumps(const Flipbook& book) {
             const auto most = std::ranges::max_element(key, {}, &Share::weight);
             const bool base = most == key.end() || most->weight < 1 - sum_of(key);
             const std::ptrdiff_t rank = ranks.emplace(base ? none : most->target, std::ssize(ranks)).first->second;
-            if (last >= 0 && rank != last && std::exchange(stride, rank - last) != rank - last && std::abs(stride) > 1)
-                jumps.emplace(last, rank);
+            if (last >= 0 && rank != last) {
+                const std::ptrdiff_t step = rank - last;
+                if (step != stride && std::abs(step) > 1) jumps.emplace(last, rank);
+                stride = step;
+            }
             last = rank;
         }
         count += std::max<std::size_t>(jumps.size(), 1) - 1;
@@ -126,9 +134,10 @@ std::string gather_shown(const Scene& scene, Flipbook& book) {
             book.largest_sum = std::max(book.largest_sum, sum);
             partial += active > 0 && sum < 1 - 2 * weight_noise ? 1 : 0;
         }
-        if (4 * partial > playback.keys.size()) return clip + " eases its targets in and out, like blend shapes";
+        if (regular_for_each_exception * partial > playback.keys.size())
+            return clip + " eases its targets in and out, like blend shapes";
     }
-    if (count_jumps(book) > std::max<std::size_t>(1, book.shown.size() / 4))
+    if (count_jumps(book) > std::max<std::size_t>(1, book.shown.size() / regular_for_each_exception))
         return "its clips jump between its targets, like blend shapes";
     if (book.shown.size() >= fewest_frames && 2 * book.shown.size() > book.target_count) return "";
     return "its clips show only " + std::to_string(book.shown.size()) + " of its " + std::to_string(book.target_count) +
@@ -137,7 +146,7 @@ std::string gather_shown(const Scene& scene, Flipbook& book) {
 
 }  // namespace
 
-Flipbooks find_flipbooks(const Document& document, const Scene& scene) {
+Flipbooks find_flipbooks(const Scene& scene) {
     Flipbooks books;
     std::vector<double> scales;
     for (std::size_t mesh = 0; mesh < scene.meshes.size(); ++mesh) {
@@ -146,10 +155,10 @@ Flipbooks find_flipbooks(const Document& document, const Scene& scene) {
             book.target_count = std::max(book.target_count, primitive.target_positions.size());
         if (book.target_count == 0) continue;
         book.mesh = mesh;
-        book.shape = Shape(document, scene, mesh);
+        book.shape = Shape(scene, mesh);
         std::string reason = gather_playbacks(scene, book);
         if (reason.empty()) reason = gather_shown(scene, book);
-        if (reason.empty()) reason = gather_nodes(document, scene, book);
+        if (reason.empty()) reason = gather_nodes(scene, book);
         if (!reason.empty()) {
             books.passed.push_back({mesh, reason});
             continue;

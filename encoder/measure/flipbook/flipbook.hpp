@@ -28,11 +28,6 @@ struct Flipbook {
     double diagonal = 0;       // Of the first frame's box, in world space.
     double largest_scale = 1;  // No node ever makes a vector of the mesh longer by more than this.
     double largest_sum = 1;    // Of the weights' magnitudes, at any key or at rest. It is at least 1.
-
-    // `bytes` is all that the animation adds to the static mesh.
-    double bits_per_vertex_per_frame(std::size_t bytes) const {
-        return 8.0 * static_cast<double>(bytes) / static_cast<double>(shape.vertex_count() * target_count);
-    }
 };
 
 // A mesh with morph targets that is left as it is. The reason reads like "no clip animates its weights".
@@ -47,6 +42,6 @@ struct Flipbooks {
 };
 
 // Its accessor indices are those of `scene`.
-Flipbooks find_flipbooks(const Document& document, const Scene& scene);
+Flipbooks find_flipbooks(const Scene& scene);
 
 }  // namespace cubewarp::flipbook

@@ -6,23 +6,19 @@
 namespace cubewarp::flipbook {
 namespace {
 
-Morphed morphed_attribute(const Json& primitive, std::string_view name) {
-    Morphed morphed{uint_member(*member(primitive, "attributes"), name, none), {}};
-    for (const Json& target : array_member(primitive, "targets")) {
-        // Deltas for an attribute that the primitive lacks are ignored.
-        morphed.targets.push_back(morphed.base == none ? none : uint_member(target, name, none));
-    }
-    return morphed;
+// Deltas for an attribute that the primitive lacks are ignored.
+Morphed morphed_attribute(std::size_t base, const std::vector<std::size_t>& targets) {
+    return {base, base == none ? std::vector(targets.size(), none) : targets};
 }
 
-std::vector<Point> read_blended(const Scene& scene, std::span<const Morphed> primitives,
-                                std::span<const std::size_t> first_vertex, const Blend& blend) {
-    std::vector<Point> points(first_vertex.back());
+std::vector<Float3> read_blended(const Scene& scene, std::span<const Morphed> primitives,
+                                 std::span<const std::size_t> first_vertex, const Blend& blend) {
+    std::vector<Float3> points(first_vertex.back());
     for (std::size_t i = 0; i < primitives.size(); ++i) {
         const auto add = [&](std::size_t accessor, float weight) {
             if (accessor == none) return;
-            Point* sum = points.data() + first_vertex[i];
-            for (const Point& term : scene.accessors[accessor].read<Point>()) {
+            Float3* sum = points.data() + first_vertex[i];
+            for (const Float3& term : scene.accessors[accessor].read<Float3>()) {
                 for (std::size_t k = 0; k < 3; ++k) (*sum)[k] += weight * term[k];
                 if (!std::isfinite((*sum)[0] + (*sum)[1] + (*sum)[2]))
                     throw Error(pointer_to("accessors", accessor), "holds a value that is not finite");
@@ -48,10 +44,10 @@ Blend blend_of(std::span<const double> weights) {
     return blend;
 }
 
-Shape::Shape(const Document& document, const Scene& scene, std::size_t mesh) : first_vertex{0} {
-    for (const Json& primitive : array_member(array_member(document.json, "meshes")[mesh], "primitives")) {
-        positions.push_back(morphed_attribute(primitive, "POSITION"));
-        normals.push_back(morphed_attribute(primitive, "NORMAL"));
+Shape::Shape(const Scene& scene, std::size_t mesh) : first_vertex{0} {
+    for (const Primitive& primitive : scene.meshes[mesh].primitives) {
+        positions.push_back(morphed_attribute(primitive.position, primitive.target_positions));
+        normals.push_back(morphed_attribute(primitive.normal, primitive.target_normals));
         const std::size_t base = positions.back().base;
         first_vertex.push_back(vertex_count() + (base == none ? 0 : scene.accessors[base].count));
     }
@@ -76,11 +72,11 @@ bool Shape::readable(const Scene& scene) const {
     return vertex_count() > 0;
 }
 
-std::vector<Point> Shape::read_positions(const Scene& scene, const Blend& blend) const {
+std::vector<Float3> Shape::read_positions(const Scene& scene, const Blend& blend) const {
     return read_blended(scene, positions, first_vertex, blend);
 }
 
-std::vector<Point> Shape::read_normals(const Scene& scene, const Blend& blend) const {
+std::vector<Float3> Shape::read_normals(const Scene& scene, const Blend& blend) const {
     return read_blended(scene, normals, first_vertex, blend);
 }
 

@@ -10,8 +10,6 @@
 
 namespace cubewarp::flipbook {
 
-using Point = std::array<float, 3>;
-
 struct Share {
     std::size_t target;
     double weight;
@@ -33,7 +31,7 @@ struct Morphed {
 // A mesh's primitives, with their vertices numbered end to end.
 struct Shape {
     Shape() = default;
-    Shape(const Document& document, const Scene& scene, std::size_t mesh);
+    Shape(const Scene& scene, std::size_t mesh);
 
     std::vector<Morphed> positions, normals;  // By primitive.
     std::vector<std::size_t> first_vertex;    // By primitive, and then the number of vertices.
@@ -45,8 +43,8 @@ struct Shape {
     bool readable(const Scene& scene) const;
 
     // In the mesh's own space. They throw for a value that is not finite. Absent normals are zero.
-    std::vector<Point> read_positions(const Scene& scene, const Blend& blend) const;
-    std::vector<Point> read_normals(const Scene& scene, const Blend& blend) const;
+    std::vector<Float3> read_positions(const Scene& scene, const Blend& blend) const;
+    std::vector<Float3> read_normals(const Scene& scene, const Blend& blend) const;
 };
 
 }  // namespace cubewarp::flipbook

@@ -99,7 +99,7 @@ TEST_CASE("vertices of any shape decode within their limits, with twins alike an
 
 TEST_CASE("a block of vertices decodes with the header alone, and the parts make the payload again") {
     const std::vector<std::uint8_t> payload = payload_of_motion(ripples(50, 70, 0.01F));
-    std::vector<Float3> uint_member(std::size_t{50} * 70);
+    std::vector<Float3> whole(std::size_t{50} * 70);
     REQUIRE(decode_payload(payload, bytes_to_fill(whole)) == Status::ok);
 
     vertices::Header sent;
@@ -156,7 +156,7 @@ TEST_CASE("a flipbook holds its bounds between frames and through its node's sca
 
     const RoundTrip again(trip.coded, vertices_within(0.5));
     CHECK(again.keeps(target_pointer(5)));
-    CHECK(again.report.flipbooks.empty());
+    CHECK_FALSE(again.report.to_json().contains("flipbooks"));
 }
 
 TEST_CASE("compare holds a flipbook to limits, and fails one that it cannot match") {
@@ -165,8 +165,7 @@ TEST_CASE("compare holds a flipbook to limits, and fails one that it cannot matc
     const fs::path source = scratch.write("source.glb", builder.glb());
     const fs::path coded = scratch.write("coded.glb", RoundTrip(builder, vertices_within(0.01)).file);
     const auto failures = [&](const fs::path& result, double distance, double degrees) {
-        return compare_files({source, result}, {}, {.vertex_distance = distance, .normal_degrees = degrees}, Workers(1))
-            .failures;
+        return compare_files({source, result}, {}, {.normal = {degrees}, .vertex = {distance}}, Workers(1)).failures;
     };
     CHECK(failures(coded, 0.01, 5).empty());
     CHECK(any_contains(failures(coded, 0.002, 5), "vertices stray"));
@@ -207,7 +206,7 @@ TEST_CASE("the tracks that carry a flipbook count against its bound") {
     const std::size_t times = builder.add_times({0, 0.2F});
     builder.add_channel(0, 0, "rotation", times, builder.add_accessor(turns, "VEC4"));
     EncodeOptions options = vertices_within(0.005);
-    CHECK(RoundTrip(builder, options).report.flipbooks.at(0).largest <= 0.005);
+    CHECK(RoundTrip(builder, options).report.error(Topic::flipbook_positions, 0).largest <= 0.005);
     options.rotation_error_degrees = 5;
     CHECK(contains(refusal_of([&] { return RoundTrip(builder, options); }), "leaves too little of --vertex-error"));
 }
@@ -238,8 +237,8 @@ TEST_CASE("a face that is keyed one shape at a time is no flipbook, but frames p
         return RoundTrip(builder, vertices_within(0.01));
     };
     CHECK(played({0, 3, 1, 6, 0, 5, 3, 7, 1, 2, 6, 4, 0, 7, 5, 1}).left_alone("jump between its targets"));
-    CHECK(played({3, 0, 6, 1, 7, 2, 5, 4, 3, 0, 6}).report.flipbooks.size() == 1);
-    CHECK(played({0, 1, 2, 3, 4, 5, 6, 7, 6, 5, 4, 3, 2, 1, 0}).report.flipbooks.size() == 1);
+    CHECK(played({3, 0, 6, 1, 7, 2, 5, 4, 3, 0, 6}).report.to_json()["flipbooks"].size() == 1);
+    CHECK(played({0, 1, 2, 3, 4, 5, 6, 7, 6, 5, 4, 3, 2, 1, 0}).report.to_json()["flipbooks"].size() == 1);
 }
 
 TEST_CASE("sparse targets that are smaller than their wavelets stay") {
@@ -262,10 +261,11 @@ TEST_CASE("a flipbook that grows from nothing takes its diagonal from the first 
     Builder builder = samples::waving_cloth(5, 4, 8, false);
     EncodeOptions options;
     options.vertex_error_percent = 1;
-    const double usual = RoundTrip(builder, options).report.flipbooks.at(0).largest;
+    const double usual = RoundTrip(builder, options).report.error(Topic::flipbook_positions, 0).largest;
     const std::size_t times = builder.add_times({0, 0.01F});
     builder.add_channel(0, 0, "scale", times, builder.add_accessor(std::vector<Float3>{{}, {1, 1, 1}}, "VEC3"));
-    CHECK(RoundTrip(builder, options).report.flipbooks.at(0).largest == doctest::Approx(usual).epsilon(0.2).scale(0));
+    CHECK(RoundTrip(builder, options).report.error(Topic::flipbook_positions, 0).largest ==
+          doctest::Approx(usual).epsilon(0.2).scale(0));
 }
 
 }  // namespace cubewarp::test

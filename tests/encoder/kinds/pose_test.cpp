@@ -100,18 +100,18 @@ TEST_CASE("the reported pose error is that of posing every vertex") {
     Random random(50);
     for (const Builder& builder : {samples::skinned_walk(), awkward_arm(random), awkward_arm(random)}) {
         const RoundTrip trip(builder);
-        CHECK(trip.report.pose->largest / furthest_point(trip) == doctest::Approx(1).epsilon(1e-6));
-        CHECK(contains(trip.report.pose->where, "clip "));
+        CHECK(trip.report.error(Topic::pose).largest / furthest_point(trip) == doctest::Approx(1).epsilon(1e-6));
+        CHECK(contains(trip.report.error(Topic::pose).where, "clip "));
     }
 }
 
 TEST_CASE("--pose-error holds between keys, and takes fewer bytes than an angle with the same pose error") {
     const RoundTrip by_angle(samples::skinned_walk());
-    const double distance = by_angle.report.pose->largest;
+    const double distance = by_angle.report.error(Topic::pose).largest;
     const RoundTrip by_pose(samples::skinned_walk(), pose_options(distance));
     CHECK(furthest_point(by_pose, 3) <= distance);
-    CHECK(by_pose.report.pose->largest > 0.8 * distance);
-    CHECK(by_pose.report.tallies[Kind::tracks].bytes_after < by_angle.report.tallies[Kind::tracks].bytes_after);
+    CHECK(by_pose.report.error(Topic::pose).largest > 0.8 * distance);
+    CHECK(by_pose.report.tally(Topic::tracks).bytes_after < by_angle.report.tally(Topic::tracks).bytes_after);
 }
 
 TEST_CASE("--pose-error holds through uneven and animated scale, mirrors, morphs and wide segments") {
@@ -134,7 +134,7 @@ TEST_CASE("--pose-error holds where a cubic curve passes near zero") {
         builder.add_node({{"translation", {1, 0, 0}}}, 0);
         const RoundTrip trip(builder, pose_options(0.005));
         CHECK(furthest_point(trip, 5000) <= 0.005);
-        CHECK(trip.report.pose->largest >= 0.99 * furthest_point(trip, 5000));
+        CHECK(trip.report.error(Topic::pose).largest >= 0.99 * furthest_point(trip, 5000));
     }
 }
 
@@ -148,17 +148,13 @@ TEST_CASE("every key is posed where channels have times of their own, or else a 
             for (float& time : times) time += static_cast<float>(i) / 1024;
             builder.add_channel(0, builder.add_node(Json::object()), "rotation", builder.add_times(times), keys);
         }
-        const Scene scene(open(builder));
-        return SampleTimes(scene, scene.clips[0]);
+        return Scene(open(builder));
     };
-    CHECK(staggered(200).key_count() == 8000);
-    CHECK(staggered(1000).thinned());
-
-    Errors errors;
-    errors.thinly_posed.push_back({.clip = 0});
-    Report report;
-    report.add_errors(Scene(open(one_track({{0, 0, 0, 1}}))), errors);
-    CHECK(any_contains(report.warnings, "clip \"Run\" has too many different key times"));
+    const Scene few = staggered(200);
+    CHECK(SampleTimes(few, few.clips[0]).key_count() == 8000);
+    const Scene many = staggered(1000);
+    CHECK(any_contains(measure(many, many, {Topic::pose}, Workers()).warnings,
+                       "clip 0 has too many different key times"));
 }
 
 TEST_CASE("--pose-error allows for the morph targets of an instanced mesh") {
@@ -185,8 +181,8 @@ TEST_CASE("--pose-error allows for the morph targets of an instanced mesh") {
                 std::max(furthest, length(minus(tip(keys.first[key], rotations[i]), tip(keys.second[key], coded[i]))));
     }
     CHECK(furthest > 0);
-    CHECK(furthest <= trip.report.pose->largest);
-    CHECK(trip.report.pose->largest <= 0.05);
+    CHECK(furthest <= trip.report.error(Topic::pose).largest);
+    CHECK(trip.report.error(Topic::pose).largest <= 0.05);
 }
 
 TEST_CASE("a pose error that cannot be met names one that can") {
@@ -194,21 +190,21 @@ TEST_CASE("a pose error that cannot be met names one that can") {
     CHECK(contains(message, "--pose-error 1e-08 cannot be met (clip "));
     const double best = number_after(message, "best reachable value is ");
     const RoundTrip trip(samples::skinned_walk(), pose_options(best));
-    CHECK(trip.report.pose->largest <= best);
+    CHECK(trip.report.error(Topic::pose).largest <= best);
     CHECK(trip.report.left_alone.empty());
 }
 
 TEST_CASE("a pose budget keeps a camera steady, and instances in place") {
     Builder builder = one_track(Random(52).motion(100, 2));
-    CHECK(RoundTrip(builder, pose_options(0.01)).report.degrees[Kind::tracks]->largest > 0.5);
+    CHECK(RoundTrip(builder, pose_options(0.01)).report.error(Topic::tracks).largest > 0.5);
     builder.add_node({{"camera", builder.add("cameras", {{"type", "perspective"}})}}, 0);
-    CHECK(RoundTrip(builder, pose_options(0.01)).report.degrees[Kind::tracks]->largest <= 0.05);
+    CHECK(RoundTrip(builder, pose_options(0.01)).report.error(Topic::tracks).largest <= 0.05);
 
     const Json instancing{{"attributes", {{"ROTATION", builder.add_accessor(Random(53).rotations(50), "VEC4")}}}};
     builder.add_node({{"mesh", add_mesh(builder, builder.make_primitive(ball()))},
                       {"scale", {40, 40, 40}},
                       {"extensions", {{"EXT_mesh_gpu_instancing", instancing}}}});
-    CHECK(RoundTrip(builder, pose_options(0.1)).report.degrees[Kind::instances]->largest / degrees_per_radian * 40 <=
+    CHECK(RoundTrip(builder, pose_options(0.1)).report.error(Topic::instances).largest / degrees_per_radian * 40 <=
           0.01);
 }
 

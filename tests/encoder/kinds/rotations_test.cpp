@@ -29,7 +29,7 @@ TEST_CASE("random tracks stay within the bound at keys, and 1.5 times it between
         if (trial % 3 == 2) continue;
         const double largest = largest_between(keys, values_at(trip.plain, first_track));
         CHECK(largest <= options.rotation_error_degrees);
-        CHECK(trip.report.degrees[Kind::tracks]->largest == doctest::Approx(largest));
+        CHECK(trip.report.error(Topic::tracks).largest == doctest::Approx(largest));
     }
 }
 
@@ -77,7 +77,7 @@ TEST_CASE("a bound that cannot be met names one that can") {
         options.frame_error_degrees = 0.0005;
         options.frame_error_degrees =
             number_after(refusal_of([&] { return RoundTrip(builder, options); }), "best reachable value is ");
-        CHECK(RoundTrip(builder, options).report.degrees[Kind::frames]->largest <= *options.frame_error_degrees);
+        CHECK(RoundTrip(builder, options).report.error(Topic::frames).largest <= *options.frame_error_degrees);
     }
 }
 
@@ -88,8 +88,8 @@ TEST_CASE("frames meet each width's error, and a frame bound takes fewer bytes a
     for (const auto& [bits, degrees] : {std::pair(16U, 7.5), std::pair(24U, 1.08), std::pair(32U, 0.17)}) {
         options.frame_bits = bits;
         const Report report = RoundTrip(builder, options).report;
-        CHECK(report.degrees[Kind::frames]->largest <= degrees);
-        CHECK(report.tallies[Kind::frames].bytes_after <= 65 * 33 * bits / 8 + 24);
+        CHECK(report.error(Topic::frames).largest <= degrees);
+        CHECK(report.tally(Topic::frames).bytes_after <= 65 * 33 * bits / 8 + 24);
         CHECK(any_contains(report.notes, "--frame-bits 24") == (bits == 16));
     }
     options.layout = Layout::stream;
@@ -97,9 +97,8 @@ TEST_CASE("frames meet each width's error, and a frame bound takes fewer bytes a
     for (const double degrees : {0.1, 1.0, 5.0}) {
         options.frame_error_degrees = degrees;
         const Report report = RoundTrip(builder, options).report;
-        CHECK(report.degrees[Kind::frames]->largest <= degrees);
-        CHECK(report.tallies[Kind::frames].bytes_after <
-              std::exchange(bytes, report.tallies[Kind::frames].bytes_after));
+        CHECK(report.error(Topic::frames).largest <= degrees);
+        CHECK(report.tally(Topic::frames).bytes_after < std::exchange(bytes, report.tally(Topic::frames).bytes_after));
     }
 }
 
@@ -185,7 +184,7 @@ TEST_CASE("each clip has a view, and equal or constant tracks are stored once in
     const View& shared =
         trip.coded.views[Accessor(trip.coded, index_at(trip.coded, "/animations/3/samplers/2/output")).dense.view];
     CHECK(shared.data.size() == (200 + 160) * sizeof(Quat));
-    CHECK(shared.payload.size() <= RoundTrip(one_track(common)).report.tallies[Kind::tracks].bytes_after + 12);
+    CHECK(shared.payload.size() <= RoundTrip(one_track(common)).report.tally(Topic::tracks).bytes_after + 12);
 }
 
 TEST_CASE("encoding an encoded file changes nothing, and says so") {

@@ -88,12 +88,12 @@ TEST_CASE("translations stay exact without a bound, and with one it is in scene 
     CHECK(is_coded(trip.coded, first_track));
     CHECK((error > 0.001 && error <= 0.002));
     CHECK(trip.report.to_json()["vectors"]["largest_distance"] == doctest::Approx(error).scale(0));
-    CHECK(trip.report.vectors.bytes_after < 60);
+    CHECK(trip.report.tally(Topic::vectors).bytes_after < 60);
     CHECK(trip.plain.json["accessors"][index_at(trip.plain, first_track)]["max"][1] == keys.back()[1]);
 
     const RoundTrip again(trip.coded, translations_within(0.5));
     CHECK(again.keeps(first_track));
-    CHECK(again.report.vectors.items == 0);
+    CHECK(again.report.tally(Topic::vectors).items == 0);
 }
 
 TEST_CASE("a cubic translation keeps its tangents") {
@@ -110,7 +110,7 @@ TEST_CASE("a pose bound covers translations too") {
     CHECK(RoundTrip(sliding_chain(6), options).report.to_json()["pose"]["largest_distance"] > 0.01);
     options.pose_error_distance = 0.005;
     const RoundTrip trip(sliding_chain(6), options);
-    CHECK(trip.report.vectors.items == 6 * 60);
+    CHECK(trip.report.tally(Topic::vectors).items == 6 * 60);
     CHECK(trip.report.to_json()["pose"]["largest_distance"] <= 0.005);
 }
 

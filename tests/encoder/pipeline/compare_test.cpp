@@ -75,13 +75,13 @@ TEST_CASE("compare finds an added key, an added channel and another interpolatio
     const Builder spiked = lever({unturned, unturned, turned, unturned, unturned}, {0, 0.1F, 0.2F, 0.3F, 1}, "LINEAR");
     Builder added = still;
     added.add_channel(0, 1, "rotation", 0, added.add_accessor(std::vector{unturned, turned}, "VEC4"));
-    CHECK(compared(still, added).degrees_anywhere->largest == doctest::Approx(60).epsilon(1e-4));
+    CHECK(compared(still, added).error(Topic::between_keys).largest == doctest::Approx(60).epsilon(1e-4));
 
     const Builder stepped = lever({unturned, turned}, {0, 1}, "STEP");
     const Builder sliding = lever({unturned, turned}, {0, 1}, "LINEAR");
     for (const Report& report : {compared(still, spiked), compared(stepped, sliding), compared(sliding, stepped)}) {
-        CHECK(report.degrees_anywhere->largest == doctest::Approx(60).epsilon(1e-4));
-        CHECK(report.pose->largest == doctest::Approx(1).epsilon(1e-4));
+        CHECK(report.error(Topic::between_keys).largest == doctest::Approx(60).epsilon(1e-4));
+        CHECK(report.error(Topic::pose).largest == doctest::Approx(1).epsilon(1e-4));
     }
 }
 
@@ -93,8 +93,8 @@ TEST_CASE("the pose error includes morph weights") {
     const std::size_t face = source.add_node({{"mesh", add_mesh(source, primitive)}, {"scale", {2, 2, 2}}});
     const Builder dropped = source;
     source.add_channel(0, face, "weights", 0, source.add_accessor(std::vector<float>{0, 0.5}, "SCALAR"));
-    CHECK(compared(source, source).pose->largest == 0);
-    CHECK(compared(source, dropped).pose->largest == doctest::Approx(3));
+    CHECK(compared(source, source).error(Topic::pose).largest == 0);
+    CHECK(compared(source, dropped).error(Topic::pose).largest == doctest::Approx(3));
 }
 
 TEST_CASE("the pose error includes instances, with no clip too") {
@@ -109,8 +109,8 @@ TEST_CASE("the pose error includes instances, with no clip too") {
         return builder;
     };
     const Report report = compared(instanced(turned), instanced(unturned));
-    CHECK(report.pose->largest == doctest::Approx(5));
-    CHECK(report.pose->where == "node 0, instance 1");
+    CHECK(report.error(Topic::pose).largest == doctest::Approx(5));
+    CHECK(report.error(Topic::pose).where == "node 0, instance 1");
 }
 
 }  // namespace cubewarp::test

@@ -126,7 +126,7 @@ TEST_CASE("emptied views are dropped") {
     // Positions, joints, weights, indices, bind matrices, times, a translation; frames, and a view for each clip.
     CHECK(trip.coded.views.size() == 7 + 3);
     const std::size_t coded =
-        trip.report.tallies[Kind::tracks].bytes_before + trip.report.tallies[Kind::frames].bytes_before;
+        trip.report.tally(Topic::tracks).bytes_before + trip.report.tally(Topic::frames).bytes_before;
     CHECK(uncoded_bytes(trip.coded) == trip.source.stored_bytes() - coded);
 }
 

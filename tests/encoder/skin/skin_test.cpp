@@ -13,7 +13,7 @@ using skin::SkinOptions;
 struct Fitted {
     Document source, plain;
     std::vector<std::uint8_t> file;
-    skin::SkinReport report;
+    Report report;
 
     Fitted(const Builder& builder, const SkinOptions& options) : source(open(builder)) {
         Document coded = source;
@@ -21,10 +21,12 @@ struct Fitted {
         file = make_glb(coded, assemble(coded).binary).flatten();
         plain = read_document(Bytes(decode_to_glb(file)));
     }
+
+    double figure(const char* key) const { return report.to_json().at("flipbooks").at(0).at(key); }
 };
 
 SkinOptions within(std::string_view tolerance, std::size_t max_joints = 256) {
-    return {flipbook::parse_tolerance(tolerance), max_joints};
+    return {parse_tolerance(tolerance), max_joints};
 }
 
 // Straight from glTF's formulas, and apart from the encoder's own measuring.
@@ -115,24 +117,26 @@ TEST_CASE("fit-skin replaces a cloth's targets by a skin, and nothing else") {
     SkinOptions options = within("1%");
     options.threads = 1;
     const Fitted fitted(builder, options);
-    const skin::Skinned& skin = fitted.report.skinned.at(0);
+
     const double largest = furthest(fitted);
-    CHECK(skin.diagonal == doctest::Approx(1.85).epsilon(0.03));
-    CHECK(largest <= 0.01 * skin.diagonal);
-    CHECK(largest == doctest::Approx(skin.strays.largest()).scale(0).epsilon(0.1));
-    CHECK((skin.strays.kg_percent > 0 && skin.strays.mean_normal_degrees > 0 && skin.strays.mean_normal_degrees < 10));
-    CHECK(skin.joints < skin.vertices / 3);
+    CHECK(fitted.figure("diagonal") == doctest::Approx(1.85).epsilon(0.03));
+    CHECK(largest <= 0.01 * fitted.figure("diagonal"));
+    CHECK(largest == doctest::Approx(fitted.figure("largest_distance")).scale(0).epsilon(0.1));
+    CHECK((fitted.figure("kg_percent") > 0 && fitted.figure("mean_normal_degrees") > 0 &&
+           fitted.figure("mean_normal_degrees") < 10));
+    CHECK(fitted.figure("joints") < fitted.figure("vertices") / 3);
 
     const Json& json = fitted.plain.json;
     CHECK_FALSE(json["meshes"][0]["primitives"][0].contains("targets"));
     CHECK_FALSE(json.contains("extensionsUsed"));
-    CHECK(json["nodes"].size() == 1 + skin.joints);
+    CHECK(json["nodes"].size() == 1 + fitted.figure("joints"));
     CHECK(json["materials"] == fitted.source.json["materials"]);
     // The first four are the positions, normals, UVs and indices.
     for (const std::size_t index : std::vector<std::size_t>{0, 1, 2, 3, last})
         CHECK(elements_of(fitted.source, index) == elements_of(fitted.plain, index));
-    CHECK(read_document(Bytes(fitted.file)).stored_bytes() ==
-          fitted.source.stored_bytes() - skin.bytes_before + skin.bytes_after - 12 * sizeof(float));
+    CHECK(read_document(Bytes(fitted.file)).stored_bytes() == fitted.source.stored_bytes() -
+                                                                  fitted.figure("bytes_before") +
+                                                                  fitted.figure("bytes_after") - 12 * sizeof(float));
 
     options.threads = 3;
     CHECK(Fitted(builder, options).file == fitted.file);
@@ -140,9 +144,9 @@ TEST_CASE("fit-skin replaces a cloth's targets by a skin, and nothing else") {
 
 TEST_CASE("fit-skin scales a joint only where rigid is not enough") {
     const Fitted rigid(baked({ball(8)}, [](const Vec3& p, int frame) { return spun(p, 5 * frame); }), within("0.01"));
-    CHECK(rigid.report.skinned.at(0).joints == 1);
-    CHECK(rigid.report.skinned.at(0).scaling_joints == 0);
-    CHECK(rigid.report.skinned.at(0).weights_per_vertex == 1);
+    CHECK(rigid.figure("joints") == 1);
+    CHECK(rigid.figure("scaling_joints") == 0);
+    CHECK(rigid.figure("weights_per_vertex") == 1);
     CHECK(furthest(rigid) <= 0.01);
 
     const auto stretch = [](const Vec3& p, int frame) {
@@ -150,8 +154,8 @@ TEST_CASE("fit-skin scales a joint only where rigid is not enough") {
         return spun({v[0] * (1 + 0.007 * frame), v[1], v[2]}, -40);
     };
     const Fitted stretched(baked({ball(8)}, stretch), within("0.01"));
-    CHECK(stretched.report.skinned.at(0).joints == 1);
-    CHECK(stretched.report.skinned.at(0).scaling_joints == 1);
+    CHECK(stretched.figure("joints") == 1);
+    CHECK(stretched.figure("scaling_joints") == 1);
     CHECK(furthest(stretched) <= 0.01);
 }
 
@@ -169,7 +173,7 @@ TEST_CASE("fit-skin gives each point a joint if they share no motion") {
     samples::add_box(box, {0, 0, 0}, {1, 1, 1});
     const auto scatter = [](const Vec3& p, int frame) { return spun(p, frame * (100 * p[0] + 37 * p[1] + 11 * p[2])); };
     const Fitted fitted(baked({box}, scatter), within("0.001", 8));
-    CHECK(fitted.report.skinned.at(0).joints == 8);
+    CHECK(fitted.figure("joints") == 8);
     CHECK(furthest(fitted) <= 0.001);
 }
 
@@ -214,7 +218,7 @@ TEST_CASE("fit-skin reads sparse weights") {
     builder.json()["accessors"].back().erase("bufferView");
     builder.json()["accessors"].back()["sparse"] = sparse;
     const Fitted fitted(builder, within("0.01"));
-    CHECK(fitted.report.skinned.size() == 1);
+    CHECK(fitted.report.to_json()["flipbooks"].size() == 1);
     CHECK(furthest(fitted) <= 0.01);
 }
 
@@ -250,8 +254,8 @@ TEST_CASE("fit-skin's refusal names a tolerance that it then meets") {
         REQUIRE(contains(refusal, words));
         const std::size_t start = refusal.find(words) + words.size();
         const Fitted fitted(builder, within(refusal.substr(start, refusal.find(". ", start) - start), 2));
-        CHECK(fitted.report.skinned.at(0).joints <= 2);
-        CHECK(furthest(fitted) <= fitted.report.skinned.at(0).tolerance);
+        CHECK(fitted.figure("joints") <= 2);
+        CHECK(furthest(fitted) <= fitted.figure("tolerance"));
     }
     CHECK(contains(refusal_of([] {
                        const auto broken = [](const Vec3& p, int) { return p[1] < -0.9 ? Vec3{NAN, 0, 0} : p; };

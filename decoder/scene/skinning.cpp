@@ -1,0 +1,37 @@
+#include "decoder/scene/skinning.hpp"
+
+namespace cubewarp {
+
+SkinWeights::SkinWeights(const Scene& scene, const Primitive& primitive, std::size_t joint_count,
+                         std::size_t vertex_count)
+    : joint_count_(joint_count) {
+    const auto usable = [&](std::size_t accessor) {
+        return scene.has(accessor, 4) && scene.accessors[accessor].count >= vertex_count;
+    };
+    for (std::size_t set = 0; set < primitive.joints.size(); ++set) {
+        if (!usable(primitive.joints[set]) || !usable(primitive.weights[set])) continue;
+        sets_.push_back({&scene.accessors[primitive.joints[set]], &scene.accessors[primitive.weights[set]]});
+    }
+}
+
+void SkinWeights::read(std::size_t vertex, std::vector<JointShare>& shares) const {
+    shares.clear();
+    for (const Set& set : sets_) {
+        const auto joints = set.joints->element<4>(vertex);
+        const auto weights = set.weights->element<4>(vertex);
+        for (std::size_t k = 0; k < 4; ++k) {
+            const bool exists = joints[k] >= 0 && joints[k] < static_cast<float>(joint_count_);
+            if (exists && weights[k] != 0) shares.push_back({static_cast<std::size_t>(joints[k]), weights[k]});
+        }
+    }
+}
+
+Affine blend_matrices(std::span<const Affine> matrices, std::span<const JointShare> shares) {
+    Affine sum{{}};
+    for (const auto& [joint, weight] : shares) {
+        for (std::size_t k = 0; k < 3; ++k) sum.rows[k] = mix(sum.rows[k], 1, matrices[joint].rows[k], weight);
+    }
+    return sum;
+}
+
+}  // namespace cubewarp

@@ -1,0 +1,31 @@
+#include "encoder/measure/measure.hpp"
+
+#include "encoder/measure/element_error.hpp"
+#include "encoder/measure/flipbook/flipbook_error.hpp"
+#include "encoder/measure/pose_error.hpp"
+#include "encoder/measure/track_error.hpp"
+#include "encoder/measure/vector_error.hpp"
+
+namespace cubewarp {
+
+Measurements measure(const Scene& source, const Scene& result, const Topics& topics, const Workers& workers) {
+    const Match match = match_scenes(source, result);
+    MeasuringPlan plan;
+    if (topics.contains(Topic::tracks)) plan_rotation_tracks(source, result, match, plan);
+    if (topics.contains(Topic::vectors)) plan_vector_tracks(source, result, match, plan);
+    if (topics.contains(Topic::frames)) plan_elements(source, result, match, plan);
+    Measurements measurements{plan.run(workers), {}};
+
+    // With no track to compare, a pose error of zero would mean nothing.
+    const Measurement& tracks = measurements.list[static_cast<std::size_t>(Topic::tracks)];
+    if (topics.contains(Topic::pose) && (tracks.error.count > 0 || tracks.unmatched.empty()))
+        measure_pose(source, result, match, workers, measurements);
+    if (topics.contains(Topic::flipbook_positions)) measure_flipbooks(source, result, workers, measurements);
+
+    std::erase_if(measurements.list, [&](const Measurement& item) {
+        return !topics.contains(item.topic) || (item.error.count == 0 && item.unmatched.empty());
+    });
+    return measurements;
+}
+
+}  // namespace cubewarp

@@ -1,0 +1,41 @@
+#include "encoder/measure/topics.hpp"
+
+namespace cubewarp {
+namespace {
+
+constexpr std::array<TopicInfo, topic_count> topic_table{{
+    {"tracks", "rotation tracks", "rotation tracks", Unit::degrees, &Limits::rotation, "largest_degrees",
+     "mean_degrees", 1, &Limits::pose},
+    {"between_keys", "  between keys", "rotations between keys", Unit::degrees, &Limits::rotation, "largest_degrees",
+     "", between_keys_factor},
+    {"frames", "tangent frames", "tangent frames", Unit::degrees, &Limits::frame, "largest_degrees", "mean_degrees"},
+    {"instances", "instance rotations", "instance rotations", Unit::degrees, &Limits::rotation, "largest_degrees",
+     "mean_degrees", 1, &Limits::pose},
+    {"splats", "splat rotations", "splat rotations", Unit::degrees, &Limits::rotation, "largest_degrees",
+     "mean_degrees"},
+    {"vectors", "translations, scales", "translations and scales", Unit::distance, &Limits::translation,
+     "largest_distance", "mean_distance", 1, nullptr, true},
+    {"pose", "pose error, scene units", "poses", Unit::distance, &Limits::pose, "largest_distance"},
+    {"added_sign_flips", "added sign flips", "sign flips were added between LINEAR keys", Unit::cases,
+     &Limits::rotation},
+    {"handedness_flips", "flipped handedness", "frames changed their handedness", Unit::cases, &Limits::frame},
+    {"morph_targets", "morph targets", "morph targets", Unit::distance, &Limits::vertex, "", "", 1, nullptr, true},
+    {"positions", "flipbook positions", "flipbook vertices", Unit::distance, &Limits::vertex, "largest_distance", "", 1,
+     &Limits::normal, true},
+    {"normals", "flipbook normals", "morphed normals", Unit::degrees, &Limits::normal, "largest_normal_degrees",
+     "mean_normal_degrees", 1, nullptr, true},
+}};
+
+}  // namespace
+
+const TopicInfo& info_of(Topic topic) {
+    return topic_table.at(static_cast<std::size_t>(topic));
+}
+
+Topics all_topics() {
+    Topics topics;
+    for (std::size_t i = 0; i < topic_count; ++i) topics.insert(static_cast<Topic>(i));
+    return topics;
+}
+
+}  // namespace cubewarp

@@ -1,0 +1,71 @@
+// Everything that is measured or reported, as one table: its names, its unit, and the limit that holds it.
+//
+// `encode`, `compare`, the final check and the report all walk this table, so a new row reaches each of them.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <limits>
+#include <set>
+#include <string_view>
+
+namespace cubewarp {
+
+constexpr double unlimited = std::numeric_limits<double>::infinity();
+
+// A value, a percentage of something's size, or the stricter of both.
+struct Limit {
+    double value = unlimited, percent = unlimited;
+
+    bool is_set() const { return value < unlimited || percent < unlimited; }
+    double for_size(double size) const { return percent < unlimited ? std::min(value, percent * size / 100) : value; }
+};
+
+struct Limits {
+    Limit rotation = {}, frame = {}, normal = {};    // In degrees. The last is for the normals of flipbooks.
+    Limit pose = {}, translation = {}, vertex = {};  // In scene units.
+};
+
+// Between keys a rotation's error may be this many times its bound. For LINEAR keys it never passes the square root
+// of 2, and a cubic curve is refined until it holds.
+constexpr double between_keys_factor = 1.5;
+
+// In the order of the report.
+enum class Topic : std::uint8_t {
+    tracks,  // Rotation tracks, at their keys.
+    between_keys,
+    frames,  // By the worse of normal and tangent.
+    instances,
+    splats,
+    vectors,  // Translation and scale tracks, by how far each one's error moves anything.
+    pose,
+    sign_flips,
+    handedness_flips,
+    morph_targets,  // Those that are not coded. The next two are for each flipbook.
+    flipbook_positions,
+    flipbook_normals,
+};
+constexpr std::size_t topic_count = static_cast<std::size_t>(Topic::flipbook_normals) + 1;
+
+using Topics = std::set<Topic>;
+
+// With `cases`, any case at all breaks the limit.
+enum class Unit : std::uint8_t { degrees, distance, cases };
+
+struct TopicInfo {
+    std::string_view key;      // In the JSON report.
+    std::string_view title;    // In its table.
+    std::string_view subject;  // In the sentence for a broken limit.
+    Unit unit;
+    Limit Limits::*limit;
+    std::string_view largest_key = {}, mean_key = {};  // Empty where the figure would mean nothing.
+    double limit_factor = 1;
+    Limit Limits::*also_needed_by = nullptr;  // A further limit that fails if this cannot be compared.
+    bool exact_by_default = false;            // Then `encode` measures it only when it may have changed it.
+};
+
+const TopicInfo& info_of(Topic topic);
+
+Topics all_topics();
+
+}  // namespace cubewarp
