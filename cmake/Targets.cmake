@@ -69,6 +69,17 @@ function(cubewarp_compile_by_folder target)
   endif()
 endfunction()
 
+# cubewarp_use_meshoptimizer(target source) shows the library's header to that source alone. So a build that changes
+# between meshoptimizer's versions compiles nothing else again.
+function(cubewarp_use_meshoptimizer target source)
+  target_link_libraries(${target} PRIVATE $<LINK_ONLY:meshoptimizer::meshoptimizer>)
+  get_property(folders TARGET meshoptimizer::meshoptimizer PROPERTY INTERFACE_INCLUDE_DIRECTORIES)
+  # Naming one of the compiler's own folders again would break #include_next in the standard headers.
+  list(REMOVE_ITEM folders ${CMAKE_CXX_IMPLICIT_INCLUDE_DIRECTORIES})
+  set_source_files_properties(${source} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON INCLUDE_DIRECTORIES "${folders}"
+    COMPILE_DEFINITIONS $<TARGET_PROPERTY:meshoptimizer::meshoptimizer,INTERFACE_COMPILE_DEFINITIONS>)
+endfunction()
+
 # For tests and generators. Never for a program whose speed matters: the linker keeps the first copy of each template,
 # so these unoptimised ones would replace those in the libraries.
 function(cubewarp_compile_quickly target)

@@ -8,8 +8,9 @@ cubewarp_sources_in(sources gltf math mirror runtime scene)
 cubewarp_library(decoder ${sources})
 target_link_libraries(cubewarp_decoder
   PUBLIC cubewarp::codec
-  PRIVATE hwy::hwy meshoptimizer::meshoptimizer nlohmann_json::nlohmann_json)
+  PRIVATE hwy::hwy nlohmann_json::nlohmann_json)
 cubewarp_compile_by_folder(cubewarp_decoder)
+cubewarp_use_meshoptimizer(cubewarp_decoder gltf/meshopt.cpp)
 
 # Highway includes a kernel's file again for each instruction set.
 set_source_files_properties(runtime/sampler.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)

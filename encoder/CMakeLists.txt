@@ -8,10 +8,11 @@ cubewarp_library(encoder ${sources})
 target_include_directories(cubewarp_encoder PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
 target_link_libraries(cubewarp_encoder
   PUBLIC cubewarp::decoder
-  PRIVATE cubewarp::encoder_codec hwy::hwy meshoptimizer::meshoptimizer nlohmann_json::nlohmann_json Threads::Threads)
+  PRIVATE cubewarp::encoder_codec hwy::hwy nlohmann_json::nlohmann_json Threads::Threads)
 # Eigen is only headers, so the installed package does not need it.
 target_link_libraries(cubewarp_encoder PRIVATE $<BUILD_INTERFACE:Eigen3::Eigen>)
 cubewarp_compile_by_folder(cubewarp_encoder)
+cubewarp_use_meshoptimizer(cubewarp_encoder rewrite/meshopt_view.cpp)
 
 # Highway includes a kernel's file again for each instruction set, and solve.cpp turns Eigen's SIMD off.
 set_source_files_properties(budget/probes.cpp skin/solve.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
