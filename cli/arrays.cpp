@@ -69,7 +69,7 @@ void add_array_options(CLI::App& command, ArrayArguments& arguments, const char*
 void add_export(CLI::App& app) {
     const auto arguments = std::make_shared<ArrayArguments>();
     CLI::App& command = *app.add_subcommand("export", "Write a clip's local rotations as a NumPy array");
-    command.add_option("in", arguments->input, "A .glb, .gltf or .vrm file")->type_name("")->required();
+    command.add_option("in", arguments->input, "A .glb, .gltf, .vrm or .vrma file")->type_name("")->required();
     command.add_option("out", arguments->array, "The .npy to write. Names, parents and times go in a .json beside it")
         ->type_name("")
         ->required();
@@ -84,7 +84,7 @@ void add_export(CLI::App& app) {
 void add_import(CLI::App& app) {
     const auto arguments = std::make_shared<ArrayArguments>();
     CLI::App& command = *app.add_subcommand("import", "Add a NumPy array of local rotations as a coded clip");
-    command.add_option("in", arguments->input, "A .glb, .gltf or .vrm file")->type_name("")->required();
+    command.add_option("in", arguments->input, "A .glb, .gltf, .vrm or .vrma file")->type_name("")->required();
     command.add_option("motion", arguments->array, "A .npy of shape (frames, joints) and then 6, 4 or (3, 3)")
         ->type_name("")
         ->required();

@@ -5,7 +5,9 @@
 
 #include "cli/commands.hpp"
 #include "cli/progress_bar.hpp"
+#include "encoder/files/folders.hpp"
 #include "encoder/pipeline/compare.hpp"
+#include "encoder/pipeline/compare_folders.hpp"
 #include "encoder/report/report_text.hpp"
 #include "encoder/support/tolerance.hpp"
 
@@ -18,14 +20,39 @@ struct CompareArguments {
     Limits limits;
 };
 
-void compare(const CompareArguments& arguments) {
-    const Comparison comparison = [&] {
-        ProgressBar bar;
-        return compare_files(arguments.paths, arguments.options, arguments.limits, Workers(0, bar.progress()));
-    }();
-    print(report_text(comparison.report));
+void print_findings(const Comparison& comparison) {
     print_warnings(comparison.report.output, comparison.report.warnings);
     for (const std::string& failure : comparison.failures) print_error(comparison.report.output + ": " + failure);
+}
+
+void compare_many(const ComparePaths& folders, const CompareOne& compare_one) {
+    const std::vector<ComparedPair> pairs = [&] {
+        ProgressBar bar;
+        return compare_folders(folders, compare_one, Workers(0, bar.progress()));
+    }();
+    print(comparisons_text(pairs));
+    for (const ComparedPair& pair : pairs) {
+        if (pair.comparison) {
+            print_findings(*pair.comparison);
+        } else {
+            print_error(pair.refusal);
+        }
+    }
+    if (!std::ranges::all_of(pairs, &ComparedPair::passed)) throw Failed();
+}
+
+void compare(const CompareArguments& arguments) {
+    const CompareOne compare_one = [&](const ComparePaths& paths, const Workers& workers) {
+        return compare_files(paths, arguments.options, arguments.limits, workers);
+    };
+    if (is_folder(arguments.paths.source) || is_folder(arguments.paths.result))
+        return compare_many(arguments.paths, compare_one);
+    const Comparison comparison = [&] {
+        ProgressBar bar;
+        return compare_one(arguments.paths, Workers(0, bar.progress()));
+    }();
+    print(report_text(comparison.report));
+    print_findings(comparison);
     if (!comparison.failures.empty()) throw Failed();
 }
 
@@ -36,8 +63,10 @@ void add_compare(CLI::App& app) {
     Limits& limits = arguments->limits;
     CLI::App& command =
         *app.add_subcommand("compare", "Measure a result against its source, and fail beyond given limits");
-    command.add_option("source", arguments->paths.source, "The original model")->type_name("")->required();
-    command.add_option("result", arguments->paths.result, "An encoded or plain version of it")
+    command.add_option("source", arguments->paths.source, "The original model, or a folder of them")
+        ->type_name("")
+        ->required();
+    command.add_option("result", arguments->paths.result, "An encoded or plain version of it, or a folder of them")
         ->type_name("")
         ->required();
     command.add_option("--rotation-error", limits.rotation.value, "Limit at keys; 1.5 times this between them")

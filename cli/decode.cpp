@@ -4,6 +4,7 @@
 #include <CLI/CLI.hpp>
 
 #include "cli/commands.hpp"
+#include "decoder/gltf/readable.hpp"
 #include "encoder/files/edit.hpp"
 
 namespace cubewarp::cli {
@@ -14,9 +15,16 @@ struct DecodeArguments {
     ReadOptions options;
 };
 
+void make_plain(Document& document) {
+    for (std::size_t i = 0; i < document.views.size(); ++i) {
+        if (!document.views[i].compression.empty() && !document.views[i].readable()) throw unreadable_view(document, i);
+    }
+    expand_views(document);
+}
+
 void decode(const DecodeArguments& arguments) {
     print_warnings(arguments.input.string(),
-                   edit_file(arguments.input, arguments.output, arguments.options, expand_views));
+                   edit_file(arguments.input, arguments.output, arguments.options, make_plain));
 }
 
 }  // namespace
@@ -24,8 +32,10 @@ void decode(const DecodeArguments& arguments) {
 void add_decode(CLI::App& app) {
     const auto arguments = std::make_shared<DecodeArguments>();
     CLI::App& command = *app.add_subcommand("decode", "Expand a model to plain glTF, meshopt views included");
-    command.add_option("in", arguments->input, "A .glb, .gltf or .vrm file")->type_name("")->required();
-    command.add_option("out", arguments->output, "The plain .glb, .gltf or .vrm to write")->type_name("")->required();
+    command.add_option("in", arguments->input, "A .glb, .gltf, .vrm or .vrma file")->type_name("")->required();
+    command.add_option("out", arguments->output, "The plain .glb, .gltf, .vrm or .vrma to write")
+        ->type_name("")
+        ->required();
     add_read_options(command, arguments->options);
     command.footer("Example:\n  cubewarp decode small.glb plain.glb");
     command.callback([arguments] { decode(*arguments); });

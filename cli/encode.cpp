@@ -99,7 +99,7 @@ void add_encode(CLI::App& app) {
     CLI::App& command = *app.add_subcommand("encode", "Compress a model, or many into a folder");
     command
         .add_option("paths", arguments->paths,
-                    "IN OUT (.glb, .gltf or .vrm), or files and folders and then an output folder")
+                    "IN OUT (.glb, .gltf, .vrm or .vrma), or files and folders and then an output folder")
         ->type_name("")
         ->required()
         ->expected(2, -1);

@@ -35,8 +35,8 @@ void add_fit_skin(CLI::App& app) {
     const auto arguments = std::make_shared<FitSkinArguments>();
     skin::SkinOptions& options = arguments->options;
     CLI::App& command = *app.add_subcommand("fit-skin", "Turn a flipbook of morph targets into a small, ordinary skin");
-    command.add_option("in", arguments->input, "A .glb, .gltf or .vrm file")->type_name("")->required();
-    command.add_option("out", arguments->output, "The .glb, .gltf or .vrm to write")->type_name("")->required();
+    command.add_option("in", arguments->input, "A .glb, .gltf, .vrm or .vrma file")->type_name("")->required();
+    command.add_option("out", arguments->output, "The .glb, .gltf, .vrm or .vrma to write")->type_name("")->required();
     command
         .add_option("--vertex-error", arguments->tolerance,
                     "How far a vertex may stray, such as 0.002, 2mm, or 1% of the first frame's diagonal")

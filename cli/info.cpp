@@ -31,7 +31,7 @@ void info(const InfoArguments& arguments) {
 void add_info(CLI::App& app) {
     const auto arguments = std::make_shared<InfoArguments>();
     CLI::App& command = *app.add_subcommand("info", "Show where a model's bytes are, and what is coded");
-    command.add_option("file", arguments->input, "A .glb, .gltf or .vrm file")->type_name("")->required();
+    command.add_option("file", arguments->input, "A .glb, .gltf, .vrm or .vrma file")->type_name("")->required();
     command.add_flag("--json", arguments->json, "Print JSON, with every payload");
     add_read_options(command, arguments->options);
     command.footer("Example:\n  cubewarp info small.glb --json");

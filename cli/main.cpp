@@ -9,6 +9,7 @@
 #include <CLI/CLI.hpp>
 
 #include "cli/commands.hpp"
+#include "cli/signals.hpp"
 #include "encoder/support/table.hpp"
 
 namespace cubewarp::cli {
@@ -84,8 +85,11 @@ int main(int argc, char** argv) {
     // A document is a hundred thousand small allocations, and the heap would grow by a system call for every few.
     mallopt(M_TOP_PAD, 16 << 20);
 #endif
+    handle_signals();
     try {
-        return run(argc, argv);
+        const int status = run(argc, argv);
+        if (!std::cout.flush()) throw std::runtime_error("cubewarp: standard output cannot be written");
+        return status;
     } catch (const Failed&) {
         return refused;
     } catch (const std::invalid_argument& error) {

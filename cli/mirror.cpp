@@ -53,7 +53,7 @@ void mirror(MirrorArguments& arguments) {
 void add_mirror(CLI::App& app) {
     const auto arguments = std::make_shared<MirrorArguments>();
     CLI::App& command = *app.add_subcommand("mirror", "Add a clip's mirror image, as NAME_mirrored");
-    command.add_option("in", arguments->input, "A .glb, .gltf or .vrm file")->type_name("")->required();
+    command.add_option("in", arguments->input, "A .glb, .gltf, .vrm or .vrma file")->type_name("")->required();
     command.add_option("out", arguments->output, "The model to write")->type_name("")->required();
     command.add_option("--clip", arguments->options.clip, "The clip, by name or index")->type_name("NAME")->required();
     command.add_option("--plane", arguments->plane, "The mirror's plane [yz]")

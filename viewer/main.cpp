@@ -28,7 +28,7 @@ struct Arguments {
 
 void declare(CLI::App& app, Arguments& arguments) {
     app.set_version_flag("--version", "cubewarp-view " CUBEWARP_VERSION);
-    auto* file = app.add_option("file", arguments.file, "A plain or encoded .glb, .gltf or .vrm")->type_name("");
+    auto* file = app.add_option("file", arguments.file, "A plain or encoded .glb, .gltf, .vrm or .vrma")->type_name("");
     app.add_option("--clip", arguments.clip, "The clip to play, by name or index [the first]")->type_name("NAME");
     app.add_option("--time", arguments.seconds, "Start paused at this time")
         ->type_name("SECONDS")

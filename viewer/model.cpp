@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "decoder/gltf/readable.hpp"
 #include "decoder/loader/load.hpp"
 #include "decoder/runtime/library.hpp"
 
@@ -56,6 +57,7 @@ Model::Model(std::string file_name, Document document)
       views(document.views),
       file_bytes(document.file_bytes),
       warnings(document.warnings) {
+    require_readable(document, Needs::everything);
     // A missing image has its warning already.
     std::vector<bool> found;
     for (const Json& image : array_member(document.json, "images")) {

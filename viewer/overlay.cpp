@@ -55,7 +55,7 @@ void show_sizes(const Subject& subject) {
 void show_facts(const Viewer& viewer) {
     ImGui::SetNextWindowPos({margin, viewer.source ? 3 * margin : margin});
     ImGui::Begin("facts", nullptr, panel_flags | ImGuiWindowFlags_NoInputs);
-    if (!viewer.subject) show_text("Drop a .glb, .gltf or .vrm file here.");
+    if (!viewer.subject) show_text("Drop a .glb, .gltf, .vrm or .vrma file here.");
     if (viewer.source) show_sizes(*viewer.source);
     if (viewer.subject) show_sizes(*viewer.subject);
     if (viewer.source) {

@@ -90,6 +90,7 @@ void Recording::add_columns(const Json& manifest) {
             times <= columns_.size() && source < source_count && !accessor.has_view() && !accessor.is_sparse(),
             "columns");
         const std::size_t keys = Accessor(document_, first + times).count;
+        require_sound(keys > 0 && accessor.count > 0, "columns");
         require_sound(accessor.count % keys == 0 && (times == columns_.size() || columns_[times].times == times),
                       "columns");
 

@@ -4,6 +4,7 @@
 #include <cassert>
 
 #include "broadcast/server/tiles.hpp"
+#include "decoder/gltf/readable.hpp"
 
 namespace cubewarp::broadcast {
 namespace {
@@ -89,6 +90,7 @@ std::size_t ClipStream::loop_bytes() const {
 std::vector<ClipStream> make_clip_streams(const Document& document, const std::string& file, std::uint32_t first_id,
                                           double block_seconds) {
     assert(block_seconds > 0);
+    require_readable(document, Needs::motion);
     const Scene scene(document);
     const StillModel still = make_still_model(document);
     DigitCache digits;

@@ -69,7 +69,7 @@ Accessor::Accessor(const Document& document, std::size_t index) {
     count = uint_member(json, "count");
     width = type->rows * type->columns;
     rows_ = type->rows;
-    if (count == 0) throw Error(pointer_to("accessors", index), "count must be at least 1");
+    readable_ = count > 0;  // Whoever reads an accessor takes its first element for granted.
 
     // Each column of a matrix starts on a multiple of four bytes.
     const std::size_t column = type->rows * component_size(component);
@@ -116,9 +116,10 @@ Accessor Accessor::over(const std::uint8_t* bytes, Component type) const {
 
 const std::uint8_t* Accessor::locate(const Document& document, const Run& run, std::size_t index) {
     const View& view = document.views[run.view];
-    const std::size_t length = view.readable()
-                                   ? view.data.size()
-                                   : uint_member(array_member(document.json, "bufferViews")[run.view], "byteLength");
+    const std::size_t stated = uint_member(array_member(document.json, "bufferViews")[run.view], "byteLength");
+    // The bytes that stand in for an empty view are not there to be read.
+    const std::size_t length = view.readable() && stated > 0 ? view.data.size() : stated;
+    if (run.count == 0) throw Error(pointer_to("accessors", index), "count must be at least 1");
     if (run.end() > length) {
         throw Error(pointer_to("accessors", index), "ends " + std::to_string(run.end() - length) + " bytes after " +
                                                         pointer_to("bufferViews", run.view));

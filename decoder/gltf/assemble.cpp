@@ -9,8 +9,10 @@
 #include <limits>
 #include <map>
 #include <numeric>
+#include <optional>
 #include <utility>
 
+#include "decoder/gltf/readable.hpp"
 #include "decoder/gltf/unknown.hpp"
 #include "decoder/gltf/uri.hpp"
 
@@ -22,9 +24,28 @@ const Bytes& zeros() {
     return four;
 }
 
+// An unknown extension may read its view as numbers of this size, which a typed array cannot do at other offsets.
+constexpr std::size_t wide_alignment = 8;
+
+// Pads to a multiple of four, and further if `wide_offset` bytes from there must be aligned for wide numbers.
+void pad_before(Rope& rope, std::optional<std::size_t> wide_offset) {
+    rope.pad_to(align4(rope.size));
+    if (wide_offset && (rope.size + *wide_offset) % wide_alignment != 0) rope.append(zeros());
+}
+
+// By view: whether an unknown extension may use it, and the source aligned it for wide numbers.
+std::vector<bool> wide_views(const Document& document, const UnknownReferences& unknown) {
+    std::vector<bool> wide(document.views.size());
+    for (const auto& entry : unknown.views) {
+        const Json& view = array_member(document.json, "bufferViews")[entry.first];
+        wide[entry.first] = uint_member(view, "byteOffset") % wide_alignment == 0;
+    }
+    return wide;
+}
+
 // Appends each piece and returns its offset. Pieces that overlap in memory overlapped in the source, and go on
 // sharing their bytes.
-std::vector<std::size_t> lay_out(const std::vector<Bytes>& pieces, Rope& rope) {
+std::vector<std::size_t> lay_out(const std::vector<Bytes>& pieces, const std::vector<bool>& wide, Rope& rope) {
     std::vector<std::size_t> by_address(pieces.size());
     std::iota(by_address.begin(), by_address.end(), 0);
     std::ranges::stable_sort(by_address, std::less(), [&](std::size_t i) { return pieces[i].data(); });
@@ -44,9 +65,13 @@ std::vector<std::size_t> lay_out(const std::vector<Bytes>& pieces, Rope& rope) {
     std::vector<std::size_t> offsets(pieces.size());
     for (const std::size_t group : group_of) {
         if (groups[group].empty()) continue;
-        rope.pad_to(align4(rope.size));
-        const std::size_t base = rope.size;
         const std::uint8_t* start = pieces[groups[group].front()].data();
+        std::optional<std::size_t> wide_offset;
+        for (const std::size_t i : groups[group]) {
+            if (wide[i]) wide_offset = pieces[i].data() - start;
+        }
+        pad_before(rope, wide_offset);
+        const std::size_t base = rope.size;
         for (const std::size_t i : std::exchange(groups[group], {})) {
             offsets[i] = base + static_cast<std::size_t>(pieces[i].data() - start);
             const std::size_t written = std::min(rope.size - offsets[i], pieces[i].size());
@@ -60,11 +85,12 @@ std::vector<std::size_t> lay_out(const std::vector<Bytes>& pieces, Rope& rope) {
 struct BufferContents {
     std::vector<Bytes> pieces;
     std::vector<Json*> places;
+    std::vector<bool> wide;
 };
 
 Rope lay_out_buffer(const BufferContents& contents, std::size_t buffer) {
     Rope rope;
-    const std::vector<std::size_t> offsets = lay_out(contents.pieces, rope);
+    const std::vector<std::size_t> offsets = lay_out(contents.pieces, contents.wide, rope);
     for (std::size_t i = 0; i < offsets.size(); ++i) {
         if (contents.places[i] == nullptr) continue;
         set(*contents.places[i], "buffer", buffer);
@@ -75,9 +101,9 @@ Rope lay_out_buffer(const BufferContents& contents, std::size_t buffer) {
 }
 
 // Buffers that an unknown extension points into, or that stand in for one's views.
-std::vector<bool> pinned_buffers(const Document& document) {
+std::vector<bool> pinned_buffers(const Document& document, const UnknownReferences& unknown) {
     std::vector<bool> pinned(document.buffers.size());
-    for (const auto& entry : find_unknown_references(document.json).buffers) pinned[entry.first] = true;
+    for (const auto& entry : unknown.buffers) pinned[entry.first] = true;
     for (std::size_t i = 0; i < document.views.size(); ++i) {
         if (document.views[i].stored_size() == 0)
             pinned[uint_member(array_member(document.json, "bufferViews")[i], "buffer")] = true;
@@ -113,14 +139,15 @@ Json surviving_buffers(Document& document, const std::vector<bool>& pinned, std:
 }
 
 // Moves the views that one extension compresses into a buffer of their own.
-void add_placeholder(Document& document, std::string_view compression, Json& buffers, Assembly& assembly) {
+void add_placeholder(Document& document, std::string_view compression, const std::vector<bool>& wide, Json& buffers,
+                     Assembly& assembly) {
     Placeholder placeholder{compression, buffers.size(), {}};
     Rope& decoded = placeholder.decoded;
     bool readable = true;
     for (std::size_t i = 0; i < document.views.size(); ++i) {
         if (document.views[i].compression != compression) continue;
         Json& view = array_member(document.json, "bufferViews")[i];
-        decoded.pad_to(align4(decoded.size));
+        pad_before(decoded, wide[i] ? std::optional<std::size_t>(0) : std::nullopt);
         view["buffer"] = placeholder.buffer;
         set_offset(view, decoded.size);
         decoded.pieces.push_back(document.views[i].data);
@@ -164,11 +191,13 @@ std::vector<std::uint8_t> Rope::flatten() const {
 
 Assembly assemble(Document& document, std::span<const std::size_t> groups) {
     assert(groups.empty() || groups.size() == document.views.size());
-    const std::vector<bool> pinned = pinned_buffers(document);
+    const UnknownReferences unknown = find_unknown_references(document.json);
+    const std::vector<bool> pinned = pinned_buffers(document, unknown);
+    const std::vector<bool> wide = wide_views(document, unknown);
     std::map<std::size_t, BufferContents> by_group;
     if (!pinned.empty() && pinned[0]) {
         if (document.buffers[0].empty()) throw Error("/buffers/0", "an unknown extension uses it, but it has no data");
-        by_group[0] = {{document.buffers[0]}, {nullptr}};
+        by_group[0] = {{document.buffers[0]}, {nullptr}, {false}};
     }
     for (std::size_t i = 0; i < document.views.size(); ++i) {
         const View& view = document.views[i];
@@ -177,6 +206,7 @@ Assembly assemble(Document& document, std::span<const std::size_t> groups) {
         BufferContents& contents = by_group[groups.empty() ? 0 : groups[i]];
         contents.pieces.push_back(view.compression.empty() ? view.data : view.payload);
         contents.places.push_back(view.compression.empty() ? &json : extension(json, view.compression));
+        contents.wide.push_back(view.compression.empty() && wide[i]);
     }
 
     Assembly assembly;
@@ -188,7 +218,7 @@ Assembly assemble(Document& document, std::span<const std::size_t> groups) {
         buffers.push_back({{"byteLength", assembly.side_buffers.back().contents.size}});
     }
     for (const std::string_view compression : compression_extensions) {
-        add_placeholder(document, compression, buffers, assembly);
+        add_placeholder(document, compression, wide, buffers, assembly);
     }
     if (buffers.empty()) {
         document.json.erase("buffers");
@@ -203,6 +233,11 @@ Rope make_glb(const Document& document, const Rope& binary) {
     const auto text = std::make_shared<std::string>(print_json(document.json));
     text->resize(align4(text->size()), ' ');
     std::size_t length = glb_header_size + glb_chunk_header_size + text->size();
+    // Its readers lay typed arrays over the whole file, so BIN itself must be aligned.
+    if (document.lists_extension("extensionsUsed", "EXT_structural_metadata")) {
+        text->append(length % wide_alignment, ' ');
+        length += length % wide_alignment;
+    }
     if (binary.size > 0) length += glb_chunk_header_size + align4(binary.size);
     for (const Chunk& chunk : document.extra_chunks) length += glb_chunk_header_size + align4(chunk.data.size());
     if (length > std::numeric_limits<std::uint32_t>::max()) {
@@ -224,10 +259,7 @@ Rope make_glb(const Document& document, const Rope& binary) {
 
 std::vector<std::uint8_t> plain_glb(Document document) {
     for (std::size_t i = 0; i < document.views.size(); ++i) {
-        if (document.views[i].readable()) continue;
-        throw Error(pointer_to("bufferViews", i), document.views[i].compression.empty()
-                                                      ? "its data is held by an unknown extension"
-                                                      : "KHR_meshopt_compression needs a build with meshoptimizer 1.0");
+        if (!document.views[i].readable()) throw unreadable_view(document, i);
     }
     expand_views(document);
     embed_images(document);

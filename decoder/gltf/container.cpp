@@ -2,6 +2,7 @@
 // it.
 #include "decoder/gltf/container.hpp"
 
+#include <algorithm>
 #include <array>
 #include <cassert>
 #include <cstring>
@@ -21,21 +22,26 @@ std::uint32_t word_at(const Bytes& file, std::size_t offset) {
     return word;
 }
 
+// Exporters miscount a header or some padding. A file that lacks more than this was cut short.
+constexpr std::size_t most_missing_bytes = glb_header_size + glb_chunk_header_size;
+
 Container open_glb(const Bytes& file) {
     if (file.size() < glb_header_size) throw Error("", "the file is shorter than a GLB header");
     if (const std::uint32_t version = word_at(file, 4); version != glb_version) {
         throw Error("", "glTF " + std::to_string(version) + ".0 is not supported; convert the file to glTF 2.0");
     }
     const std::size_t length = word_at(file, 8);
-    if (length > file.size()) {
+    if (length > file.size() + most_missing_bytes) {
         throw Error("", "the file is shorter than its header says (" + std::to_string(file.size()) + " of " +
                             std::to_string(length) + " bytes); it may be an unfinished download");
     }
 
     std::vector<Chunk> chunks;
-    for (std::size_t at = glb_header_size; at + glb_chunk_header_size <= length;) {
-        const std::size_t size = word_at(file, at);
-        if (size > length - at - glb_chunk_header_size) {
+    for (std::size_t at = glb_header_size; at + glb_chunk_header_size <= std::min(length, file.size());) {
+        const std::size_t stated = word_at(file, at);
+        const std::size_t size = std::min(stated, file.size() - at - glb_chunk_header_size);
+        // Views are checked against the bytes that BIN really has. Any other chunk may lack only its padding.
+        if (stated - size > (word_at(file, at + 4) == glb_bin_chunk ? most_missing_bytes : 3)) {
             throw Error("", "GLB chunk " + std::to_string(chunks.size()) + " runs past the end of the file");
         }
         chunks.push_back({word_at(file, at + 4), file.slice(at + glb_chunk_header_size, size)});

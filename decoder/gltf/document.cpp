@@ -3,24 +3,46 @@
 #include <algorithm>
 #include <utility>
 
+#include "decoder/gltf/printable.hpp"
+#include "decoder/gltf/uri.hpp"
+
 namespace cubewarp {
 namespace {
 
-// An image in a view must state its type, which one in a file need not.
-std::string_view image_type(const Bytes& image) {
+// An image in a view must state its type, which one in a file need not. Its first bytes tell best, and
+// then its URI.
+std::string image_type(const ImageFile& file, std::string_view uri) {
     struct Signature {
         std::size_t offset;
         std::string_view magic, type;
     };
-    constexpr std::array<Signature, 6> signatures{{{1, "PNG", "image/png"},
+    constexpr std::array<Signature, 7> signatures{{{1, "PNG", "image/png"},
                                                    {0, "\xFF\xD8", "image/jpeg"},
                                                    {8, "WEBP", "image/webp"},
                                                    {1, "KTX 20", "image/ktx2"},
                                                    {4, "ftypavi", "image/avif"},
+                                                   {0, "GIF8", "image/gif"},
                                                    {0, "DDS ", "image/vnd-ms.dds"}}};
-    const std::string_view contents(reinterpret_cast<const char*>(image.data()), image.size());
+    const std::string_view contents(reinterpret_cast<const char*>(file.data.data()), file.data.size());
     for (const auto& [offset, magic, type] : signatures) {
-        if (offset < contents.size() && contents.substr(offset).starts_with(magic)) return type;
+        if (offset < contents.size() && contents.substr(offset).starts_with(magic)) return std::string(type);
+    }
+    if (uri_scheme(uri) == "data") {
+        const std::size_t start = uri.find(':') + 1;
+        const std::string_view stated = uri.substr(start, uri.find_first_of(";,") - start);
+        if (!stated.empty()) return std::string(stated);
+    }
+    constexpr std::array<std::pair<std::string_view, std::string_view>, 9> suffixes{{{".basis", "image/basis"},
+                                                                                     {".bmp", "image/bmp"},
+                                                                                     {".exr", "image/x-exr"},
+                                                                                     {".hdr", "image/vnd.radiance"},
+                                                                                     {".ktx", "image/ktx"},
+                                                                                     {".svg", "image/svg+xml"},
+                                                                                     {".tga", "image/x-tga"},
+                                                                                     {".tif", "image/tiff"},
+                                                                                     {".tiff", "image/tiff"}}};
+    for (const auto& [suffix, type] : suffixes) {
+        if (suffix == lower_case(file.path.extension().string())) return std::string(type);
     }
     return "application/octet-stream";
 }
@@ -66,12 +88,13 @@ void expand_views(Document& document) {
 }
 
 void embed_image(Document& document, std::size_t index) {
-    const Bytes data = std::exchange(document.images[index], std::nullopt)->data;
-    const std::size_t view = document.add_view({data, {}, {}});
+    const ImageFile file = *std::exchange(document.images[index], std::nullopt);
+    const std::size_t view = document.add_view({file.data, {}, {}});
     Json& image = array_member(document.json, "images")[index];
+    const std::string type = image_type(file, text(image, "uri"));
     image.erase("uri");
     image["bufferView"] = view;
-    if (text(image, "mimeType").empty()) image["mimeType"] = image_type(data);
+    if (text(image, "mimeType").empty()) image["mimeType"] = type;
 }
 
 void embed_images(Document& document) {

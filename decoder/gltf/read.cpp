@@ -3,8 +3,8 @@
 #include "decoder/gltf/read.hpp"
 
 #include "decoder/gltf/check.hpp"
-#include "decoder/gltf/references.hpp"
 #include "decoder/gltf/resources.hpp"
+#include "decoder/gltf/tolerate.hpp"
 #include "decoder/gltf/views.hpp"
 
 namespace cubewarp {
@@ -27,16 +27,17 @@ void load_images(Document& document, Resources& resources) {
 Document read(const Bytes& file, Resources resources, const ReadOptions& options) {
     const Container container = open_container(file);
     Document document;
-    document.json = parse_json(container.json);
+    document.json = parse_model(file, container, document.warnings);
     document.extra_chunks = container.extra_chunks;
 
     check_version(document.json);
-    check_structure(document.json);
+    tolerate_structure(document.json, document.warnings);
     check_graph(document.json);
     check_decoded_size(document.json, options.max_decoded_bytes);
 
     load_buffers(document, container.binary, resources);
     load_views(document);
+    tolerate_accessors(document, options.max_decoded_bytes);
     check_accessors(document);
     load_images(document, resources);
 

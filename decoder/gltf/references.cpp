@@ -2,6 +2,8 @@
 // listing its references are the same walk over that table, so the two cannot disagree.
 #include "decoder/gltf/references.hpp"
 
+#include <algorithm>
+#include <array>
 #include <cmath>
 #include <limits>
 #include <sstream>
@@ -137,26 +139,52 @@ struct Trail {
     }
 };
 
-template <class Visit>
-void follow(Json& value, const PathStep& here, const Trail& trail, const Visit& visit) {
+// `drops` says whether an optional member is to be removed.
+template <class Visit, class Drops>
+void follow(Json& value, const PathStep& here, const Trail& trail, const Visit& visit, const Drops& drops) {
     if (here.rule != nullptr) visit(value, *here.rule, trail);
     for (const PathStep& step : here.next) {
         if (step.name[0] == '*') {
             if (!value.is_array()) throw Error(trail.pointer(), "must be an array");
-            for (std::size_t i = 0; i < value.size(); ++i) follow(value[i], step, {&trail, {}, i}, visit);
+            for (std::size_t i = 0; i < value.size(); ++i) follow(value[i], step, {&trail, {}, i}, visit, drops);
         } else if (!value.is_object()) {
             // Some exporters write null or [] for no extensions.
             if (trail.key != "extensions") throw Error(trail.pointer(), "must be an object");
         } else if (step.name[0] == '@') {
-            for (auto& [key, child] : value.get_ref<Json::object_t&>()) follow(child, step, {&trail, key}, visit);
+            for (auto& [key, child] : value.get_ref<Json::object_t&>())
+                follow(child, step, {&trail, key}, visit, drops);
         } else {
             const bool required = step.name[0] == '!';
             const std::string_view key = std::string_view(step.name).substr(required ? 1 : 0);
             Json* child = member(value, key);
             if (child == nullptr && required) throw Error(trail.pointer(), "has no " + in_quotes(key));
-            if (child != nullptr) follow(*child, step, {&trail, key}, visit);
+            if (child == nullptr) continue;
+            if (!required && drops(*child, step, Trail{&trail, key})) {
+                value.erase(std::string(key));
+            } else {
+                follow(*child, step, {&trail, key}, visit, drops);
+            }
         }
     }
+}
+
+// Some exporters write -1 for no index. An index past the end is harmless too, where no data or motion hangs on it.
+bool is_index_of_nothing(const Json& root, const Json& value, const PathStep& step) {
+    if (step.rule == nullptr || step.rule->shape != Shape::index || !value.is_number()) return false;
+    constexpr std::array harmless{"cameras", "images", "materials", "samplers", "scenes", "textures"};
+    const double index = value;
+    return index == -1 || (index >= static_cast<double>(array_member(root, step.rule->collection).size()) &&
+                           (step.name == "skeleton" || std::ranges::count(harmless, step.rule->collection) > 0));
+}
+
+bool stands_for_nothing(const Json& root, const Json& value, const PathStep& step) {
+    if (value.is_null()) return step.name != "extensions";
+    // A material's texture is an object around its index.
+    if (step.next.size() == 1 && step.next.front().name == "!index") {
+        const Json* index = member(value, "index");
+        return index != nullptr && is_index_of_nothing(root, *index, step.next.front());
+    }
+    return is_index_of_nothing(root, value, step);
 }
 
 void check_whole(Json& value, const Trail& trail) {
@@ -175,8 +203,13 @@ void check_numbers(const Json& value, std::size_t length, const Trail& trail) {
 
 }  // namespace
 
-void check_structure(Json& root) {
-    follow(root, make_tree(""), {}, [&](Json& value, const ShapeRule& rule, const Trail& trail) {
+void check_structure(Json& root, std::vector<std::string>* dropped) {
+    const auto drops = [&](const Json& value, const PathStep& step, const Trail& trail) {
+        if (dropped == nullptr || !stands_for_nothing(root, value, step)) return false;
+        dropped->push_back(trail.pointer());
+        return true;
+    };
+    const auto check = [&](Json& value, const ShapeRule& rule, const Trail& trail) {
         switch (rule.shape) {
             case Shape::size: return check_whole(value, trail);
             case Shape::numbers: return check_numbers(value, rule.length, trail);
@@ -192,12 +225,15 @@ void check_structure(Json& root) {
                 if (value.is_object()) return;
                 throw Error(trail.pointer(), "must be an object");
         }
-    });
+    };
+    follow(root, make_tree(""), {}, check, drops);
 }
 
 void for_each_reference(Json& root, std::string_view collection, const std::function<void(Json& index)>& visit) {
-    follow(root, make_tree(collection), {},
-           [&](Json& value, const ShapeRule& /*rule*/, const Trail& /*trail*/) { visit(value); });
+    follow(
+        root, make_tree(collection), {},
+        [&](Json& value, const ShapeRule& /*rule*/, const Trail& /*trail*/) { visit(value); },
+        [](const Json& /*value*/, const PathStep& /*step*/, const Trail& /*trail*/) { return false; });
 }
 
 }  // namespace cubewarp

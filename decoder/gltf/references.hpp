@@ -2,7 +2,9 @@
 #pragma once
 
 #include <functional>
+#include <string>
 #include <string_view>
+#include <vector>
 
 #include "decoder/gltf/json.hpp"
 
@@ -10,7 +12,9 @@ namespace cubewarp {
 
 // Throws unless every such value has the right type and every index is in range. Code that runs later can then
 // follow them without checks. Whole numbers that were written like 3.0 become integers.
-void check_structure(Json& root);
+//
+// With `dropped`, an optional member that stands for nothing is removed first, and its pointer is listed there.
+void check_structure(Json& root, std::vector<std::string>* dropped = nullptr);
 
 // Visits each index into `collection` ("accessors" or "bufferViews") that glTF or a known extension defines.
 void for_each_reference(Json& root, std::string_view collection, const std::function<void(Json& index)>& visit);

@@ -14,11 +14,12 @@ namespace {
 
 // Extensions that hold no index of an accessor, view or buffer, apart from those in references.cpp.
 bool is_known(std::string_view name) {
-    constexpr std::array families{"KHR_materials_", "KHR_texture_", "EXT_texture_", "KHR_node_",     "KHR_xmp",
-                                  "KHR_physics_",   "OMI_physics_", "VRMC_",        "MSFT_packing_", "MSFT_texture_"};
     constexpr std::array names{"CUBEWARP_rotation_compression",
                                "EXT_mesh_gpu_instancing",
                                "EXT_meshopt_compression",
+                               "EXT_texture_astc",
+                               "EXT_texture_avif",
+                               "EXT_texture_webp",
                                "KHR_animation_pointer",
                                "KHR_draco_mesh_compression",
                                "KHR_gaussian_splatting",
@@ -29,8 +30,19 @@ bool is_known(std::string_view name) {
                                "KHR_meshopt_compression",
                                "MSFT_lod",
                                "VRM"};
-    return std::ranges::any_of(families, [&](std::string_view family) { return name.starts_with(family); }) ||
-           std::ranges::count(names, name) > 0;
+    return std::ranges::count(names, name) > 0;
+}
+
+// The members of these families are full of numbers, and so far none is such an index. A new member may have one, so a
+// key that says so still counts.
+bool is_in_known_family(std::string_view name) {
+    constexpr std::array families{"KHR_materials_", "KHR_texture_", "KHR_node_",     "KHR_xmp",      "KHR_physics_",
+                                  "OMI_physics_",   "VRMC_",        "MSFT_packing_", "MSFT_texture_"};
+    return std::ranges::any_of(families, [&](std::string_view family) { return name.starts_with(family); });
+}
+
+bool is_unknown(std::string_view name) {
+    return !is_known(name) && !is_in_known_family(name);
 }
 
 bool names_something_else(std::string_view key) {
@@ -58,15 +70,19 @@ class UnknownScan {
             if (key == "extras") {
                 scan_unknown(child, "", key);
             } else if (key == "extensions" && child.is_object()) {
-                for (const auto& [name, body] : child.get_ref<const Json::object_t&>()) {
-                    if (is_known(name)) {
-                        scan_known(body);
-                    } else {
-                        scan_unknown(body, "", name);
-                    }
-                }
+                scan_extensions(child);
             } else {
                 scan_known(child);
+            }
+        }
+    }
+
+    void scan_extensions(const Json& extensions) {
+        for (const auto& [name, body] : extensions.get_ref<const Json::object_t&>()) {
+            if (is_known(name)) {
+                scan_known(body);
+            } else {
+                scan_unknown(body, "", name);
             }
         }
     }
@@ -78,6 +94,10 @@ class UnknownScan {
             for (const Json& item : value) scan_unknown(item, key, owner);
         } else if (value.is_object()) {
             for (const auto& [name, child] : value.get_ref<const Json::object_t&>()) {
+                if (name == "extensions" && child.is_object() && is_in_known_family(owner)) {
+                    scan_extensions(child);
+                    continue;
+                }
                 // In {"accessors": {"speed": 3}} it is the outer key that tells.
                 scan_unknown(child, lower.ends_with("accessors") || lower == "attributes" ? key : name, owner);
             }
@@ -92,8 +112,9 @@ class UnknownScan {
         const bool says_view = lower.find("bufferview") != std::string::npos;
         const bool says_accessor = lower.find("accessor") != std::string::npos || lower == "attributes";
         const bool says_buffer = lower == "buffer" || lower == "buffers";
-        const bool could_be_any = value.is_number_unsigned() && owner != "extras" && !says_view && !says_accessor &&
+        const bool could_be_any = owner != "extras" && !is_in_known_family(owner) && !says_view && !says_accessor &&
                                   !says_buffer && !names_something_else(lower);
+        // JSON has one kind of number, so 3.0 is an index as much as 3 is.
         const auto pin = [&](std::map<std::size_t, std::string>& pinned, std::string_view collection) {
             const double index = value;
             if (index < 0 || index != std::floor(index)) return;
@@ -125,7 +146,16 @@ std::string_view unknown_extension_on(const Json& object) {
     const Json* extensions = member(object, "extensions");
     if (extensions == nullptr || !extensions->is_object()) return {};
     for (const auto& entry : extensions->get_ref<const Json::object_t&>()) {
-        if (!is_known(entry.first)) return entry.first;
+        if (is_unknown(entry.first)) return entry.first;
+    }
+    return {};
+}
+
+std::string_view required_unknown_extension_on(const Json& root, std::string_view collection, std::size_t index) {
+    const Json& object = array_member(root, collection)[index];
+    for (const Json& required : array_member(root, "extensionsRequired")) {
+        const auto& name = required.get_ref<const std::string&>();
+        if (extension(object, name) != nullptr && is_unknown(name)) return name;
     }
     return {};
 }

@@ -25,4 +25,7 @@ UnknownReferences find_unknown_references(const Json& root);
 // The name of the first unknown extension on this object, or nothing.
 std::string_view unknown_extension_on(const Json& object);
 
+// The same for an item of one of the root's arrays, among the extensions that the file requires.
+std::string_view required_unknown_extension_on(const Json& root, std::string_view collection, std::size_t index);
+
 }  // namespace cubewarp

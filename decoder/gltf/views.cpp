@@ -2,10 +2,13 @@
 // from that. A view that this build cannot read is kept with no data, so that it can pass through untouched.
 #include "decoder/gltf/views.hpp"
 
+#include <algorithm>
+
 #include <cubewarp/codec.hpp>
 
 #include "decoder/codec/modes.hpp"
 #include "decoder/gltf/meshopt.hpp"
+#include "decoder/gltf/tolerate.hpp"
 #include "decoder/gltf/unknown.hpp"
 
 namespace cubewarp {
@@ -43,8 +46,11 @@ Bytes decode_cubewarp(const Json& parameters, const Bytes& payload, std::size_t 
 }
 
 View load_view(const Document& document, const Json& json, const std::string& pointer) {
-    check_range(document, json, pointer);
     View view{{}, {}, compression_of(json)};
+    // glTF allows no empty view, and here no data means data that cannot be read. So four zeros stand in.
+    if (view.compression.empty() && uint_member(json, "byteLength") == 0)
+        return {Bytes(std::vector<std::uint8_t>(4)), {}, {}};
+    check_range(document, json, pointer);
     if (view.compression.empty()) {
         const bool opaque =
             document.buffers[uint_member(json, "buffer")].empty() && !unknown_extension_on(json).empty();
@@ -72,27 +78,32 @@ View load_view(const Document& document, const Json& json, const std::string& po
     return view;
 }
 
+// All that the buffer's source holds, whatever its byteLength says. Nothing for a placeholder.
+std::optional<Bytes> read_source(const Json& buffer, std::size_t index, const std::optional<Bytes>& binary,
+                                 Resources& resources) {
+    const std::string_view uri = text(buffer, "uri");
+    if (uri.empty()) return index == 0 ? binary : std::nullopt;
+    const std::string pointer = pointer_to("buffers", index) + "/uri";
+    const auto file = resources.read(uri, pointer);
+    if (!file) throw Error(pointer, in_quotes(uri) + " is not a file that can be found from the model");
+    return file->data;
+}
+
+Bytes stated_part(const Json& buffer, std::size_t index, const Bytes& bytes) {
+    const std::size_t length = uint_member(buffer, "byteLength");
+    if (bytes.size() >= length) return bytes.slice(0, length);
+    const std::string_view uri = text(buffer, "uri");
+    std::string source = "the BIN chunk";
+    if (!uri.empty()) source = uri.starts_with("data:") ? "its data" : in_quotes(uri);
+    throw Error(pointer_to("buffers", index), "byteLength is " + std::to_string(length) + ", but " + source +
+                                                  " has only " + std::to_string(bytes.size()) + " bytes");
+}
+
 }  // namespace
 
 Bytes read_buffer(const Json& buffer, std::size_t index, const std::optional<Bytes>& binary, Resources& resources) {
-    const std::string pointer = pointer_to("buffers", index);
-    const std::string_view uri = text(buffer, "uri");
-    if (uri.empty() && (index != 0 || !binary)) return {};
-
-    Bytes bytes = binary.value_or(Bytes());
-    if (!uri.empty()) {
-        const auto file = resources.read(uri, pointer + "/uri");
-        if (!file) throw Error(pointer + "/uri", in_quotes(uri) + " is not a file that can be found from the model");
-        bytes = file->data;
-    }
-    const std::size_t length = uint_member(buffer, "byteLength");
-    if (bytes.size() < length) {
-        std::string source = "the BIN chunk";
-        if (!uri.empty()) source = uri.starts_with("data:") ? "its data" : in_quotes(uri);
-        throw Error(pointer, "byteLength is " + std::to_string(length) + ", but " + source + " has only " +
-                                 std::to_string(bytes.size()) + " bytes");
-    }
-    return bytes.slice(0, length);
+    const std::optional<Bytes> source = read_source(buffer, index, binary, resources);
+    return source ? stated_part(buffer, index, *source) : Bytes();
 }
 
 std::string_view compression_of(const Json& view) {
@@ -105,24 +116,39 @@ std::string_view compression_of(const Json& view) {
 void load_buffers(Document& document, const std::optional<Bytes>& binary_chunk, Resources& resources) {
     const auto buffers = array_member(document.json, "buffers");
     std::vector<bool> is_named_by_view(buffers.size());
-    std::vector<bool> holds_data(buffers.size());
+    std::vector<std::size_t> used(buffers.size());  // Where the last stored byte ends.
     for (const Json& view : array_member(document.json, "bufferViews")) {
         const std::string_view compression = compression_of(view);
         is_named_by_view[uint_member(view, "buffer")] = true;
-        holds_data[uint_member(compression.empty() ? view : *extension(view, compression), "buffer")] = true;
+        const Json& place = compression.empty() ? view : *extension(view, compression);
+        std::size_t& end = used[uint_member(place, "buffer")];
+        end = std::max(end, uint_member(place, "byteOffset") + uint_member(place, "byteLength"));
     }
+
+    std::vector<std::string> miscounted;
     for (std::size_t i = 0; i < buffers.size(); ++i) {
-        const bool needed = holds_data[i] || !is_named_by_view[i];
-        document.buffers.push_back(needed ? read_buffer(buffers[i], i, binary_chunk, resources) : Bytes());
+        const bool needed = used[i] > 0 || !is_named_by_view[i];
+        const auto source = needed ? read_source(buffers[i], i, binary_chunk, resources) : std::nullopt;
+        const std::size_t stated = uint_member(buffers[i], "byteLength");
+        if (source && used[i] > 0 && used[i] <= source->size() && (stated < used[i] || stated > source->size())) {
+            set(buffers[i], "byteLength", source->size());
+            miscounted.push_back(pointer_to("buffers", i) + "/byteLength");
+        }
+        document.buffers.push_back(source ? stated_part(buffers[i], i, *source) : Bytes());
     }
+    warn_of(miscounted, "is wrong, but every byte that a view uses is there", document.warnings);
 }
 
 void load_views(Document& document) {
     bool opaque_meshopt = false;
+    std::vector<std::string> empty;
     for (const Json& view : array_member(document.json, "bufferViews")) {
-        document.views.push_back(load_view(document, view, pointer_to("bufferViews", document.views.size())));
+        const std::string pointer = pointer_to("bufferViews", document.views.size());
+        document.views.push_back(load_view(document, view, pointer));
         opaque_meshopt |= !document.views.back().readable() && !document.views.back().compression.empty();
+        if (uint_member(view, "byteLength") == 0) empty.push_back(pointer);
     }
+    warn_of(empty, "is empty, which glTF does not allow, and gets four zeros", document.warnings);
     if (opaque_meshopt) {
         document.warnings.emplace_back(
             "KHR_meshopt_compression views pass through untouched: reading them needs a build with meshoptimizer 1.0");

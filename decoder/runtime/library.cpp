@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "decoder/gltf/readable.hpp"
 #include "decoder/mirror/pairing.hpp"
 #include "decoder/runtime/pack_clip.hpp"
 
@@ -47,6 +48,7 @@ void trim_constants(std::span<PackedClip> clips, std::span<const float> rest) {
 }  // namespace
 
 Library::Library(const Document& document, const Scene& scene) : rig(scene), joint_of(scene.nodes.size(), none) {
+    require_readable(document, Needs::motion);
     std::vector<std::size_t> weight_counts(scene.nodes.size());
     for (const Clip& clip : scene.clips) {
         for (const Channel& channel : clip.channels) {

@@ -4,6 +4,7 @@
 #include <charconv>
 
 #include "decoder/codec/forms.hpp"
+#include "decoder/gltf/tolerate.hpp"
 
 namespace cubewarp {
 namespace {
@@ -113,6 +114,9 @@ Primitive read_primitive(const Scene& scene, const Json& root, const Json& json)
     primitive.position = uint_member(attributes, "POSITION", none);
     primitive.normal = uint_member(attributes, "NORMAL", none);
     primitive.tangent = uint_member(attributes, "TANGENT", none);
+    if (primitive.normal != none && primitive.tangent != none &&
+        !make_frames(scene.accessors[primitive.normal], scene.accessors[primitive.tangent]))
+        primitive.tangent = none;
     primitive.splat_rotation = uint_member(attributes, splat_rotation, none);
     if (const std::size_t i = primitive.position; i != none) {
         primitive.stated_bounds = stated_bounds(array_member(root, "accessors")[i], scene.accessors[i]);
@@ -179,10 +183,6 @@ void check_shapes(const Scene& scene) {
     for (const Mesh& mesh : scene.meshes) {
         for (const Primitive& primitive : mesh.primitives) {
             require_shape(scene, primitive.splat_rotation, 4, none, "splat rotations of " + mesh.label);
-            if (primitive.normal == none || primitive.tangent == none) continue;
-            require_shape(scene, primitive.normal, 3, none, "NORMAL of " + mesh.label);
-            require_shape(scene, primitive.tangent, 4, scene.accessors[primitive.normal].count,
-                          "TANGENT of " + mesh.label);
         }
     }
     for (const Node& node : scene.nodes) {

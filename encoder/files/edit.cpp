@@ -5,6 +5,7 @@
 
 #include "decoder/gltf/uri.hpp"
 #include "encoder/files/save.hpp"
+#include "encoder/files/staging.hpp"
 #include "encoder/rewrite/owners.hpp"
 
 namespace cubewarp {
@@ -44,14 +45,15 @@ bool has_split_clips(Document& document, const std::filesystem::path& path) {
 std::vector<std::string> edit_file(const std::filesystem::path& input, const std::filesystem::path& output,
                                    const ReadOptions& options, const std::function<void(Document&)>& edit) {
     check_output_path(output);
-    return naming_file(input, [&] {
+    const auto edit_once = [&] {
         Document document = read_document(input, options);
         const bool fallback = has_fallback(document);
         const bool split = has_split_clips(document, input);
         edit(document);
         write_files(plan_output(document, output, fallback, split && is_encoded(document)));
         return document.warnings;
-    });
+    };
+    return naming_file(input, [&] { return retrying_taken_names(edit_once); });
 }
 
 }  // namespace cubewarp

@@ -1,9 +1,6 @@
 #include "encoder/files/save.hpp"
 
 #include <algorithm>
-#include <cerrno>
-#include <fstream>
-#include <random>
 #include <set>
 #include <stdexcept>
 
@@ -42,60 +39,10 @@ void place_images(Document& document, const fs::path& folder, Output& output) {
             embed_image(document, i);
         } else if (placed.insert(path).second) {
             output.loaded_bytes += image.data.size();
-            if (!in_place) output.files.push_back({path, {{image.data}, image.data.size()}});
+            if (!in_place) output.files.push_back({path, {{image.data}, image.data.size()}, true});
         }
     }
 }
-
-// Files written beside their destinations. Those that are not renamed into place are removed again.
-class Staging {
-  public:
-    Staging() = default;
-    Staging(const Staging&) = delete;
-    Staging& operator=(const Staging&) = delete;
-
-    ~Staging() {
-        std::error_code ignored;
-        for (const auto& move : moves_) fs::remove(move.first, ignored);
-    }
-
-    void write(const Output::File& file) {
-        // Resolving first writes through a link, where renaming would replace it.
-        const fs::path destination = resolved(file.path);
-        std::error_code error;
-        const fs::file_status old = fs::status(destination, error);
-        if (fs::exists(old) && !fs::is_regular_file(old)) throw failure(file.path, "it is not an ordinary file");
-        fs::create_directories(destination.parent_path(), error);
-
-        const fs::path temporary = destination.parent_path() / (".cubewarp-" + std::to_string(std::random_device()()));
-        moves_.emplace_back(temporary, destination);
-        // A model can be thousands of short pieces.
-        std::vector<char> buffer(1 << 17);
-        std::ofstream stream;
-        stream.rdbuf()->pubsetbuf(buffer.data(), std::ssize(buffer));
-        stream.open(temporary, std::ios::binary);
-        for (const Bytes& piece : file.contents.pieces)
-            stream.write(reinterpret_cast<const char*>(piece.data()), std::ssize(piece));
-        if (stream) stream.close();
-        if (!stream) throw failure(file.path, std::generic_category().message(errno));
-        if (fs::exists(old)) fs::permissions(temporary, old.permissions(), error);
-    }
-
-    void commit() {
-        for (const auto& [temporary, destination] : moves_) {
-            std::error_code error;
-            fs::rename(temporary, destination, error);
-            if (error) throw failure(destination, error.message());
-        }
-    }
-
-  private:
-    static Error failure(const fs::path& path, const std::string& why) {
-        return {"", "cannot be written: " + why, path.string()};
-    }
-
-    std::vector<std::pair<fs::path, fs::path>> moves_;
-};
 
 }  // namespace
 
@@ -111,12 +58,13 @@ std::string extension_of(const fs::path& path) {
 
 bool is_model_name(const fs::path& path) {
     const std::string extension = extension_of(path);
-    return extension == ".glb" || extension == ".gltf" || extension == ".vrm";
+    return extension == ".glb" || extension == ".gltf" || extension == ".vrm" || extension == ".vrma";
 }
 
 void check_output_path(const fs::path& path) {
     if (!is_model_name(path))
-        throw std::invalid_argument("the output " + in_quotes(path.string()) + " must end in .glb, .gltf or .vrm");
+        throw std::invalid_argument("the output " + in_quotes(path.string()) +
+                                    " must end in .glb, .gltf, .vrm or .vrma");
 }
 
 void Output::add_text(const fs::path& path, const std::string& text, std::span<const fs::path> sources) {
@@ -141,7 +89,9 @@ Output plan_output(Document& document, const fs::path& path, bool fallback, bool
 
     SideNames names(path, document.files);
     const auto add_side_buffer = [&](std::size_t buffer, const Rope& contents, const std::string& suffix) {
-        output.files.push_back({names.choose(suffix), contents});
+        const fs::path side = names.choose(suffix);
+        std::error_code error;
+        output.files.push_back({side, contents, !fs::exists(fs::symlink_status(side, error))});
         array_member(document.json, "buffers")[buffer]["uri"] =
             percent_encode(output.files.back().path.filename().string());
     };
@@ -164,16 +114,11 @@ Output plan_output(Document& document, const fs::path& path, bool fallback, bool
         add_side_buffer(0, assembly.binary, "bin");
         output.loaded_bytes += assembly.binary.size;
     }
+    if (as_text) output.stale = names.left_over();
     output.files.push_back(
         {path, as_text ? rope_of(print_json(document.json) + "\n") : make_glb(document, assembly.binary)});
     output.loaded_bytes += output.files.back().contents.size;
     return output;
-}
-
-void write_files(const Output& output) {
-    Staging staging;
-    for (const Output::File& file : output.files) staging.write(file);
-    staging.commit();
 }
 
 }  // namespace cubewarp

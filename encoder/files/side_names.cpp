@@ -4,6 +4,7 @@
 
 #include "decoder/gltf/container.hpp"
 #include "decoder/gltf/resources.hpp"
+#include "decoder/gltf/tolerate.hpp"
 #include "decoder/gltf/uri.hpp"
 #include "encoder/files/save.hpp"
 
@@ -15,7 +16,9 @@ namespace fs = std::filesystem;
 // A file that is not a model has none.
 std::set<fs::path> buffers_of(const fs::path& model) try {
     std::set<fs::path> paths;
-    const Json root = parse_json(open_container(read_file(model)).json);
+    const Bytes file = read_file(model);
+    std::vector<std::string> warnings;
+    const Json root = parse_model(file, open_container(file), warnings);
     for (const Json& buffer : array_member(root, "buffers")) {
         const std::string uri(text(buffer, "uri"));
         if (uri.empty() || !uri_scheme(uri).empty()) continue;
@@ -32,7 +35,21 @@ fs::path SideNames::choose(const std::string& suffix) {
     fs::path path = fs::path(model_).replace_extension(suffix);
     for (int n = 2; is_taken(resolved(path)); ++n)
         path = fs::path(model_).replace_extension(std::to_string(n) + "." + suffix);
+    chosen_.insert(resolved(path));
     return path;
+}
+
+std::vector<fs::path> SideNames::left_over() {
+    const fs::path stem = resolved(fs::absolute(model_).parent_path()) / model_.stem();
+    std::vector<fs::path> paths;
+    for (const fs::path& path : own()) {
+        const fs::path name = fs::path(path).replace_extension();
+        const bool is_ours = path.extension() == ".bin" && without_side_tag(name) != name &&
+                             name.parent_path() == stem.parent_path() && name.string().starts_with(stem.string() + ".");
+        if (is_ours && !chosen_.contains(path) && std::ranges::count(sources_, path) == 0 && !others().contains(path))
+            paths.push_back(path);
+    }
+    return paths;
 }
 
 // Reading the whole folder comes last, so that a rebuild never does it.
@@ -40,15 +57,23 @@ bool SideNames::is_taken(const fs::path& path) {
     std::error_code error;
     if (!fs::exists(path, error)) return false;
     if (std::ranges::count(sources_, path) > 0) return true;
+    return !own().contains(path) && others().contains(path);
+}
+
+const std::set<fs::path>& SideNames::own() {
     if (!own_) own_ = buffers_of(model_);
-    if (own_->contains(path)) return false;
-    if (!others_) {
-        others_.emplace();
-        for (const fs::directory_entry& entry : fs::directory_iterator(fs::absolute(model_).parent_path(), error)) {
-            if (is_model_name(entry.path())) others_->merge(buffers_of(entry.path()));
-        }
+    return *own_;
+}
+
+const std::set<fs::path>& SideNames::others() {
+    if (others_) return *others_;
+    others_.emplace();
+    std::error_code error;
+    for (const fs::directory_entry& entry : fs::directory_iterator(fs::absolute(model_).parent_path(), error)) {
+        if (is_model_name(entry.path()) && entry.path().filename() != model_.filename())
+            others_->merge(buffers_of(entry.path()));
     }
-    return others_->contains(path);
+    return *others_;
 }
 
 fs::path without_side_tag(const fs::path& name) {

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <set>
 
+#include "decoder/gltf/readable.hpp"
 #include "encoder/files/save.hpp"
 #include "encoder/motion/arrays.hpp"
 #include "encoder/motion/npy.hpp"
@@ -70,6 +71,7 @@ std::vector<std::size_t> animated_nodes(const Scene& scene, const Clip& clip) {
 }
 
 ArraySummary export_clip(const Document& document, const std::filesystem::path& array, const ArrayOptions& options) {
+    require_readable(document, Needs::motion);
     const Scene scene(document);
     const Clip& clip = scene.clips[scene.find_clip(options.clip)];
     const std::vector<std::size_t> nodes = animated_nodes(scene, clip);

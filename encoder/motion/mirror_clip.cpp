@@ -3,6 +3,7 @@
 #include <cubewarp/encoder.hpp>
 
 #include "decoder/gltf/read.hpp"
+#include "decoder/gltf/readable.hpp"
 #include "decoder/gltf/resources.hpp"
 #include "decoder/mirror/rules.hpp"
 #include "encoder/measure/extent.hpp"
@@ -80,6 +81,7 @@ void split_matrix(Json& json, const Node& node, std::size_t index) {
 }  // namespace
 
 Mirrored mirror_clip(Document& document, const MirrorOptions& options) {
+    require_readable(document, Needs::motion);
     const Scene scene(document);
     const std::size_t index = scene.find_clip(options.clip);
     const Clip& clip = scene.clips[index];

@@ -6,6 +6,7 @@
 #include <stdexcept>
 #include <utility>
 
+#include "encoder/files/folders.hpp"
 #include "encoder/files/save.hpp"
 #include "encoder/files/side_names.hpp"
 #include "encoder/support/table.hpp"
@@ -14,29 +15,6 @@ namespace cubewarp {
 namespace {
 
 namespace fs = std::filesystem;
-
-bool is_folder(const fs::path& path) {
-    std::error_code error;
-    return fs::is_directory(path, error);
-}
-
-// An output folder inside the input's holds the last run's results, which are not input.
-std::vector<fs::path> models_in(const fs::path& input, const fs::path& output_folder) {
-    std::vector<fs::path> models;
-    std::error_code error;
-    for (auto entry = fs::recursive_directory_iterator(input, fs::directory_options::skip_permission_denied);
-         entry != fs::recursive_directory_iterator(); ++entry) {
-        // Hidden files include the "._name.glb" that macOS leaves on other file systems.
-        const bool hidden = entry->path().filename().string().starts_with('.');
-        if (hidden || fs::equivalent(entry->path(), output_folder, error)) {
-            entry.disable_recursion_pending();
-        } else if (is_model_name(entry->path()) && !is_folder(entry->path())) {
-            models.push_back(entry->path());
-        }
-    }
-    std::ranges::sort(models);
-    return models;
-}
 
 // No output may land on another file's input or output. Files are encoded side by side, so they cannot see each
 // other's side files either, and those go by the name without its extension.
@@ -66,7 +44,7 @@ void refuse_clashes(std::span<BatchItem> batch, bool has_side_files) {
 std::vector<BatchItem> plan_batch(std::span<const fs::path> inputs, const fs::path& folder, bool split_clips) {
     std::vector<BatchItem> batch;
     const auto add = [&](const fs::path& input, fs::path name) {
-        if (extension_of(name) != ".vrm" && extension_of(name) != ".glb") name.replace_extension(".glb");
+        name = batch_name(name);
         if (split_clips) name.replace_extension(".gltf");
         batch.push_back({{input, folder / name, {}, true}, {}, {}});
     };
@@ -77,9 +55,16 @@ std::vector<BatchItem> plan_batch(std::span<const fs::path> inputs, const fs::pa
         }
         const std::vector<fs::path> models = models_in(input, folder);
         for (const fs::path& model : models) add(model, model.lexically_relative(input));
-        if (models.empty()) batch.push_back({{input, {}}, {}, input.string() + ": holds no .glb, .gltf or .vrm file"});
+        if (models.empty()) batch.push_back({{input, {}}, {}, input.string() + ": " + holds_no_model});
     }
     return batch;
+}
+
+}  // namespace
+
+fs::path batch_name(const fs::path& name) {
+    const bool is_binary = is_model_name(name) && extension_of(name) != ".gltf";
+    return is_binary ? name : fs::path(name).replace_extension(".glb");
 }
 
 std::string largest_text(const Report& report, Topic topic) {
@@ -87,8 +72,6 @@ std::string largest_text(const Report& report, Topic topic) {
     if (error.count == 0) return "";
     return significant(error.largest) + (info_of(topic).unit == Unit::degrees ? "°" : "");
 }
-
-}  // namespace
 
 bool is_batch(std::span<const fs::path> paths) {
     return paths.size() > 2 || is_folder(paths.front()) || is_folder(paths.back()) || !paths.back().has_filename();

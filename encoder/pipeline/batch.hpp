@@ -20,10 +20,16 @@ struct BatchItem {
 // Whether these command-line paths are anything but one input file and one output file.
 bool is_batch(std::span<const std::filesystem::path> paths);
 
-// Folders are searched all the way down, and their layout is kept. Every output is a .vrm or a .glb, or with
-// split_clips a .gltf. Each holds its own images, since two models may use one name for different ones.
+// A .glb, .vrm or .vrma keeps its name, and anything else becomes a .glb.
+std::filesystem::path batch_name(const std::filesystem::path& name);
+
+// Folders are searched all the way down, and their layout is kept. Every output has its batch_name(), or with
+// split_clips is a .gltf. Each holds its own images, since two models may use one name for different ones.
 std::vector<BatchItem> encode_batch(std::span<const std::filesystem::path> inputs, const std::filesystem::path& folder,
                                     const EncodeOptions& options, Progress* progress = nullptr);
+
+// A cell of a summary table. It is empty where nothing was measured.
+std::string largest_text(const Report& report, Topic topic);
 
 std::string batch_text(std::span<const BatchItem> batch);
 void write_batch_report(std::span<const BatchItem> batch, const std::filesystem::path& path);

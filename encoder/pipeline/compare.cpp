@@ -3,6 +3,7 @@
 #include <stdexcept>
 
 #include "decoder/gltf/read.hpp"
+#include "decoder/gltf/readable.hpp"
 #include "encoder/files/save.hpp"
 #include "encoder/measure/limits.hpp"
 
@@ -16,7 +17,20 @@ void check_limits(const Limits& limits) {
     }
 }
 
+Scene measurable_scene(const std::filesystem::path& path, const Document& document) {
+    return naming_file(path, [&] {
+        require_readable(document, Needs::everything);
+        return Scene(document);
+    });
+}
+
 }  // namespace
+
+Json Comparison::to_json() const {
+    Json json = report.to_json();
+    json["failures"] = failures;
+    return json;
+}
 
 Comparison compare_files(const ComparePaths& paths, const ReadOptions& options, const Limits& limits,
                          const Workers& workers) {
@@ -24,8 +38,8 @@ Comparison compare_files(const ComparePaths& paths, const ReadOptions& options, 
     workers.announce("reading");
     Document before = read_document(paths.source, options);
     const Document after = read_document(paths.result, options);
-    const Scene source = naming_file(paths.source, [&] { return Scene(before); });
-    const Scene result = naming_file(paths.result, [&] { return Scene(after); });
+    const Scene source = measurable_scene(paths.source, before);
+    const Scene result = measurable_scene(paths.result, after);
     const Measurements measurements = measure(source, result, all_topics(), workers);
     Verdict verdict = judge(source, measurements, limits);
 
@@ -39,11 +53,9 @@ Comparison compare_files(const ComparePaths& paths, const ReadOptions& options, 
     report.warnings = std::move(verdict.warnings);
 
     if (!paths.report.empty()) {
-        Json json = report.to_json();
-        json["failures"] = comparison.failures;
         before.files.insert(before.files.end(), after.files.begin(), after.files.end());
         Output output;
-        output.add_text(paths.report, dump_report(json), before.files);
+        output.add_text(paths.report, dump_report(comparison.to_json()), before.files);
         write_files(output);
     }
     return comparison;

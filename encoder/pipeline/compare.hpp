@@ -21,6 +21,8 @@ struct ComparePaths {
 struct Comparison {
     Report report;
     std::vector<std::string> failures;
+
+    Json to_json() const;
 };
 
 // What cannot be compared fails the limits that would have covered it.

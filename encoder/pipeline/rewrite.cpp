@@ -4,7 +4,9 @@
 #include <set>
 
 #include "decoder/gltf/read.hpp"
+#include "decoder/gltf/readable.hpp"
 #include "encoder/files/save.hpp"
+#include "encoder/files/staging.hpp"
 #include "encoder/measure/limits.hpp"
 #include "encoder/rewrite/pack_meshopt.hpp"
 #include "encoder/rewrite/separate_clips.hpp"
@@ -21,6 +23,18 @@ void drop_untouched(std::vector<Measurement>& measurements, const Report& report
         return measurement.mesh != none ? !coded_meshes.contains(measurement.mesh)
                                         : report.tally(measurement.topic).items == 0;
     });
+}
+
+// A distance rests on every key, bind matrix and vertex. If some cannot be read, none is reported or promised.
+void drop_unfounded_distances(const Document& document, const Limits& limits, Topics& topics, Report& report) {
+    const std::optional<Error> unreadable = find_unreadable(document, Needs::everything);
+    if (!unreadable) return;
+    const auto is_coded = [&](Topic topic) { return report.tally(topic).items > 0; };
+    if ((limits.pose.is_set() && (is_coded(Topic::tracks) || is_coded(Topic::instances))) || is_coded(Topic::vectors)) {
+        throw Error(unreadable->pointer(), "a bound on distances needs all of the model, but " + unreadable->cause());
+    }
+    if (topics.erase(Topic::pose) > 0)
+        report.warnings.push_back("no pose error was measured: " + std::string(unreadable->what()));
 }
 
 void note_kept_sources(const Scene& source, Report& report) {
@@ -94,6 +108,7 @@ void Rewrite::arrange(const Arrangement& arrangement) {
 FinalCheck Rewrite::finish(Topics topics, const Limits& limits) {
     report_.binary_bytes.after = document_.stored_bytes();
     note_kept_sources(source_, report_);
+    drop_unfounded_distances(document_, limits, topics, report_);
     report_.warnings.insert(report_.warnings.begin(), document_.warnings.begin(), document_.warnings.end());
     for (const std::string& uri : storage().unknown().relative_uris)
         report_.warnings.push_back("an unknown extension names the file " + in_quotes(uri) + ", which is not copied");
@@ -107,7 +122,7 @@ Report rewrite_file(const RewritePaths& paths, const FileOptions& options, const
         throw std::invalid_argument("--split-clips writes several files, so the output " +
                                     in_quotes(paths.output.string()) + " must end in .gltf");
     }
-    return naming_file(paths.input, [&] {
+    const auto rewrite_once = [&] {
         workers.announce("reading");
         Document document = read_document(paths.input, options.read);
         FinalCheck check = rewrite(document);
@@ -130,7 +145,8 @@ Report rewrite_file(const RewritePaths& paths, const FileOptions& options, const
         if (!paths.report.empty()) output.add_text(paths.report, dump_report(report.to_json()), sources);
         write_files(output);
         return report;
-    });
+    };
+    return naming_file(paths.input, [&] { return retrying_taken_names(rewrite_once); });
 }
 
 }  // namespace cubewarp

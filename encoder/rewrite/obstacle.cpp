@@ -6,14 +6,15 @@ namespace cubewarp {
 namespace {
 
 std::string required_unknown_extension(const Document& document, std::string_view collection, std::size_t index) {
-    const std::string_view name = unknown_extension_on(array_member(document.json, collection)[index]);
-    if (name.empty() || !document.lists_extension("extensionsRequired", name)) return "";
+    const std::string_view name = required_unknown_extension_on(document.json, collection, index);
+    if (name.empty()) return "";
     return "its meaning depends on the unknown extension " + in_quotes(name);
 }
 
 }  // namespace
 
 std::string obstacle_to_reading(const Accessor& accessor) {
+    if (accessor.count == 0) return "has no elements";
     return accessor.readable() ? "" : "compressed in a way that this build cannot read";
 }
 

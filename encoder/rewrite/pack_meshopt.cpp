@@ -29,6 +29,20 @@ struct Usage {
     }
 };
 
+// By mesh. An unknown extension may attach data to corners from the mesh, from a node that shows it, or from the root.
+std::vector<bool> meshes_with_counted_corners(const Json& root) {
+    const auto meshes = array_member(root, "meshes");
+    std::vector<bool> counted(meshes.size(), !unknown_extension_on(root).empty());
+    for (std::size_t i = 0; i < meshes.size(); ++i) {
+        if (!unknown_extension_on(meshes[i]).empty()) counted[i] = true;
+    }
+    for (const Json& node : array_member(root, "nodes")) {
+        if (member(node, "mesh") != nullptr && !unknown_extension_on(node).empty())
+            counted[uint_member(node, "mesh")] = true;
+    }
+    return counted;
+}
+
 std::vector<Usage> find_usages(const Json& root) {
     constexpr std::size_t triangle_list = 4;
     std::vector<Usage> usages(array_member(root, "accessors").size());
@@ -37,13 +51,13 @@ std::vector<Usage> find_usages(const Json& root) {
         for (const auto& [name, index] : table->get_ref<const Json::object_t&>())
             usages[index.get<std::size_t>()].add(role, prefix + name);
     };
-    for (const Json& mesh : array_member(root, "meshes")) {
-        for (const Json& primitive : array_member(mesh, "primitives")) {
+    const std::vector<bool> counted = meshes_with_counted_corners(root);
+    for (std::size_t mesh = 0; mesh < counted.size(); ++mesh) {
+        for (const Json& primitive : array_member(array_member(root, "meshes")[mesh], "primitives")) {
             add_all(member(primitive, "attributes"), Role::vertices, "");
             for (const Json& target : array_member(primitive, "targets")) add_all(&target, Role::vertices, "target ");
             if (member(primitive, "indices") == nullptr) continue;
-            // An unknown extension may attach data to corners.
-            const bool may_rotate = uint_member(primitive, "mode", triangle_list) == triangle_list &&
+            const bool may_rotate = uint_member(primitive, "mode", triangle_list) == triangle_list && !counted[mesh] &&
                                     unknown_extension_on(primitive).empty();
             usages[uint_member(primitive, "indices")].add(may_rotate ? Role::triangles : Role::indices, "");
         }
@@ -97,9 +111,10 @@ void compress(const Document& document, Pool& pool) {
 
 std::vector<Pool> make_pools(Document& document, const UnknownReferences& unknown, bool by_clip) {
     const std::vector<Usage> usages = find_usages(document.json);
-    const Owners owners = by_clip ? accessor_owners(document.json) : Owners(usages.size(), the_model);
+    const Owners owners = accessor_owners(document.json);
     std::map<std::tuple<Owner, Role, std::string, std::size_t>, Pool> pools;
-    const auto add = [&](const Run& run, Json* place, Owner owner, Role role, const std::string& meaning) {
+    const auto add = [&](const ViewRange& range, Owner owner, Role role, const std::string& meaning) {
+        const Run& run = range.run;
         if (run.view == Run::no_view || unknown.views.contains(run.view)) return;
         if (!document.views[run.view].compression.empty() || !document.views[run.view].readable()) return;
         const bool is_index = role == Role::triangles || role == Role::indices;
@@ -108,10 +123,10 @@ std::vector<Pool> make_pools(Document& document, const UnknownReferences& unknow
                                    : role == Role::vertices || run.element_size % 4 == 0 ? align4(run.element_size)
                                                                                          : 4;
         if (is_index && stride != 2 && stride != 4) return;
-        Pool& pool = pools[{owner, role, meaning, stride}];
+        Pool& pool = pools[{by_clip ? owner : the_model, role, meaning, stride}];
         pool.role = role;
         pool.stride = stride;
-        pool.ranges.push_back({run, place});
+        pool.ranges.push_back(range);
     };
 
     for (std::size_t i = 0; i < usages.size(); ++i) {
@@ -124,10 +139,12 @@ std::vector<Pool> make_pools(Document& document, const UnknownReferences& unknow
             role = Role::indices;
         // With no known use, it may be a vertex attribute of an unknown extension, and need its view as it is.
         if (usages[i].role == Role::unused && unknown.accessors.contains(i)) continue;
-        add(accessor.dense, &json, owners[i], role, usages[i].meaning);
+        add({accessor.dense, &json, owners[i] != the_model && !accessor.is_sparse()}, owners[i], role,
+            usages[i].meaning);
         if (!accessor.is_sparse()) continue;
-        add(accessor.sparse_indices, &json["sparse"]["indices"], owners[i], Role::other, "sparse indices");
-        add(accessor.sparse_values, &json["sparse"]["values"], owners[i], Role::other, "sparse " + usages[i].meaning);
+        add({accessor.sparse_indices, &json["sparse"]["indices"], true}, owners[i], Role::other, "sparse indices");
+        add({accessor.sparse_values, &json["sparse"]["values"], true}, owners[i], Role::other,
+            "sparse " + usages[i].meaning);
     }
     std::vector<Pool> list;
     list.reserve(pools.size());
@@ -149,10 +166,10 @@ void pack_meshopt(Document& document, Storage& storage, const Workers& workers, 
             members["extensions"][std::string(meshopt_extension)] = std::move(pool.parameters);
         const std::size_t view = document.add_view(std::move(pool.view), std::move(members));
         for (std::size_t i = 0; i < pool.ranges.size(); ++i) {
-            const auto& [run, place] = pool.ranges[i];
-            storage.release(run.view, view);
-            (*place)["bufferView"] = view;
-            set_offset(*place, pool.offsets[i]);
+            const ViewRange& range = pool.ranges[i];
+            storage.release(range.run.view, view);
+            (*range.place)["bufferView"] = view;
+            set_offset(*range.place, pool.offsets[i]);
         }
     }
 }

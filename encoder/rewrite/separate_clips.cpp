@@ -39,11 +39,11 @@ void separate_clips(Document& document, Storage& storage) {
     const Owners owners_of_views = view_owners(document.json);
     std::map<Owner, std::vector<ViewRange>> plain;
     std::map<std::pair<Owner, std::size_t>, std::vector<ViewRange>> meshopt;
-    const auto add = [&](const Run& run, Json* place, Owner owner) {
+    const auto add = [&](const Run& run, Json* place, Owner owner, bool read_only) {
         if (run.view == Run::no_view || storage.unknown().views.contains(run.view)) return;
         const View& view = document.views[run.view];
         if (!view.readable() || view.compression == cubewarp_extension) return;
-        if (view.compression.empty()) return plain[owner].push_back({run, place});
+        if (view.compression.empty()) return plain[owner].push_back({run, place, read_only});
         const Json& parameters = *extension(array_member(document.json, "bufferViews")[run.view], view.compression);
         if (owners_of_views[run.view] != owner && text(parameters, "mode") == "ATTRIBUTES")
             meshopt[{owner, run.view}].push_back({run, place});
@@ -53,10 +53,10 @@ void separate_clips(Document& document, Storage& storage) {
         Json& json = array_member(document.json, "accessors")[i];
         if (owners[i] == the_model || !unknown_extension_on(json).empty()) continue;
         const Accessor accessor(document, i);
-        add(accessor.dense, &json, owners[i]);
+        add(accessor.dense, &json, owners[i], !accessor.is_sparse());
         if (!accessor.is_sparse()) continue;
-        add(accessor.sparse_indices, &json["sparse"]["indices"], owners[i]);
-        add(accessor.sparse_values, &json["sparse"]["values"], owners[i]);
+        add(accessor.sparse_indices, &json["sparse"]["indices"], owners[i], true);
+        add(accessor.sparse_values, &json["sparse"]["values"], owners[i], true);
     }
     for (const auto& entry : plain) move_to_plain_view(document, storage, entry.second);
     for (const auto& entry : meshopt) move_to_meshopt_view(document, storage, entry.second);

@@ -1,6 +1,7 @@
 #include "encoder/rewrite/shrink.hpp"
 
 #include <algorithm>
+#include <array>
 #include <map>
 #include <numeric>
 #include <string_view>
@@ -115,14 +116,22 @@ std::vector<std::size_t> gather_runs(const Document& document, std::span<const V
                                      bool as_vertices, std::vector<std::uint8_t>& bytes) {
     std::vector<std::size_t> offsets;
     std::multimap<std::size_t, std::pair<std::size_t, std::size_t>> stored;  // From a hash to an offset and a size.
-    for (const auto& [run, place] : ranges) {
+    std::map<std::array<std::size_t, 5>, std::size_t> written;  // From a run that is not read-only to its offset.
+    for (const auto& [run, place, read_only] : ranges) {
         const std::size_t start = bytes.size();
+        if (!read_only) {
+            const auto [entry, is_new] =
+                written.try_emplace({run.view, run.offset, run.stride, run.count, run.element_size}, start);
+            offsets.push_back(entry->second);
+            if (!is_new) continue;
+        }
         const std::size_t step = as_vertices ? stride : run.element_size;
         const std::size_t size = (run.count * step + stride - 1) / stride * stride;
         bytes.resize(start + size);
         const std::uint8_t* source = document.views[run.view].data.data() + run.offset;
         for (std::size_t i = 0; i < run.count; ++i)
             std::copy_n(source + i * run.stride, run.element_size, &bytes[start + i * step]);
+        if (!read_only) continue;
 
         const std::string_view added(reinterpret_cast<const char*>(&bytes[start]), size);
         const std::size_t hash = std::hash<std::string_view>()(added);

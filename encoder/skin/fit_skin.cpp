@@ -3,6 +3,7 @@
 #include <stdexcept>
 
 #include "decoder/gltf/printable.hpp"
+#include "decoder/gltf/readable.hpp"
 #include "encoder/skin/write.hpp"
 
 namespace cubewarp::skin {
@@ -120,6 +121,7 @@ FinalCheck replace_flipbooks(Document& document, const SkinOptions& options, con
                              Progress* progress) {
     if (options.max_joints < 1 || options.max_joints > joint_limit)
         throw std::invalid_argument("--max-joints must be from 1 to " + std::to_string(joint_limit));
+    require_readable(document, Needs::everything);
     Rewrite rewrite(document, workers);
     rewrite.report().always_lists_flipbooks = true;
     const flipbook::Flipbooks books = flipbook::find_flipbooks(rewrite.source());

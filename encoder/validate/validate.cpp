@@ -12,8 +12,9 @@
 #include "decoder/gltf/accessor.hpp"
 #include "decoder/gltf/check.hpp"
 #include "decoder/gltf/read.hpp"
-#include "decoder/gltf/references.hpp"
+#include "decoder/gltf/tolerate.hpp"
 #include "decoder/gltf/views.hpp"
+#include "encoder/files/folders.hpp"
 #include "encoder/validate/decoded.hpp"
 #include "encoder/validate/payload.hpp"
 #include "encoder/validate/schema.hpp"
@@ -187,12 +188,15 @@ class Requirements {
 };
 
 void run_checks(const std::filesystem::path& path, const ReadOptions& options, std::vector<Finding>& findings) {
-    const Container container = open_container(read_file(path));
-    Json root = parse_json(container.json);
+    if (is_folder(path)) throw Error("", holds_no_model);
+    const Bytes file = read_file(path);
+    const Container container = open_container(file);
+    std::vector<std::string> tolerated;  // read_document() lists them again.
+    Json root = parse_model(file, container, tolerated);
     check_version(root);
     check_schemas(root, findings);
     if (std::ranges::count(findings, "SCHEMA", &Finding::code) > 0) return;
-    check_structure(root);
+    tolerate_structure(root, tolerated);
     check_decoded_size(root, options.max_decoded_bytes);
 
     const std::filesystem::path folder = std::filesystem::absolute(path).parent_path();
@@ -201,7 +205,10 @@ void run_checks(const std::filesystem::path& path, const ReadOptions& options, s
     for (const Json& buffer : array_member(root, "buffers"))
         buffers.push_back(read_buffer(buffer, buffers.size(), container.binary, resources));
     Requirements(root, std::move(buffers), findings).run();
-    if (std::ranges::none_of(findings, &Finding::is_error)) check_decoded(read_document(path, options), findings);
+    if (std::ranges::any_of(findings, &Finding::is_error)) return;
+    const Document document = read_document(path, options);
+    for (const std::string& warning : document.warnings) findings.push_back({"TOLERATED", "", warning, false});
+    check_decoded(document, findings);
 }
 
 }  // namespace

@@ -1,7 +1,7 @@
 // Turns a glTF file that uses CUBEWARP_rotation_compression or meshopt compression into a plain, self-contained GLB,
 // which any glTF library can load from memory.
 //
-// Both functions take .glb, .gltf and .vrm, are safe on untrusted files, and throw cubewarp::Error.
+// Both functions take .glb, .gltf, .vrm and .vrma, are safe on untrusted files, and throw cubewarp::Error.
 #pragma once
 
 #include <cstdint>

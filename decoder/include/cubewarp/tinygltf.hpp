@@ -1,6 +1,6 @@
 // Loads plain or encoded glTF as an ordinary tinygltf::Model, with every compressed view already expanded.
 //
-// Both functions take .glb, .gltf and .vrm, check the file before tinygltf sees it, and throw cubewarp::Error.
+// Both functions take .glb, .gltf, .vrm and .vrma, check the file before tinygltf sees it, and throw cubewarp::Error.
 // An image that is missing, or that tinygltf cannot decode, has no pixels; its bufferView or URI is still there.
 #pragma once
 

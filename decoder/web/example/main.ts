@@ -45,8 +45,8 @@ async function playSelected(): Promise<void> {
 }
 
 async function open(files: File[]): Promise<void> {
-  const model = files.find(({ name }) => /\.(glb|gltf|vrm)$/i.test(name));
-  if (!model) throw new Error("none of these files is a .glb, .gltf or .vrm");
+  const model = files.find(({ name }) => /\.(glb|gltf|vrma?)$/i.test(name));
+  if (!model) throw new Error("none of these files is a .glb, .gltf, .vrm or .vrma");
   const ours = new Map(files.map((file) => [file.name, URL.createObjectURL(file)]));
   const gltf = await loaderFor(ours).parseAsync(await model.arrayBuffer(), "");
   if (!gltf.scene) throw new Error(`${model.name} has no scene`);

@@ -23,7 +23,7 @@ TEST_CASE("a value of the wrong shape is named by its pointer") {
     const std::vector<std::pair<std::string, std::string>> cases{
         {R"("nodes":{})", "/nodes: must be an array"},
         {R"("nodes":[7])", "/nodes/0: must be an object"},
-        {R"("nodes":[{"mesh":-1}])", "/nodes/0/mesh: must be a whole number"},
+        {R"("nodes":[{"mesh":-2}])", "/nodes/0/mesh: must be a whole number"},
         {R"("nodes":[{"mesh":1e30}])", "/nodes/0/mesh: is too large"},
         {R"("nodes":[{"rotation":[0,0,1]}])", "/nodes/0/rotation: must be an array of 4 numbers"},
         {R"("nodes":[{"children":[2]},{"children":[2]},{}])", "/nodes/2: is a child of both /nodes/0 and /nodes/1"},
@@ -104,7 +104,9 @@ TEST_CASE("accessors read through strides, normalising, matrix padding and spars
     CHECK(Accessor(document, 2).element<2>(3) == std::array<float, 2>{0, 127});
 
     builder.json()["accessors"][2]["count"] = 3;
-    CHECK(refusal_of([&] { open(builder); }).starts_with("/accessors/2/sparse/indices: index 1"));
+    const Document shorter = open(builder);
+    CHECK(Accessor(shorter, 2).read<float>() == std::vector<float>{0, 0, 64, 0, 0, 0});
+    CHECK(any_contains(shorter.warnings, "/accessors/2/sparse/indices"));
 }
 
 TEST_CASE("a damaged or oversized payload is refused by its pointer") {
