@@ -34,7 +34,7 @@ enum class Signs : std::uint8_t {
     linear,  // As `kept`, for keys made continuous, and no two decoded neighbours have a negative dot product.
 };
 
-// What a fitter must meet. Identity keys always come back exactly.
+// What a fitter must meet. Identity keys always come back exactly, and twins (see stills.hpp) alike.
 struct TrackGoal {
     double max_error_degrees = 0;  // Of the exact decoded values; the caller allows for a decoder's slack.
     Signs signs = Signs::free;

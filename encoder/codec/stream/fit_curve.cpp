@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <bitset>
 #include <cassert>
 #include <limits>
 
@@ -138,11 +139,12 @@ class KeySearch {
 }  // namespace
 
 bool curve_fit_kernel(std::span<const CurveTarget> targets, std::uint32_t resolution,
-                      std::span<const Prediction> schedule, std::span<IntTriple> residuals, FittedCurve& curve) {
+                      const std::optional<Coordinates>& given_first, std::span<const Prediction> schedule,
+                      std::span<IntTriple> residuals, FittedCurve& curve) {
     // The first key is free at the lattice's centre, and anywhere else costs the same however near it is.
-    Coordinates first{};
+    Coordinates first = given_first.value_or(Coordinates{});
     const double off_centre = dot(targets[0].y, targets[0].y);
-    if (off_centre > targets[0].miss_limit * (1 + off_centre)) {
+    if (!given_first && off_centre > targets[0].miss_limit * (1 + off_centre)) {
         constexpr float nearest_wins = 100;  // Bits; enough that accuracy outweighs the residual's cost.
         if (!KeySearch(resolution, {}, {}).run(targets[0], {}, nearest_wins, residuals[0], first)) return false;
     }
@@ -151,14 +153,27 @@ bool curve_fit_kernel(std::span<const CurveTarget> targets, std::uint32_t resolu
     const KeySearch search(resolution, curve.style, first);
     std::array<IntTriple, max_coded_keys> points;
     points[0] = {};
+    // Of a set of twins, the first to be coded chooses for all, and leaves its choice in the place of the earliest.
+    std::bitset<max_coded_keys> is_chosen;
+    is_chosen[0] = true;
     for (std::size_t i = 0; i < schedule.size(); ++i) {
         const Prediction& prediction = schedule[i];
+        const CurveTarget& target = targets[prediction.key];
         const Coordinates guess = prediction(points);
-        const float miss_bits = accuracy_bits(prediction.stride);
-        if (!search.run(targets[prediction.key], guess, miss_bits, residuals[i], curve.keys[prediction.key]))
-            return false;
-        const auto point = [&](std::size_t k) { return guess[k] + (residuals[i][k] << curve.style.step_bits); };
-        points[prediction.key] = {{point(0), point(1), point(2)}};
+        if (is_chosen[target.twin]) {
+            const auto residual = residual_to(points[target.twin], guess, curve.style.step_bits);
+            if (!residual) return false;
+            residuals[i] = *residual;
+        } else {
+            if (!search.run(target, guess, accuracy_bits(prediction.stride), residuals[i], curve.keys[target.twin]))
+                return false;
+            const auto point = [&](std::size_t k) { return guess[k] + (residuals[i][k] << curve.style.step_bits); };
+            points[target.twin] = {{point(0), point(1), point(2)}};
+            is_chosen[target.twin] = true;
+        }
+        if (target.twin == prediction.key) continue;
+        points[prediction.key] = points[target.twin];
+        curve.keys[prediction.key] = curve.keys[target.twin];
     }
     return true;
 }
@@ -171,13 +186,13 @@ namespace cubewarp::stream {
 
 HWY_EXPORT(curve_fit_kernel);
 
-bool fit_curve(std::span<const CurveTarget> targets, std::uint32_t resolution, Schedules& schedules,
-               FittedCurve& curve) {
+bool fit_curve(std::span<const CurveTarget> targets, std::uint32_t resolution, const std::optional<Coordinates>& first,
+               Schedules& schedules, FittedCurve& curve) {
     assert(!targets.empty() && targets.size() <= max_coded_keys);
     const std::span<const Prediction> schedule = schedules.of(curve.style.filter, targets.size());
     std::array<IntTriple, max_coded_keys> residuals;
-    if (!HWY_DYNAMIC_DISPATCH(curve_fit_kernel)(targets, resolution, schedule, residuals, curve)) return false;
-    curve.bits = residual_bits(ContextRule::parent, std::span(residuals).first(schedule.size()));
+    if (!HWY_DYNAMIC_DISPATCH(curve_fit_kernel)(targets, resolution, first, schedule, residuals, curve)) return false;
+    curve.bits = schedule.empty() ? 0 : residual_bits(ContextRule::parent, std::span(residuals).first(schedule.size()));
     if (curve.style.shear.has_shares()) curve.bits += shear_bits;
     return true;
 }

@@ -5,6 +5,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <span>
 
 #include "decoder/math/angles.hpp"
@@ -17,6 +18,7 @@ struct CurveTarget {
     Vec3 x;
     std::array<float, 3> y;  // The warp of x.
     float miss_limit;        // See miss_of(). Above zero, though it may be too small for any point but x itself.
+    std::uint8_t twin;       // The first key of the curve that must decode as this one does, which may be itself.
 };
 
 struct FittedCurve {
@@ -32,8 +34,9 @@ constexpr float accuracy_bits(unsigned stride) {
     return stride == 2 ? 2 : 4;
 }
 
-// Fits in `curve.style`. Returns false if no residual brings some key within its limit.
-[[nodiscard]] bool fit_curve(std::span<const CurveTarget> targets, std::uint32_t resolution, Schedules& schedules,
-                             FittedCurve& curve);
+// Fits in `curve.style`, starting at `first` if that is given. Returns false if no residual brings some key within its
+// limit, or exactly onto its twin.
+[[nodiscard]] bool fit_curve(std::span<const CurveTarget> targets, std::uint32_t resolution,
+                             const std::optional<Coordinates>& first, Schedules& schedules, FittedCurve& curve);
 
 }  // namespace cubewarp::stream

@@ -1,9 +1,13 @@
 // Fits a track in four steps, from the cheapest outcome to the dearest.
 //
 // 1. A track that repeats is cut down to one period.
-// 2. outline() chooses its reference and cuts it into curves. If the reference is near enough, the track is a hold.
+// 2. outline() chooses its reference and its charts. If the reference is near enough, the track is a hold.
 // 3. A few of the curves, the pilots, are fitted on ever finer lattices, to find the cheapest one that works.
 // 4. Every curve is fitted on that lattice with each filter, and keeps the cheapest.
+//
+// Twins must land on one point, and a residual that counts in steps of several coordinates can seldom reach it. There
+// are two ways round that. A run of twins can be a span of its own, which costs two headers. Or the residuals can count
+// in single coordinates, on a coarser lattice, which costs a little at every key. A track with holds tries both.
 #include "encoder/codec/stream/fit_stream.hpp"
 
 #include <algorithm>
@@ -56,36 +60,76 @@ bool is_worth_trying(Filter filter, std::size_t key_count) {
 
 class TrackFitter {
   public:
-    TrackFitter(std::span<const Quat> keys, const TrackGoal& goal, Outline outline)
+    TrackFitter(std::span<const Quat> keys, const Twins& twins, const TrackGoal& goal, const Outline& outline,
+                std::size_t shortest_hold)
         : keys_(keys),
+          twins_(twins),
           goal_(goal),
-          outline_(std::move(outline)),
+          outline_(outline),
+          spans_(cut_into_spans(outline, twins, shortest_hold)),
           inverse_reference_(conjugate(scalar::cube_point(outline_.reference))),
-          miss_limit_(std::max(miss_of(goal.max_error_degrees) * miss_margin, exact_miss)),
-          pilot_spacing_((outline_.ranges.size() + pilot_curves - 1) / pilot_curves) {
-        for (std::size_t i = 0; i < outline_.ranges.size(); i += pilot_spacing_) {
-            pilots_.push_back(prepare(outline_.ranges[i]));
+          miss_limit_(std::max(miss_of(goal.max_error_degrees) * miss_margin, exact_miss)) {
+        std::size_t total = 0;
+        for (const Piece& span : spans_) total += coded_count(span);
+        // Pilots start in every so many stretches of a full curve's length.
+        const std::size_t spacing = (total + pilot_curves * max_coded_keys - 1) / (pilot_curves * max_coded_keys);
+        std::size_t done = 0;
+        for (const Piece& span : spans_) {
+            if (done / max_coded_keys % spacing == 0) pilots_.push_back(prepare(span));
+            done += coded_count(span);
         }
     }
 
-    std::optional<CodedTrack> fit(int step_bits) {
+    // Smaller steps suit an identity key that must be hit exactly, and a lattice that would outgrow a grid.
+    std::optional<CodedTrack> fit(int most_step_bits) {
+        for (int step_bits = most_step_bits; step_bits >= 0; --step_bits) {
+            if (auto track = fit_with_step(step_bits)) return track;
+        }
+        return std::nullopt;
+    }
+
+  private:
+    struct PreparedCurve {
+        std::size_t first = 0;
+        std::vector<CurveTarget> targets;
+        Shear shear;
+
+        CurveStyle likely_style(int step_bits) const {
+            return {Filter::cubic, static_cast<std::uint8_t>(step_bits), shear};
+        }
+    };
+
+    static std::uint32_t coded_count(const Piece& span) { return span.is_hold ? 1 : span.count; }
+
+    std::optional<CodedTrack> fit_with_step(int step_bits) {
         const std::uint32_t resolution = choose_resolution(step_bits);
         if (resolution == 0) return std::nullopt;
 
         CodedTrack track{{}, std::vector<Digits>(keys_.size()), {}};
         Window window;
         FittedCurve curve;
-        for (std::size_t i = 0; i < outline_.ranges.size(); ++i) {
-            const CurveRange& range = outline_.ranges[i];
-            const bool fits = i % pilot_spacing_ == 0
-                                  ? fit_best(pilots_[i / pilot_spacing_], resolution, step_bits, curve)
-                                  : fit_best(prepare(range), resolution, step_bits, curve);
-            if (!fits) return std::nullopt;
-            track.curves.push_back({range.count, range.count, curve.style});
-            for (std::size_t k = 0; k < range.count; ++k) {
-                window.include(curve.keys[k]);
-                track.digits[range.first + k] = wrapped_digits({curve.keys[k], range.chart});
+        auto pilot = pilots_.begin();
+        // Of the track's first key and of the latest, which are the only ones that a span's first key can be a twin of.
+        Coordinates opening{};
+        Coordinates latest{};
+        for (const Piece& span : spans_) {
+            std::uint32_t chart = outline_.chart_at(span.first);
+            std::optional<Coordinates> first;
+            if (const std::size_t twin = twins_[span.first]; twin < span.first) {
+                first = twin == 0 ? opening : latest;
+                chart = twin_chart(keys_[span.first], keys_[twin], track.digits[twin].chart, goal_.signs);
             }
+            const bool is_pilot = pilot != pilots_.end() && pilot->first == span.first;
+            const bool fits = is_pilot ? fit_best(*pilot++, resolution, first, step_bits, curve)
+                                       : fit_best(prepare(span), resolution, first, step_bits, curve);
+            if (!fits) return std::nullopt;
+            track.curves.push_back({span.count, coded_count(span), curve.style});
+            for (std::size_t k = 0; k < span.count; ++k) {
+                latest = curve.keys[span.is_hold ? 0 : k];
+                window.include(latest);
+                track.digits[span.first + k] = wrapped_digits({latest, chart});
+            }
+            if (span.first == 0) opening = curve.keys[0];
         }
         const std::optional<Grid> grid = window.grid({resolution, {}, {1, 1, 1}, outline_.charts, outline_.reference});
         if (!grid) return std::nullopt;
@@ -96,31 +140,23 @@ class TrackFitter {
         return track;
     }
 
-  private:
-    struct PreparedCurve {
-        std::vector<CurveTarget> targets;
-        Shear shear;
-
-        CurveStyle likely_style(int step_bits) const {
-            return {Filter::cubic, static_cast<std::uint8_t>(step_bits), shear};
-        }
-    };
-
     // Digits count from the window's corner, which is known only at the end. Until then the low 16 bits suffice.
     static Digits wrapped_digits(const LatticeKey& key) {
         const auto low = [](auto value) { return static_cast<std::uint16_t>(value); };
         return {{low(key.coordinates[0]), low(key.coordinates[1]), low(key.coordinates[2])}, low(key.chart)};
     }
 
-    PreparedCurve prepare(const CurveRange& range) {
-        PreparedCurve curve;
-        curve.targets.reserve(range.count);
-        for (const Quat& key : keys_.subspan(range.first, range.count)) {
-            const Vec4 q = on_chart(scalar::multiply(inverse_reference_, widen(key)), range.chart, goal_.signs);
+    PreparedCurve prepare(const Piece& span) {
+        PreparedCurve curve{span.first, {}, {}};
+        const std::uint32_t chart = outline_.chart_at(span.first);
+        curve.targets.reserve(coded_count(span));
+        for (const Quat& key : keys_.subspan(span.first, coded_count(span))) {
+            const Vec4 q = on_chart(scalar::multiply(inverse_reference_, widen(key)), chart, goal_.signs);
             const Vec3 y{q[0] / q[3], q[1] / q[3], q[2] / q[3]};
             curve.targets.push_back({scalar::unwarp(y),
                                      {static_cast<float>(y[0]), static_cast<float>(y[1]), static_cast<float>(y[2])},
-                                     is_identity(key) ? exact_miss : miss_limit_});
+                                     is_identity(key) ? exact_miss : miss_limit_,
+                                     static_cast<std::uint8_t>(span.twin_of(curve.targets.size(), twins_))});
         }
         const double typical_step_x = typical_step_per_tolerance * 2 * goal_.max_error_degrees / spacing_degrees;
         curve.shear = estimate_shear(curve.targets, typical_step_x, schedules_);
@@ -145,7 +181,7 @@ class TrackFitter {
             std::size_t bits = 0;
             const auto fits = [&](const PreparedCurve& pilot) {
                 trial_.style = pilot.likely_style(step_bits);
-                if (!fit_curve(pilot.targets, resolution_at(index), schedules_, trial_)) return false;
+                if (!fit_curve(pilot.targets, resolution_at(index), std::nullopt, schedules_, trial_)) return false;
                 bits += trial_.bits;
                 return true;
             };
@@ -154,7 +190,7 @@ class TrackFitter {
             if (bits >= least) continue;
             least = bits;
             best = resolution_at(index);
-            if (outline_.ranges.size() > 1) continue;
+            if (spans_.size() > 1) continue;
             kept_resolution_ = best;
             copy(trial_, pilots_.front(), kept_);
         }
@@ -162,13 +198,14 @@ class TrackFitter {
     }
 
     // A curve that was no pilot may need a smaller step.
-    bool fit_best(const PreparedCurve& curve, std::uint32_t resolution, int most_step_bits, FittedCurve& best) {
+    bool fit_best(const PreparedCurve& curve, std::uint32_t resolution, const std::optional<Coordinates>& first,
+                  int most_step_bits, FittedCurve& best) {
         bool found = resolution == kept_resolution_;
         if (found) copy(kept_, curve, best);
         const auto consider = [&](const CurveStyle& style) {
             if (resolution == kept_resolution_ && style == kept_.style) return;
             trial_.style = style;
-            if (!fit_curve(curve.targets, resolution, schedules_, trial_) || (found && trial_.bits >= best.bits))
+            if (!fit_curve(curve.targets, resolution, first, schedules_, trial_) || (found && trial_.bits >= best.bits))
                 return;
             found = true;
             copy(trial_, curve, best);
@@ -184,11 +221,12 @@ class TrackFitter {
     }
 
     std::span<const Quat> keys_;
+    const Twins& twins_;
     TrackGoal goal_;
-    Outline outline_;
+    const Outline& outline_;
+    std::vector<Piece> spans_;
     Vec4 inverse_reference_;
     float miss_limit_;
-    std::size_t pilot_spacing_;
     std::vector<PreparedCurve> pilots_;
     // The tracks of a clip mostly have one length.
     static inline thread_local Schedules schedules_;
@@ -203,19 +241,40 @@ bool holds_still(std::span<const Quat> keys, const LatticePoint& point, double m
         keys, [&](const Quat& key) { return rotation_degrees(held, widen(key)) <= max_error_degrees; });
 }
 
-// Without looking for a cycle.
-std::optional<CodedTrack> fit_once(std::span<const Quat> keys, const TrackGoal& goal) {
-    std::optional<Outline> found = outline(keys, goal);
+// Without looking for a cycle. With `as_one_curve`, holds get no spans of their own.
+std::optional<CodedTrack> fit_once(std::span<const Quat> keys, const Twins& twins, const TrackGoal& goal,
+                                   bool as_one_curve) {
+    const std::optional<Outline> found = outline(keys, twins, goal);
     if (!found) return std::nullopt;
     if (found->charts == 1 && holds_still(keys, found->reference, goal.max_error_degrees)) {
         return CodedTrack{{.reference = found->reference}, std::vector<Digits>(keys.size()), {}};
     }
-    // Smaller steps suit an identity key that must be hit exactly, and a lattice that would outgrow a grid.
-    TrackFitter fitter(keys, goal, std::move(*found));
-    for (int step_bits = max_step_bits; step_bits >= 0; --step_bits) {
-        if (auto track = fitter.fit(step_bits)) return track;
+    const auto fit = [&](std::size_t shortest_hold, int most_step_bits) {
+        return TrackFitter(keys, twins, goal, *found, shortest_hold).fit(most_step_bits);
+    };
+    if (!has_holds(twins)) return fit(shortest_run, max_step_bits);
+    if (as_one_curve) return fit(keys.size() + 1, 0);
+    std::optional<CodedTrack> cut = fit(shortest_run, max_step_bits);
+    std::optional<CodedTrack> whole = fit(long_run, 0);
+    return !cut || (whole && stream_bits(*whole) < stream_bits(*cut)) ? whole : cut;
+}
+
+// Nothing if no one curve, repeated, meets the goal and keeps every key on its twin.
+std::optional<CodedTrack> fit_cycle(std::span<const Quat> keys, const Twins& twins, TrackGoal goal) {
+    const auto [period, drift_degrees] = find_cycle(keys, goal.max_error_degrees * cycle_drift_share);
+    if (period == keys.size()) return std::nullopt;
+    goal.max_error_degrees -= drift_degrees;
+    std::optional<CodedTrack> track = fit_once(keys.first(period), find_twins(keys.first(period)), goal, true);
+    if (!track || track->curves.size() > 1) return std::nullopt;
+
+    track->digits.resize(keys.size());
+    for (std::size_t i = period; i < keys.size(); ++i) {
+        track->digits[i] = track->digits[i - period];
+        // The keys that twins repeat may themselves differ by the drift.
+        if (track->digits[i] != track->digits[twins[i]]) return std::nullopt;
     }
-    return std::nullopt;
+    for (CurvePlan& plan : track->curves) plan.count = static_cast<std::uint32_t>(keys.size());
+    return track;
 }
 
 }  // namespace
@@ -225,18 +284,9 @@ namespace cubewarp {
 
 std::optional<CodedTrack> fit_stream(std::span<const Quat> keys, const TrackGoal& goal) {
     assert(!keys.empty());
-    const auto [period, drift_degrees] = stream::find_cycle(keys, goal.max_error_degrees * stream::cycle_drift_share);
-    TrackGoal cycle_goal = goal;
-    cycle_goal.max_error_degrees -= drift_degrees;
-    std::optional<CodedTrack> track = stream::fit_once(keys.first(period), cycle_goal);
-    if (!track || period == keys.size()) return track;
-    // Only one curve can repeat.
-    if (track->curves.size() > 1) return stream::fit_once(keys, goal);
-
-    track->digits.resize(keys.size());
-    for (std::size_t i = period; i < keys.size(); ++i) track->digits[i] = track->digits[i - period];
-    for (CurvePlan& plan : track->curves) plan.count = static_cast<std::uint32_t>(keys.size());
-    return track;
+    const Twins twins = find_twins(keys);
+    if (auto track = stream::fit_cycle(keys, twins, goal)) return track;
+    return stream::fit_once(keys, twins, goal, false);
 }
 
 }  // namespace cubewarp

@@ -50,15 +50,6 @@ std::optional<LatticePoint> find_reference(std::span<const Quat> keys, const Tra
     return around(scalar::normalise(mean));
 }
 
-// Curves of even length, since a short one predicts badly.
-void add_ranges(std::size_t first, std::size_t count, std::uint32_t chart, std::vector<CurveRange>& ranges) {
-    const std::size_t parts = (count + max_coded_keys - 1) / max_coded_keys;
-    const std::size_t length = (count + parts - 1) / parts;
-    for (std::size_t done = 0; done < count; done += length) {
-        ranges.push_back({first + done, static_cast<std::uint32_t>(std::min(length, count - done)), chart});
-    }
-}
-
 std::uint32_t nearest_chart(const Quat& key, std::uint32_t charts, Signs signs) {
     std::uint32_t best = 0;
     for (std::uint32_t chart = 1; chart < charts; ++chart) {
@@ -82,22 +73,53 @@ Vec4 on_chart(Vec4 rotation, std::uint32_t chart, Signs signs) {
     return is_negated ? negate(rotation) : rotation;
 }
 
-std::optional<Outline> outline(std::span<const Quat> keys, const TrackGoal& goal) {
-    Outline found;
-    if (const auto reference = find_reference(keys, goal)) {
-        found.reference = *reference;
-        add_ranges(0, keys.size(), 0, found.ranges);
-        return found;
-    }
-    found.charts = goal.signs == Signs::free ? 4 : 8;
+std::uint32_t twin_chart(const Quat& key, const Quat& twin, std::uint32_t chart, Signs signs) {
+    return signs != Signs::free && key != twin ? chart ^ chart_sign : chart;
+}
+
+std::uint32_t Outline::chart_at(std::size_t key) const {
+    return chart_list[static_cast<std::size_t>(std::ranges::upper_bound(chart_starts, key) - chart_starts.begin()) - 1];
+}
+
+std::optional<Outline> outline(std::span<const Quat> keys, const Twins& twins, const TrackGoal& goal) {
+    if (const auto reference = find_reference(keys, goal)) return Outline{*reference, 1, {0}, {0}};
+
+    Outline found{{}, goal.signs == Signs::free ? 4U : 8U, {}, {}};
     for (std::size_t first = 0, end = 0; first < keys.size(); first = end) {
-        const std::uint32_t chart = nearest_chart(keys[first], found.charts, goal.signs);
+        const std::size_t twin = twins[first];
+        found.chart_list.push_back(twin < first ? twin_chart(keys[first], keys[twin], found.chart_at(twin), goal.signs)
+                                                : nearest_chart(keys[first], found.charts, goal.signs));
+        found.chart_starts.push_back(first);
+        if (found.chart_starts.size() * shortest_mean_range > keys.size()) return std::nullopt;
         end = first + 1;
-        while (end < keys.size() && on_chart(widen(keys[end]), chart, goal.signs)[3] >= least_w) ++end;
-        add_ranges(first, end - first, chart, found.ranges);
-        if (found.ranges.size() * shortest_mean_range > keys.size()) return std::nullopt;
+        while (end < keys.size() && on_chart(widen(keys[end]), found.chart_list.back(), goal.signs)[3] >= least_w)
+            ++end;
     }
     return found;
+}
+
+std::vector<Piece> cut_into_spans(const Outline& outline, const Twins& twins, std::size_t shortest_hold) {
+    std::vector<Piece> spans = cut_into_pieces(twins, {shortest_hold, max_coded_keys, outline.chart_starts});
+    const auto can_grow = [&](const Piece& curve, const Piece& hold) {
+        return !curve.is_hold && curve.count < max_coded_keys &&
+               outline.chart_at(curve.first) == outline.chart_at(hold.first);
+    };
+    // Each span pays for its first key in full. So it is cheaper for a curve to start on the last key of a hold if that
+    // leaves no hold at all, or if the hold is at the track's first key, which is mostly the reference and free.
+    for (std::size_t i = 0; i + 1 < spans.size(); ++i) {
+        Piece& hold = spans[i];
+        if (!hold.is_hold || hold.count < 2 || !can_grow(spans[i + 1], hold)) continue;
+        const bool vanishes = hold.count == 2 && i > 0 && can_grow(spans[i - 1], hold);
+        if (!vanishes && hold.first > 0) continue;
+        --spans[i + 1].first;
+        ++spans[i + 1].count;
+        --hold.count;
+        if (!vanishes) continue;
+        ++spans[i - 1].count;
+        hold.count = 0;
+    }
+    std::erase_if(spans, [](const Piece& span) { return span.count == 0; });
+    return spans;
 }
 
 Cycle find_cycle(std::span<const Quat> keys, double max_drift_degrees) {

@@ -9,24 +9,27 @@
 
 #include "decoder/codec/scalar.hpp"
 #include "encoder/codec/coded_track.hpp"
+#include "encoder/codec/stills.hpp"
 
 namespace cubewarp::stream {
-
-// The keys of one curve.
-struct CurveRange {
-    std::size_t first = 0;
-    std::uint32_t count = 0;
-    std::uint32_t chart = 0;
-};
 
 struct Outline {
     LatticePoint reference;
     std::uint32_t charts = 1;
-    std::vector<CurveRange> ranges;
+    std::vector<std::size_t> chart_starts;  // The first key of each stretch that stays on one chart,
+    std::vector<std::uint32_t> chart_list;  // and that chart.
+
+    std::uint32_t chart_at(std::size_t key) const;
 };
 
 // Nothing if the keys change chart too often to be curves.
-std::optional<Outline> outline(std::span<const Quat> keys, const TrackGoal& goal);
+std::optional<Outline> outline(std::span<const Quat> keys, const Twins& twins, const TrackGoal& goal);
+
+// The track's curves and holds. A run of twins becomes a hold if it has `shortest_hold` keys.
+std::vector<Piece> cut_into_spans(const Outline& outline, const Twins& twins, std::size_t shortest_hold);
+
+// The chart on which a key has the same coordinates as its twin has on `chart`.
+std::uint32_t twin_chart(const Quat& key, const Quat& twin, std::uint32_t chart, Signs signs);
 
 // Keys from `period` on repeat the ones before, to within `drift_degrees`.
 struct Cycle {

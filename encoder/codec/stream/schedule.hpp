@@ -4,6 +4,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -28,6 +29,17 @@ struct Prediction {
         return {sums[0] >> weight_bits, sums[1] >> weight_bits, sums[2] >> weight_bits};
     }
 };
+
+// The residual that takes a guess exactly to a point. Nothing if that is not a whole number of steps.
+inline std::optional<IntTriple> residual_to(const IntTriple& point, const Coordinates& guess, unsigned step_bits) {
+    IntTriple residual{};
+    for (std::size_t axis = 0; axis < 3; ++axis) {
+        const std::int32_t difference = point[axis] - guess[axis];
+        if (difference % (1 << step_bits) != 0) return std::nullopt;
+        residual[axis] = difference >> step_bits;
+    }
+    return residual;
+}
 
 // Every key of a curve but the first, in the order of coding. It keeps the last list made for each filter.
 class Schedules {

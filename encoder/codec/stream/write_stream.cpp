@@ -89,13 +89,9 @@ class TrackCoder {
         std::array<IntTriple, max_coded_keys> residuals;
         std::size_t count = 0;
         for (const Prediction& prediction : schedules_.of(style.filter, digits.size())) {
-            const Coordinates guess = prediction(points);
-            for (std::size_t axis = 0; axis < 3; ++axis) {
-                const std::int32_t difference = points[prediction.key][axis] - guess[axis];
-                if (difference % (1 << style.step_bits) != 0) return false;
-                residuals[count][axis] = difference >> style.step_bits;
-            }
-            ++count;
+            const auto residual = residual_to(points[prediction.key], prediction(points), style.step_bits);
+            if (!residual) return false;
+            residuals[count++] = *residual;
         }
         write_residuals(body, ContextRule::parent, std::span(residuals).first(count));
         return true;
@@ -122,6 +118,9 @@ class BlockWriter {
             plans = span ? plans.subspan(1) : plans.first(0);
             if (!span) span = coder.any(rest);
             span->header.starts_track = rest.size() == track.digits.size();
+            // A hold names the lattice of a moving track the long way round, so a cycle of one key is shorter.
+            if (span->header.starts_track && span->header.kind == SpanKind::hold && !plans.empty())
+                span->header.kind = span->header.count > 1 ? SpanKind::cycle : SpanKind::curve;
             bits += add(*span);
             rest = rest.subspan(span->header.count);
         }

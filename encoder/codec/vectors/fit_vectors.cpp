@@ -1,14 +1,19 @@
 // A track that stays within the bound of one point is a hold. Any other is cut into pieces of even length, and each is
 // a hold if it can be, or else the cheaper of a curve and plain floats. A curve is fitted with a step that is sure to
 // work, to choose its filter, and then with a few coarser ones that may.
+//
+// A track with holds is fitted in two ways, as in fit_stream.cpp: with a span for each run of twins, and with residuals
+// that can reach any point.
 #include "encoder/codec/vectors/fit_vectors.hpp"
 
 #include <algorithm>
+#include <bitset>
 #include <cassert>
 #include <cmath>
 #include <optional>
 
 #include "decoder/math/affine.hpp"
+#include "encoder/codec/stills.hpp"
 #include "encoder/codec/stream/estimate_shear.hpp"
 #include "encoder/codec/stream/write_residuals.hpp"
 
@@ -89,14 +94,20 @@ std::optional<Candidate> fit_hold(std::span<const Float3> keys, double bound) {
 // The closed loop of stream::fit_curve(), on a lattice that is not warped.
 class CurveFitter {
   public:
-    CurveFitter(std::span<const Float3> keys, double bound) : keys_(keys), bound_(bound) {}
+    CurveFitter(std::span<const Float3> track_keys, const Twins& twins, const Piece& piece, double bound)
+        : keys_(track_keys.subspan(piece.first, piece.count)), twins_(piece.count), bound_(bound) {
+        for (std::size_t key = 0; key < twins_.size(); ++key)
+            twins_[key] = static_cast<std::uint32_t>(piece.twin_of(key, twins));
+    }
 
     // The cheapest curve, or `plain` if none is cheaper.
     Candidate best(Candidate plain) {
         std::vector<stream::CurveTarget> targets;
-        for (const Float3& key : keys_) targets.push_back({to_vec3(key), {}, 0});
-        const int safe = step_code_below(safe_cell_per_bound * bound_ / (1 << stream::max_step_bits));
-        const stream::Shear shear = estimate_shear(targets, (1 << stream::max_step_bits) * step_of(safe), schedules_);
+        for (const Float3& key : keys_) targets.push_back({to_vec3(key), {}, 0, 0});
+        const std::uint8_t step_bits = has_holds(twins_) ? 0 : stream::max_step_bits;
+        const int safe_cell = step_code_below(safe_cell_per_bound * bound_);
+        const int safe = step_code_below(safe_cell_per_bound * bound_ / (1 << step_bits));
+        const stream::Shear shear = estimate_shear(targets, step_of(safe_cell), schedules_);
 
         Candidate chosen = std::move(plain);
         const auto consider = [&](int step_code, const stream::CurveStyle& style) {
@@ -104,12 +115,12 @@ class CurveFitter {
             if (trial && trial->bits < chosen.bits) chosen = std::move(*trial);
         };
         for (const auto filter : {stream::Filter::cubic, stream::Filter::quintic, stream::Filter::linear}) {
-            consider(safe, {filter, stream::max_step_bits, shear});
+            consider(safe, {filter, step_bits, shear});
         }
         if (chosen.span.kind != VectorSpanKind::curve) {
             // Whole steps reach four times as far, and finer ones make room for a float's rounding.
-            consider(safe + 2 * step_codes_per_octave, {stream::Filter::cubic, 0, shear});
-            consider(safe + step_codes_per_octave, {stream::Filter::cubic, 0, shear});
+            consider(safe_cell, {stream::Filter::cubic, 0, shear});
+            consider(safe_cell - step_codes_per_octave, {stream::Filter::cubic, 0, shear});
             return chosen;
         }
         const stream::CurveStyle style = chosen.span.style;
@@ -134,13 +145,25 @@ class CurveFitter {
         std::array<stream::IntTriple, stream::max_coded_keys> points;
         points[0] = {};
         span.residuals.reserve(keys_.size());
+        // Of a set of twins, the first to be coded chooses for all, and leaves its choice in the place of the earliest.
+        std::bitset<stream::max_coded_keys> is_chosen;
+        is_chosen[0] = true;
         for (const stream::Prediction& prediction : schedules_.of(style.filter, keys_.size())) {
-            const double miss_bits = stream::accuracy_bits(prediction.stride);
-            const Choice choice = choose(span, to_vec3(keys_[prediction.key]), prediction(points), miss_bits);
-            if (std::isinf(choice.cost)) return std::nullopt;
-            span.residuals.push_back(choice.residual);
-            points[prediction.key] = choice.point;
-            decoded[prediction.key] = choice.key;
+            const std::size_t twin = twins_[prediction.key];
+            const Coordinates guess = prediction(points);
+            if (!is_chosen[twin]) {
+                const Choice choice =
+                    choose(span, to_vec3(keys_[twin]), guess, stream::accuracy_bits(prediction.stride));
+                if (std::isinf(choice.cost)) return std::nullopt;
+                points[twin] = choice.point;
+                decoded[twin] = choice.key;
+                is_chosen[twin] = true;
+            }
+            const auto residual = stream::residual_to(points[twin], guess, style.step_bits);
+            if (!residual) return std::nullopt;
+            span.residuals.push_back(*residual);
+            points[prediction.key] = points[twin];
+            decoded[prediction.key] = decoded[twin];
         }
         return Candidate{std::move(span), std::move(decoded)};
     }
@@ -180,39 +203,55 @@ class CurveFitter {
     }
 
     std::span<const Float3> keys_;
+    Twins twins_;  // Counted from the first of these keys.
     double bound_;
     stream::Schedules schedules_;
 };
 
-Candidate fit_piece(std::span<const Float3> keys, double bound) {
+Candidate fit_piece(std::span<const Float3> track_keys, const Twins& twins, const Piece& piece, double bound) {
+    const auto keys = track_keys.subspan(piece.first, piece.count);
     if (auto hold = fit_hold(keys, bound)) return std::move(*hold);
-    Candidate plain{{VectorSpanKind::plain, static_cast<std::uint32_t>(keys.size()), unit_step_code, {}, {}, {}},
-                    {keys.begin(), keys.end()}};
-    return bound > 0 ? CurveFitter(keys, bound).best(std::move(plain)) : plain;
+    assert(!piece.is_hold);
+    Candidate plain{{VectorSpanKind::plain, piece.count, unit_step_code, {}, {}, {}}, {keys.begin(), keys.end()}};
+    return bound > 0 ? CurveFitter(track_keys, twins, piece, bound).best(std::move(plain)) : plain;
+}
+
+// Ends a loop on exactly what its first key decodes to.
+Candidate repeat_first_key(const FittedTrack& track, std::uint32_t count) {
+    const FittedSpan& opening = track.spans.front();
+    const VectorSpanKind kind = stores_floats(opening.kind) ? VectorSpanKind::fixed : VectorSpanKind::hold;
+    return {{kind, count, opening.step_code, opening.first, {}, {}}, std::vector(count, track.keys.front())};
+}
+
+void append(Candidate piece, FittedTrack& track) {
+    track.keys.insert(track.keys.end(), piece.keys.begin(), piece.keys.end());
+    track.bits += piece.bits;
+    track.spans.push_back(std::move(piece.span));
+}
+
+FittedTrack fit_pieces(std::span<const Float3> keys, const Twins& twins, std::size_t shortest_hold, double bound) {
+    FittedTrack track;
+    for (const Piece& piece : cut_into_pieces(twins, {shortest_hold, stream::max_coded_keys})) {
+        const bool closes_loop = twins[piece.first] < piece.first;
+        append(closes_loop ? repeat_first_key(track, piece.count) : fit_piece(keys, twins, piece, bound), track);
+    }
+    return track;
 }
 
 }  // namespace
 
 FittedTrack fit_track(std::span<const Float3> keys, double bound) {
     assert(!keys.empty());
-    FittedTrack track;
-    const auto append = [&](Candidate piece) {
-        track.keys.insert(track.keys.end(), piece.keys.begin(), piece.keys.end());
-        track.bits += piece.bits;
-        track.spans.push_back(std::move(piece.span));
-    };
-    // Past this a count has no code.
-    constexpr std::size_t longest_hold = 1 << 28;
-    if (auto hold = keys.size() <= longest_hold ? fit_hold(keys, bound) : std::nullopt) {
-        append(std::move(*hold));
+    if (auto hold = fit_hold(keys, bound)) {
+        FittedTrack track;
+        append(std::move(*hold), track);
         return track;
     }
-    const std::size_t pieces = (keys.size() + stream::max_coded_keys - 1) / stream::max_coded_keys;
-    const std::size_t piece_size = (keys.size() + pieces - 1) / pieces;
-    for (std::size_t first = 0; first < keys.size(); first += piece_size) {
-        append(fit_piece(keys.subspan(first, std::min(piece_size, keys.size() - first)), bound));
-    }
-    return track;
+    const Twins twins = find_twins(keys.size(), [&](std::size_t a, std::size_t b) { return keys[a] == keys[b]; });
+    FittedTrack cut = fit_pieces(keys, twins, shortest_run, bound);
+    if (!has_holds(twins)) return cut;
+    FittedTrack whole = fit_pieces(keys, twins, long_run, bound);
+    return whole.bits < cut.bits ? whole : cut;
 }
 
 }  // namespace cubewarp::vectors

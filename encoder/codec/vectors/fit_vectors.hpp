@@ -30,8 +30,9 @@ struct FittedTrack {
     std::vector<FittedSpan> spans;
 };
 
-// No key moves further than `bound`, and so neither does any point between keys. The keys must be finite, and there
-// must be one. It cannot fail: keys that no lattice suits stay as they are. It may run on many threads at once.
+// No key moves further than `bound`, and so neither does any point between keys. Equal neighbours stay equal, and so
+// do equal ends. The keys must be finite, and there must be one. It cannot fail: keys that no lattice suits stay as
+// they are. It may run on many threads at once.
 FittedTrack fit_track(std::span<const Float3> keys, double bound);
 
 // `tangents` holds an in-tangent and an out-tangent for each key of the cubic tracks, which come last.
