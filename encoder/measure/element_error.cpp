@@ -1,5 +1,7 @@
 #include "encoder/measure/element_error.hpp"
 
+#include <algorithm>
+#include <bit>
 #include <set>
 
 #include "decoder/math/frame.hpp"
@@ -18,6 +20,54 @@ struct FrameAccessors {
 
     SourceFrame at(std::size_t i) const { return orthonormal_frame(normals.element<3>(i), tangents.element<4>(i)); }
 };
+
+// The widest angle between any two of the directions, which lie around `centre`.
+double widest_degrees(const Vec3& centre, std::span<const Float3> directions) {
+    std::vector<std::pair<double, Vec3>> by_distance;
+    for (const Float3& each : directions)
+        by_distance.emplace_back(vector_degrees(centre, to_vec3(each)), to_vec3(each));
+    std::ranges::sort(by_distance, std::greater());
+    // Two are no further apart than the sum of their distances from the centre, which rules out most pairs.
+    double widest = 0;
+    for (auto a = by_distance.begin(); a != by_distance.end(); ++a) {
+        for (auto b = a + 1; b != by_distance.end() && a->first + b->first > widest; ++b)
+            widest = std::max(widest, vector_degrees(a->second, b->second));
+    }
+    return widest;
+}
+
+// Vertices that share a position and a normal make a smooth surface. If their tangents differ, they get different
+// codes, and their normals part: the surface shows a crease.
+void measure_splits(const Accessor& positions, const Accessor& before, const Accessor& after, const Place& place,
+                    ErrorStats& stats) {
+    // Bits can be sorted whatever they hold. Adding zero makes the two zeros one.
+    using Bits = std::array<std::uint32_t, 6>;
+    std::vector<std::pair<Bits, std::size_t>> vertices(before.count);
+    for (std::size_t i = 0; i < vertices.size(); ++i) {
+        const auto [x, y, z] = positions.element<3>(i);
+        const auto [nx, ny, nz] = before.element<3>(i);
+        std::array values{x, y, z, nx, ny, nz};
+        for (float& value : values) value += 0.0F;
+        vertices[i] = {std::bit_cast<Bits>(values), i};
+    }
+    std::ranges::sort(vertices);
+
+    std::vector<Float3> normals;
+    for (std::size_t first = 0, end = 0; first < vertices.size(); first = end) {
+        end = first + 1;
+        while (end < vertices.size() && vertices[end].first == vertices[first].first) ++end;
+        if (end == first + 1) continue;
+        normals.clear();
+        for (std::size_t i = first; i < end; ++i) normals.push_back(after.element<3>(vertices[i].second));
+        // What is no direction has no angle. The topic of normals tells of it.
+        std::erase_if(normals, [](const Float3& normal) { return !std::isnormal(dot(normal, normal)); });
+        std::ranges::sort(normals);
+        normals.erase(std::unique(normals.begin(), normals.end()), normals.end());
+        const std::size_t vertex = vertices[first].second;
+        const Vec3 shared = to_vec3(before.element<3>(vertex));
+        if (std::isnormal(dot(shared, shared))) add_element(stats, widest_degrees(shared, normals), place, vertex);
+    }
+}
 
 class ElementPlanner {
   public:
@@ -49,11 +99,17 @@ class ElementPlanner {
             for (std::size_t i = range.first; i < range.end; ++i) {
                 const SourceFrame a = from.at(i);
                 const SourceFrame b = to.at(i);
-                const double degrees =
-                    std::max(vector_degrees(a.normal, b.normal), vector_degrees(a.tangent, b.tangent));
-                add_element(errors[Topic::frames], degrees, place, i);
+                const double normal_degrees = vector_degrees(a.normal, b.normal);
+                const double tangent_degrees = vector_degrees(a.tangent, b.tangent);
+                add_element(errors[Topic::frames], std::max(normal_degrees, tangent_degrees), place, i);
+                add_element(errors[Topic::frame_normals], normal_degrees, place, i);
+                add_element(errors[Topic::frame_tangents], tangent_degrees, place, i);
                 if (a.left_handed != b.left_handed) add_element(errors[Topic::handedness_flips], 1, place, i);
             }
+        });
+        if (!source_.has(before.position, 3) || source_.accessors[before.position].count != from.normals.count) return;
+        plan_.add(1, [=, positions = &source_.accessors[before.position]](Range /*all*/, ErrorsByTopic& errors) {
+            measure_splits(*positions, from.normals, to.normals, place, errors[Topic::split_normals]);
         });
     }
 

@@ -36,7 +36,7 @@ Verdict judge(const Scene& source, const Measurements& measurements, const Limit
     Verdict verdict{{}, measurements.warnings};
     for (const Measurement& measurement : measurements.list) {
         const TopicInfo& info = info_of(measurement.topic);
-        const Limit& limit = limits.*info.limit;
+        const Limit limit = info.limit_in(limits);
         if (std::string failure = broken_limit(source, measurement, limit); !failure.empty())
             verdict.failures.push_back(std::move(failure));
         if (measurement.unmatched.empty()) continue;

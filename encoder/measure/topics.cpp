@@ -3,22 +3,36 @@
 namespace cubewarp {
 namespace {
 
+// A further figure under another topic's row, with no limit of its own.
+constexpr TopicInfo detail(Topic parent, std::string_view key, std::string_view title, Unit unit,
+                           std::string_view mean_key = {}) {
+    const std::string_view largest_key = unit == Unit::degrees ? "largest_degrees" : "largest_distance";
+    return {key, title, {}, unit, nullptr, largest_key, mean_key, 1, nullptr, false, parent};
+}
+
 constexpr std::array<TopicInfo, topic_count> topic_table{{
     {"tracks", "rotation tracks", "rotation tracks", Unit::degrees, &Limits::rotation, "largest_degrees",
      "mean_degrees", 1, &Limits::pose},
     {"between_keys", "  between keys", "rotations between keys", Unit::degrees, &Limits::rotation, "largest_degrees",
      "", between_keys_factor},
+    detail(Topic::tracks, "rotation_jumps", "  added jump", Unit::degrees),
     {"frames", "tangent frames", "tangent frames", Unit::degrees, &Limits::frame, "largest_degrees", "mean_degrees"},
+    detail(Topic::frames, "frame_normals", "  normals", Unit::degrees, "mean_degrees"),
+    detail(Topic::frames, "frame_tangents", "  tangents", Unit::degrees, "mean_degrees"),
+    detail(Topic::frames, "split_normals", "  shared normals split", Unit::degrees),
     {"instances", "instance rotations", "instance rotations", Unit::degrees, &Limits::rotation, "largest_degrees",
      "mean_degrees", 1, &Limits::pose},
     {"splats", "splat rotations", "splat rotations", Unit::degrees, &Limits::rotation, "largest_degrees",
      "mean_degrees"},
     {"vectors", "translations, scales", "translations and scales", Unit::distance, &Limits::translation,
      "largest_distance", "mean_distance", 1, nullptr, true},
+    detail(Topic::vectors, "vector_jumps", "  added jump", Unit::distance),
     {"pose", "pose error, scene units", "poses", Unit::distance, &Limits::pose, "largest_distance"},
     {"added_sign_flips", "added sign flips", "sign flips were added between LINEAR keys", Unit::cases,
      &Limits::rotation},
     {"handedness_flips", "flipped handedness", "frames changed their handedness", Unit::cases, &Limits::frame},
+    {"moved_stills", "still steps or closed loops that move", "still steps or closed loops move", Unit::cases,
+     &Limits::stillness},
     {"morph_targets", "morph targets", "morph targets", Unit::distance, &Limits::vertex, "", "", 1, nullptr, true},
     {"positions", "flipbook positions", "flipbook vertices", Unit::distance, &Limits::vertex, "largest_distance", "", 1,
      &Limits::normal, true},

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <array>
 #include <limits>
+#include <optional>
 #include <set>
 #include <string_view>
 
@@ -24,6 +25,7 @@ struct Limit {
 struct Limits {
     Limit rotation = {}, frame = {}, normal = {};    // In degrees. The last is for the normals of flipbooks.
     Limit pose = {}, translation = {}, vertex = {};  // In scene units.
+    Limit stillness = {};  // Set where equal neighbours and equal ends must have stayed equal.
 };
 
 // Between keys a rotation's error may be this many times its bound. For LINEAR keys it never passes the square root
@@ -34,13 +36,19 @@ constexpr double between_keys_factor = 1.5;
 enum class Topic : std::uint8_t {
     tracks,  // Rotation tracks, at their keys.
     between_keys,
-    frames,  // By the worse of normal and tangent.
+    rotation_jumps,  // By how much a step from one key to the next differs from the source's.
+    frames,          // By the worse of normal and tangent.
+    frame_normals,
+    frame_tangents,
+    split_normals,  // How far apart the normals are that were equal, at one position.
     instances,
     splats,
     vectors,  // Translation and scale tracks, by how far each one's error moves anything.
+    vector_jumps,
     pose,
     sign_flips,
     handedness_flips,
+    moved_stills,   // Steps between equal keys of any track, or between its equal ends, that now move.
     morph_targets,  // Those that are not coded. The next two are for each flipbook.
     flipbook_positions,
     flipbook_normals,
@@ -57,11 +65,14 @@ struct TopicInfo {
     std::string_view title;    // In its table.
     std::string_view subject;  // In the sentence for a broken limit.
     Unit unit;
-    Limit Limits::*limit;
+    Limit Limits::*limit;                              // Null for a figure that nothing limits.
     std::string_view largest_key = {}, mean_key = {};  // Empty where the figure would mean nothing.
     double limit_factor = 1;
     Limit Limits::*also_needed_by = nullptr;  // A further limit that fails if this cannot be compared.
     bool exact_by_default = false;            // Then `encode` measures it only when it may have changed it.
+    std::optional<Topic> detail_of = {};      // The topic that it is measured and reported with.
+
+    Limit limit_in(const Limits& limits) const { return limit != nullptr ? limits.*limit : Limit(); }
 };
 
 const TopicInfo& info_of(Topic topic);

@@ -1,6 +1,7 @@
 #include "encoder/measure/track_error.hpp"
 
 #include "encoder/measure/cubic.hpp"
+#include "encoder/measure/key_steps.hpp"
 
 namespace cubewarp {
 namespace {
@@ -30,10 +31,31 @@ void measure_segments(const Curve& source, Result result, const Place& place, Ra
     }
 }
 
+// `result(key)` is the result's rotation at the time of the source's key.
+template <class Result>
+void measure_jumps(const Curve& source, Result result, const Place& place, Range keys, ErrorsByTopic& errors) {
+    // Far under a float's last digit, and far over the rounding of the doubles here.
+    constexpr double rounding_degrees = 1e-10;
+    const auto equal = [&](std::size_t a, std::size_t b) {
+        return source.key_rotation(a) == source.key_rotation(b) ||
+               source.key_rotation(a) == negate(source.key_rotation(b));
+    };
+    for_each_step(source.key_count(), keys, equal, [&](std::size_t from, std::size_t to) {
+        const Vec4 start = result(from);
+        const double degrees =
+            degrees_between(scalar::multiply(conjugate(source.key_rotation(from)), source.key_rotation(to)),
+                            scalar::multiply(conjugate(start), result(to)));
+        record(errors[Topic::rotation_jumps], degrees, place, source, to, 0);
+        if (degrees > rounding_degrees && equal(from, to)) record(errors[Topic::moved_stills], 1, place, source, to, 0);
+    });
+}
+
 // Against a curve with the same times. Each key takes the segment after it.
 void measure_track(const Curve& source, const Curve& result, const Place& place, Range keys, ErrorsByTopic& errors) {
     const auto same_segment = [&](std::size_t key, double fraction) { return result.segment_rotation(key, fraction); };
     measure_segments(source, same_segment, place, keys, errors);
+    measure_jumps(
+        source, [&](std::size_t key) { return result.key_rotation(key); }, place, keys, errors);
     if (source.interpolation() != Interpolation::linear) return;
     for (std::size_t key = std::max<std::size_t>(keys.first, 1); key < keys.end; ++key) {
         const auto flips = [key](const Curve& curve) {
@@ -79,6 +101,9 @@ void plan_curves(const Curve& source, const Curve& result, const Place& place, M
     plan.add(source.key_count(), [=](Range keys, ErrorsByTopic& errors) {
         measure_at_keys(source, result, place, keys, errors[Topic::tracks]);
         measure_along(source, result, place, keys, errors[Topic::between_keys]);
+        Curve played = result;
+        measure_jumps(
+            source, [&](std::size_t key) { return played.rotation(source.time(key)); }, place, keys, errors);
     });
     plan.add(result.key_count(), [=](Range keys, ErrorsByTopic& errors) {
         measure_along(result, source, place, keys, errors[Topic::between_keys]);

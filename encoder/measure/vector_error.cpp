@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include "encoder/measure/key_steps.hpp"
 #include "encoder/measure/levers.hpp"
 #include "encoder/measure/track_error.hpp"
 
@@ -51,6 +52,27 @@ void measure_vectors(const Curve& keyed, VectorTrack other, bool same_keys, doub
     }
 }
 
+void measure_vector_jumps(const Curve& source, Curve result, bool same_keys, double lever, Place place, Range keys,
+                          ErrorsByTopic& errors) {
+    const auto equal = [&](std::size_t a, std::size_t b) { return source.key_vector(a) == source.key_vector(b); };
+    // Sampling between equal keys can round, so it is taken back to the floats that a player has.
+    const auto result_at = [&](std::size_t key) {
+        if (same_keys) return result.key_vector(key);
+        Vec3 value = result.vector(source.time(key));
+        for (double& part : value) part = static_cast<float>(part);
+        return value;
+    };
+    for_each_step(source.key_count(), keys, equal, [&](std::size_t from, std::size_t to) {
+        const Vec3 start = result_at(from);
+        const Vec3 step = minus(result_at(to), start);
+        place.seconds = source.time(to);
+        add_miss(minus(source.key_vector(to), source.key_vector(from)), step, lever, place, place.seconds,
+                 errors[Topic::vector_jumps]);
+        ErrorStats& moved = errors[Topic::moved_stills];
+        if (dot(step, step) > 0 && equal(from, to) && moved.add(1)) moved.worst = place;
+    });
+}
+
 }  // namespace
 
 void plan_vector_tracks(const Scene& source, const Scene& result, const Match& match, MeasuringPlan& plan) {
@@ -75,6 +97,12 @@ void plan_vector_tracks(const Scene& source, const Scene& result, const Match& m
             };
             if (before.curve) add(*before.curve, after);
             if (after.curve && !same_keys) add(*after.curve, before);
+            if (!before.curve || !after.curve) continue;
+            plan.add(before.curve->key_count(),
+                     [=, from = *before.curve, to = *after.curve, lever = levers[pair.place.node], place = pair.place](
+                         Range keys, ErrorsByTopic& errors) {
+                         measure_vector_jumps(from, to, same_keys, lever, place, keys, errors);
+                     });
         }
     }
 }

@@ -12,7 +12,7 @@ namespace {
 
 void check_limits(const Limits& limits) {
     for (const Topic topic : all_topics()) {
-        const Limit& limit = limits.*info_of(topic).limit;
+        const Limit limit = info_of(topic).limit_in(limits);
         if (!(limit.value >= 0 && limit.percent >= 0)) throw std::invalid_argument("a limit must be 0 or more");
     }
 }

@@ -25,13 +25,14 @@ Limits limits_of(const EncodeOptions& options) {
     limits.vertex = {options.vertex_error_distance.value_or(unlimited),
                      options.vertex_error_percent.value_or(unlimited)};
     if (limits.vertex.is_set()) limits.normal = {options.normal_error_degrees};
+    limits.stillness = {0};
     return limits;
 }
 
 Topics topics_under(const Limits& limits) {
     Topics topics = all_topics();
     std::erase_if(topics, [&](Topic topic) {
-        return info_of(topic).exact_by_default && !(limits.*info_of(topic).limit).is_set();
+        return info_of(topic).exact_by_default && !info_of(topic).limit_in(limits).is_set();
     });
     return topics;
 }

@@ -19,9 +19,9 @@ void drop_untouched(std::vector<Measurement>& measurements, const Report& report
     std::set<std::size_t> coded_meshes;
     for (const auto& [key, row] : report.rows) coded_meshes.insert(row.mesh);
     std::erase_if(measurements, [&](const Measurement& measurement) {
-        if (!info_of(measurement.topic).exact_by_default) return false;
-        return measurement.mesh != none ? !coded_meshes.contains(measurement.mesh)
-                                        : report.tally(measurement.topic).items == 0;
+        const Topic topic = info_of(measurement.topic).detail_of.value_or(measurement.topic);
+        if (!info_of(topic).exact_by_default) return false;
+        return measurement.mesh != none ? !coded_meshes.contains(measurement.mesh) : report.tally(topic).items == 0;
     });
 }
 

@@ -22,6 +22,7 @@ std::vector<Quat> motion_from(std::span<const std::uint8_t> bytes) {
         const auto part = [&](std::size_t k) { return static_cast<double>(static_cast<std::int8_t>(bytes[k])); };
         q = scalar::normalise(scalar::multiply(q, {part(0), part(1), part(2), std::ldexp(1, bytes[3] / 8 - 10)}));
         if (bytes[3] == 0) q = {0, 0, 0, 1};
+        if (bytes[3] == 1 && !keys.empty()) q = widen(keys.front());
         if (!keys.empty() && dot(keys.back(), narrow(q)) < 0) q = negate(q);
         keys.push_back(narrow(q));
     }
@@ -42,6 +43,11 @@ void check(const std::vector<Quat>& keys, const TrackGoal& goal, const std::opti
         if (is_identity(keys[i]) && !is_identity(decoded[i])) std::abort();
         if (goal.signs != Signs::free && dot(keys[i], decoded[i]) < 0) std::abort();
         if (goal.signs == Signs::linear && i > 0 && dot(decoded[i - 1], decoded[i]) < 0) std::abort();
+        const std::size_t next = (i + 1) % keys.size();
+        const auto equal = [&](const std::vector<Quat>& list) {
+            return list[i] == list[next] || list[i] == negate(list[next]);
+        };
+        if (equal(keys) && !equal(decoded)) std::abort();
     }
 }
 
