@@ -11,7 +11,7 @@ void add_moving_pieces(const Twins& twins, std::size_t first, std::size_t end, s
                        std::vector<Piece>& pieces) {
     while (first < end) {
         const std::size_t parts = (end - first + longest - 1) / longest;
-        std::size_t stop = first + (end - first + parts - 1) / parts;
+        std::size_t stop = first + (end - first) / parts;
         while (stop < end && twins[stop] == twins[stop - 1]) --stop;
         assert(stop > first);
         pieces.push_back({first, static_cast<std::uint32_t>(stop - first), false});
