@@ -36,19 +36,16 @@ double widest_degrees(const Vec3& centre, std::span<const Float3> directions) {
     return widest;
 }
 
-// Vertices that share a position and a normal make a smooth surface. If their tangents differ, they get different
-// codes, and their normals part: the surface shows a crease.
-void measure_splits(const Accessor& positions, const Accessor& before, const Accessor& after, const Place& place,
-                    ErrorStats& stats) {
+// Vertices with equal normals make a flat face, or join two smooth ones. If their tangents differ they get different
+// codes, and their normals part: the surface shows a ripple or a crease.
+void measure_splits(const Accessor& before, const Accessor& after, const Place& place, ErrorStats& stats) {
     // Bits can be sorted whatever they hold. Adding zero makes the two zeros one.
-    using Bits = std::array<std::uint32_t, 6>;
+    using Bits = std::array<std::uint32_t, 3>;
     std::vector<std::pair<Bits, std::size_t>> vertices(before.count);
     for (std::size_t i = 0; i < vertices.size(); ++i) {
-        const auto [x, y, z] = positions.element<3>(i);
-        const auto [nx, ny, nz] = before.element<3>(i);
-        std::array values{x, y, z, nx, ny, nz};
-        for (float& value : values) value += 0.0F;
-        vertices[i] = {std::bit_cast<Bits>(values), i};
+        Float3 normal = before.element<3>(i);
+        for (float& part : normal) part += 0.0F;
+        vertices[i] = {std::bit_cast<Bits>(normal), i};
     }
     std::ranges::sort(vertices);
 
@@ -107,9 +104,8 @@ class ElementPlanner {
                 if (a.left_handed != b.left_handed) add_element(errors[Topic::handedness_flips], 1, place, i);
             }
         });
-        if (!source_.has(before.position, 3) || source_.accessors[before.position].count != from.normals.count) return;
-        plan_.add(1, [=, positions = &source_.accessors[before.position]](Range /*all*/, ErrorsByTopic& errors) {
-            measure_splits(*positions, from.normals, to.normals, place, errors[Topic::split_normals]);
+        plan_.add(1, [=](Range /*all*/, ErrorsByTopic& errors) {
+            measure_splits(from.normals, to.normals, place, errors[Topic::split_normals]);
         });
     }
 

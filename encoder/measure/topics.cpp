@@ -19,7 +19,7 @@ constexpr std::array<TopicInfo, topic_count> topic_table{{
     {"frames", "tangent frames", "tangent frames", Unit::degrees, &Limits::frame, "largest_degrees", "mean_degrees"},
     detail(Topic::frames, "frame_normals", "  normals", Unit::degrees, "mean_degrees"),
     detail(Topic::frames, "frame_tangents", "  tangents", Unit::degrees, "mean_degrees"),
-    detail(Topic::frames, "split_normals", "  shared normals split", Unit::degrees),
+    detail(Topic::frames, "split_normals", "  equal normals split", Unit::degrees),
     {"instances", "instance rotations", "instance rotations", Unit::degrees, &Limits::rotation, "largest_degrees",
      "mean_degrees", 1, &Limits::pose},
     {"splats", "splat rotations", "splat rotations", Unit::degrees, &Limits::rotation, "largest_degrees",

@@ -40,7 +40,7 @@ enum class Topic : std::uint8_t {
     frames,          // By the worse of normal and tangent.
     frame_normals,
     frame_tangents,
-    split_normals,  // How far apart the normals are that were equal, at one position.
+    split_normals,  // How far apart the normals are that were equal.
     instances,
     splats,
     vectors,  // Translation and scale tracks, by how far each one's error moves anything.

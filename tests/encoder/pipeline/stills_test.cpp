@@ -54,6 +54,27 @@ Builder sliding_through(const std::vector<Float3>& keys) {
     return builder;
 }
 
+// Holds the report to a plain search of all vertices and pairs. Returns the widest split.
+double check_frame_figures(const RoundTrip& trip) {
+    const auto before = values_at<Float3>(trip.source, first_attributes + "NORMAL");
+    const auto after = values_at<Float3>(trip.plain, first_attributes + "NORMAL");
+    double moved = 0;
+    double split = 0;
+    for (std::size_t i = 0; i < before.size(); ++i) {
+        moved = std::max(moved, vector_degrees(to_vec3(before[i]), to_vec3(after[i])));
+        for (std::size_t k = 0; k < i; ++k) {
+            if (before[i] == before[k]) split = std::max(split, vector_degrees(to_vec3(after[i]), to_vec3(after[k])));
+        }
+    }
+    const Json json = trip.report.to_json();
+    const auto largest = [&](const char* key) { return json.at(key).at("largest_degrees").get<double>(); };
+    CHECK(largest("split_normals") == doctest::Approx(split));
+    CHECK(largest("frame_normals") == doctest::Approx(moved));
+    CHECK(largest("frame_tangents") != largest("frame_normals"));
+    CHECK(largest("frames") == std::max(largest("frame_normals"), largest("frame_tangents")));
+    return split;
+}
+
 }  // namespace
 
 TEST_CASE("held poses do not tremble and loops do not open, with any options") {
@@ -101,27 +122,22 @@ TEST_CASE("the added jump of a translation is a distance in the scene") {
     CHECK(json.at("moved_stills") == 1);
 }
 
-TEST_CASE("the report gives normals and tangents apart, and how far shared normals were split") {
-    const RoundTrip trip(still_case("one_figure_for_frames"));
-    const auto positions = values_at<Float3>(trip.source, first_attributes + "POSITION");
-    const auto before = values_at<Float3>(trip.source, first_attributes + "NORMAL");
-    const auto after = values_at<Float3>(trip.plain, first_attributes + "NORMAL");
-    double moved = 0;
-    double split = 0;
-    for (std::size_t i = 0; i < before.size(); ++i) {
-        moved = std::max(moved, vector_degrees(to_vec3(before[i]), to_vec3(after[i])));
-        for (std::size_t k = 0; k < i; ++k) {
-            if (positions[i] == positions[k] && before[i] == before[k])
-                split = std::max(split, vector_degrees(to_vec3(after[i]), to_vec3(after[k])));
-        }
+TEST_CASE("the report gives normals and tangents apart, and how far equal normals were split") {
+    CHECK(check_frame_figures(RoundTrip(still_case("one_figure_for_frames"))) == 0);
+
+    // A flat face, whose tangents point every way.
+    constexpr std::size_t count = 60;
+    std::vector<Quat> tangents(count);
+    for (std::size_t i = 0; i < count; ++i) {
+        const double angle = 0.1 * static_cast<double>(i);
+        tangents[i] = narrow({std::cos(angle), 0.8 * std::sin(angle), -0.6 * std::sin(angle), 1});
     }
-    const Json json = trip.report.to_json();
-    const auto largest = [&](const char* key) { return json.at(key).at("largest_degrees").get<double>(); };
-    CHECK(split > 1);
-    CHECK(largest("split_normals") == doctest::Approx(split));
-    CHECK(largest("frame_normals") == doctest::Approx(moved));
-    CHECK(largest("frame_tangents") != largest("frame_normals"));
-    CHECK(largest("frames") == std::max(largest("frame_normals"), largest("frame_tangents")));
+    Builder face;
+    add_mesh(face, {{"attributes",
+                     {{"POSITION", face.add_positions(std::vector<Float3>(count))},
+                      {"NORMAL", face.add_accessor(std::vector(count, Float3{0, 0.6F, 0.8F}), "VEC3")},
+                      {"TANGENT", face.add_accessor(tangents, "VEC4")}}}});
+    CHECK(check_frame_figures(RoundTrip(face)) > 1);
 }
 
 }  // namespace cubewarp::test
