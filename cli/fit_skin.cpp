@@ -42,6 +42,9 @@ void add_fit_skin(CLI::App& app) {
                     "How far a vertex may stray, such as 0.002, 2mm, or 1% of the first frame's diagonal")
         ->type_name("DIST")
         ->required();
+    command
+        .add_option("--normal-error", options.normal_error_degrees, "How far a normal may turn at a frame [any way]")
+        ->type_name("DEG");
     command.add_option("--max-joints", options.max_joints, "The most joints for a flipbook [256]")->type_name("N");
     command.add_flag("--meshopt", options.meshopt, "Compress all other data without loss, as EXT_meshopt_compression");
     add_read_options(command, options.read);

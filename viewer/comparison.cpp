@@ -8,7 +8,8 @@
 namespace cubewarp::viewer {
 namespace {
 
-// Cubewarp keeps every index and the order of vertices, so a match is the same primitive on the same node.
+// Cubewarp keeps every index and the order of vertices, so a match is the same primitive on the same node. A
+// fitted skin is on a new child of that node.
 template <class Measure>
 ErrorMap measure_items(const Model& source, const Model& result, Measure measure) {
     std::map<std::pair<std::size_t, std::size_t>, const Item*> originals;  // By node and primitive.
@@ -16,7 +17,9 @@ ErrorMap measure_items(const Model& source, const Model& result, Measure measure
     ErrorMap errors;
     std::size_t matched = 0;
     for (const Item& item : result.items) {
-        const Item* original = originals[{item.node, item.primitive}];
+        const Node& node = result.scene.nodes[item.node];
+        const bool fitted = node.skin != none && item.node >= source.scene.nodes.size();
+        const Item* original = originals[{fitted ? node.parent : item.node, item.primitive}];
         const bool matches = original != nullptr && source.vertex_count(*original) == result.vertex_count(item);
         errors.by_item.push_back(matches ? measure(*original, item) : std::vector<float>());
         for (const float error : errors.by_item.back()) errors.largest = std::max(errors.largest, error);

@@ -105,9 +105,11 @@ std::vector<double> excess_by_joint(const Rig& rig, const Survey& errors, std::s
 }  // namespace
 
 std::optional<CodedRig> code_rig(const Motion& motion, const Fit& fit, double tolerance, const Workers& workers) {
-    if (!(fit.errors.worst < tolerance)) return std::nullopt;
+    // The fit may have aimed at another tolerance, and weighed its normals by that.
+    if (!(survey(motion, fit.rig, tolerance, workers).worst < tolerance)) return std::nullopt;
     const std::size_t count = fit.rig.joints.size();
-    const std::vector<double> levers = levers_of(motion, fit.rig, least_allowance * tolerance);
+    const double shortest_lever = tolerance * (motion.normal_bound ? 1 / motion.normal_bound->chord : least_allowance);
+    const std::vector<double> levers = levers_of(motion, fit.rig, shortest_lever);
 
     CodedRig coded{fit.rig, std::vector<std::vector<Tracks>>(count)};
     std::vector<double> allowances(count, first_allowance * tolerance);
@@ -120,7 +122,7 @@ std::optional<CodedRig> code_rig(const Motion& motion, const Fit& fit, double to
                 failed = true;
         });
         if (failed) return std::nullopt;
-        const Survey errors = survey(motion, coded.rig, workers);
+        const Survey errors = survey(motion, coded.rig, tolerance, workers);
         if (errors.worst <= tolerance) return coded;
 
         excess = excess_by_joint(coded.rig, errors, allowances, tolerance);

@@ -53,7 +53,7 @@ class Fitter {
           // Half of the joints are kept for splitting.
           rig_(grow_clusters(motion, tolerance, (most_joints + 1) / 2)) {
         for (int pass = 0; pass < balancing_passes; ++pass) alternate(1);
-        errors_ = survey(motion_, rig_, workers_);
+        errors_ = survey(motion_, rig_, tolerance_, workers_);
     }
 
     Fit run(Progress* progress) {
@@ -67,7 +67,7 @@ class Fitter {
             for (int pass = 0; pass < passes_in_a_round && errors_.worst > goal_; ++pass) {
                 alternate(most_weights);
                 const double level = std::max(emphasis_from * goal_, errors_.worst / 2);
-                errors_ = survey(motion_, rig_, workers_, &emphasis_, level);
+                errors_ = survey(motion_, rig_, tolerance_, workers_, &emphasis_, level);
                 if (errors_.worst < best.errors.worst) best = {rig_, errors_};
             }
             // Another round like this one may be enough, and is cheaper than a joint.
@@ -181,7 +181,7 @@ Fit fit_rig(const Motion& motion, double tolerance, std::size_t most_joints, con
         fit.rig.bindings.push_back(Binding::rigid(point));
     }
     fit_transforms(motion, tolerance, Emphasis(motion.paths.size(), BlockFloats::Ones()), fit.rig, workers);
-    fit.errors = survey(motion, fit.rig, workers);
+    fit.errors = survey(motion, fit.rig, tolerance, workers);
     return fit;
 }
 

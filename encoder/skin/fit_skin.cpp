@@ -1,9 +1,11 @@
 #include "encoder/skin/fit_skin.hpp"
 
+#include <set>
 #include <stdexcept>
 
 #include "decoder/gltf/printable.hpp"
 #include "decoder/gltf/readable.hpp"
+#include "encoder/skin/search.hpp"
 #include "encoder/skin/write.hpp"
 
 namespace cubewarp::skin {
@@ -12,57 +14,36 @@ namespace {
 // Far more than any engine takes in one skin.
 constexpr std::size_t joint_limit = 4096;
 
-// A tolerance that failed is followed by one this much larger than its error, so that the next fit has room.
-constexpr double retry_factor = 1.05;
+// As for `encode`.
+constexpr double largest_normal_degrees = 45;
 
-// For a decoder's rotations, which may differ from ours in their last digits.
-constexpr double usable_share = 0.999;
-
-struct Job {
-    const flipbook::Flipbook& book;
-    Gathered gathered;
-    CodedRig coded = {};
-};
-
-// Below this, rounding would take too much of the tolerance, however many joints there were.
-double finest_tolerance(const Job& job) {
-    return 4 * job.gathered.slack * job.book.largest_scale;
+// A percentage of nothing is nothing.
+double asked_value(const flipbook::Flipbook& book, const SkinOptions& options) {
+    return options.tolerance.percent && !(book.diagonal > 0) ? 0 : options.tolerance.value;
 }
 
-// On failure, returns a larger tolerance that is worth trying. Both are in world space.
-std::optional<double> attempt(Job& job, double tolerance, const SkinOptions& options, Progress* progress) {
-    if (tolerance < finest_tolerance(job)) return retry_factor * finest_tolerance(job);
-    const double scale = job.book.largest_scale;
-    const double slack = job.gathered.slack;
-    const double local = usable_share * std::min(tolerance / scale, 1e12) - slack;
-
-    const Workers workers(options.threads);
-    const Fit fit = fit_rig(job.gathered.motion, local, options.max_joints, workers, progress);
-    Workers(1, progress).announce("coding joints");
-    auto coded = code_rig(job.gathered.motion, fit, local, workers);
-    if (!coded) return retry_factor * std::max(tolerance, (fit.errors.worst + slack) * scale);
-    job.coded = std::move(*coded);
-    return std::nullopt;
-}
-
-// A fit depends on its tolerance, so the one that the refusal names is tried first, in the very digits that it prints.
-[[noreturn]] void refuse(Job& job, const Scene& scene, double guess, const SkinOptions& options, Progress* progress) {
-    const bool percent = options.tolerance.percent && job.book.diagonal > 0;
-    const std::string unit = percent ? "%" : "";
-    std::string advice;
-    for (std::optional<double> next = guess; next && std::isfinite(*next);) {
-        const double value = percent ? 100 * *next / job.book.diagonal : *next;
-        const double step = std::pow(10, std::floor(std::log10(value)) - 1);
-        const std::string digits = significant(std::ceil(value / step) * step, 2) + unit;
-        next = attempt(job, parse_tolerance(digits).distance(job.book.diagonal), options, progress);
-        if (!next) advice = "; they can meet --vertex-error " + digits;
-    }
-    const bool too_fine = options.tolerance.distance(job.book.diagonal) < finest_tolerance(job);
-    const std::string means = too_fine ? "a skin's floats" : with_commas(options.max_joints) + " joints";
+// `search` has failed. Only the positions can always be met by a looser bound, so the advice drops that on normals.
+[[noreturn]] void refuse(const Source& source, const Job& job, Search& search, const SkinOptions& options,
+                         Progress* progress) {
+    const double value = asked_value(job.book, options);
     const std::string asked = significant(options.tolerance.value) + (options.tolerance.percent ? "%" : "");
-    if (!too_fine) advice += ". Or raise --max-joints, or use encode --vertex-error";
-    throw Error(pointer_to("meshes", job.book.mesh),
-                means + " cannot keep " + scene.meshes[job.book.mesh].label + " within " + asked + advice);
+    const bool too_fine = value < search.finest();
+    std::string message = (too_fine ? "a skin's floats" : with_commas(options.max_joints) + " joints") +
+                          " cannot keep " + source.scene.meshes[job.book.mesh].label + " within " + asked;
+    if (job.gathered.motion.normal_bound) {
+        message += " and its normals within " + significant(*options.normal_error_degrees) + "°";
+        const Gathered unbound = gather(source.document, source.scene, job.book, {}, Workers(options.threads));
+        Search looser(job.book, unbound, options, progress);
+        if (looser.find(value)) {
+            message += "; raise --normal-error, since without it they meet that distance";
+        } else if (const std::string works = looser.least_that_works(value); !works.empty()) {
+            message += "; without --normal-error they can meet --vertex-error " + works;
+        }
+    } else if (const std::string works = search.least_that_works(value); !works.empty()) {
+        message += "; they can meet --vertex-error " + works;
+    }
+    if (!too_fine) message += ". Or raise --max-joints, or code it as wavelets, with encode --vertex-error";
+    throw Error(pointer_to("meshes", job.book.mesh), message);
 }
 
 // The row holds the bytes of the keys already. The plain data joins them, at its size after any compression.
@@ -97,15 +78,19 @@ std::vector<Job> fit_flipbooks(const Source& source, const flipbook::Flipbooks& 
     };
     for (const flipbook::Passed& passed : books.passed) leave(passed.mesh, passed.reason);
 
+    const std::set<std::string> pointers = animated_pointers(source.document);
     std::vector<Job> jobs;
     for (const flipbook::Flipbook& book : books.found) {
-        if (const std::string obstacle = obstacle_to_skinning(source.document, book); !obstacle.empty()) {
+        if (const std::string obstacle = obstacle_to_skinning(source.document, pointers, book); !obstacle.empty()) {
             leave(book.mesh, obstacle);
             continue;
         }
-        jobs.push_back({book, gather(source.document, source.scene, book, Workers(options.threads, progress))});
-        if (const auto guess = attempt(jobs.back(), options.tolerance.distance(book.diagonal), options, progress))
-            refuse(jobs.back(), source.scene, *guess, options, progress);
+        const Workers workers(options.threads, progress);
+        jobs.push_back({book, gather(source.document, source.scene, book, options.normal_error_degrees, workers)});
+        Search search(book, jobs.back().gathered, options, progress);
+        std::optional<CodedRig> coded = search.find(asked_value(book, options));
+        if (!coded) refuse(source, jobs.back(), search, options, progress);
+        jobs.back().coded = std::move(*coded);
         // The paths are most of the memory, and writing needs none of them.
         jobs.back().gathered.motion.release_frames();
         if (const std::size_t unseen = book.target_count - book.shown.size(); unseen > 0) {
@@ -114,6 +99,10 @@ std::vector<Job> fit_flipbooks(const Source& source, const flipbook::Flipbooks& 
         }
     }
     if (jobs.empty()) report.warnings.emplace_back("there is no flipbook to fit a skin to");
+    const auto has_normals = [](const Job& job) { return job.gathered.motion.has_normals; };
+    if (!options.normal_error_degrees && std::ranges::any_of(jobs, has_normals))
+        report.notes.emplace_back(
+            "normals turn with the joints, as far as \"flipbook normals\" shows; --normal-error bounds that");
     return jobs;
 }
 
@@ -121,6 +110,9 @@ FinalCheck replace_flipbooks(Document& document, const SkinOptions& options, con
                              Progress* progress) {
     if (options.max_joints < 1 || options.max_joints > joint_limit)
         throw std::invalid_argument("--max-joints must be from 1 to " + std::to_string(joint_limit));
+    if (const double degrees = options.normal_error_degrees.value_or(1);
+        !(degrees > 0 && degrees <= largest_normal_degrees))
+        throw std::invalid_argument("--normal-error must be above 0 and at most 45 degrees");
     require_readable(document, Needs::everything);
     Rewrite rewrite(document, workers);
     rewrite.report().always_lists_flipbooks = true;
@@ -128,17 +120,16 @@ FinalCheck replace_flipbooks(Document& document, const SkinOptions& options, con
     const std::vector<Job> jobs =
         fit_flipbooks({document, rewrite.source()}, books, options, progress, rewrite.report());
 
-    std::vector<Written> written;
-    for (const Job& job : jobs) {
-        written.push_back(
-            write_skin(document, rewrite.source(), job.book, job.gathered, job.coded, rewrite.storage(), workers));
-        rewrite.install({std::move(written.back().tracks), {}, {}, {}});
-    }
+    std::vector<Written> written = write_skins(document, rewrite.source(), jobs, rewrite.storage(), workers);
+    Coded coded;
+    for (Written& skin : written) std::ranges::move(skin.tracks, std::back_inserter(coded.parts));
+    rewrite.install(std::move(coded));
     rewrite.arrange({.meshopt = options.meshopt});
     for (std::size_t i = 0; i < jobs.size(); ++i) report_skin(document, jobs[i], written[i], options, rewrite.report());
 
     const Tolerance& tolerance = options.tolerance;
-    const Limits limits{.vertex = tolerance.percent ? Limit{unlimited, tolerance.value} : Limit{tolerance.value}};
+    const Limits limits{.normal = {options.normal_error_degrees.value_or(unlimited)},
+                        .vertex = tolerance.percent ? Limit{unlimited, tolerance.value} : Limit{tolerance.value}};
     return rewrite.finish({Topic::flipbook_positions, Topic::flipbook_normals}, limits);
 }
 

@@ -3,20 +3,10 @@
 
 #include <filesystem>
 
-#include <cubewarp/read_options.hpp>
-
 #include "encoder/pipeline/rewrite.hpp"
-#include "encoder/support/tolerance.hpp"
+#include "encoder/skin/options.hpp"
 
 namespace cubewarp::skin {
-
-struct SkinOptions {
-    Tolerance tolerance;
-    std::size_t max_joints = 256;  // For each flipbook.
-    bool meshopt = false;
-    unsigned threads = 0;
-    ReadOptions read = {};
-};
 
 // Throws an Error that names a tolerance which can be met, if this one cannot. The document is then unchanged.
 Report fit_skins(Document& document, const SkinOptions& options, Progress* progress = nullptr);

@@ -196,6 +196,8 @@ void gather_normals(const Scene& scene, const flipbook::Shape& shape, std::span<
                 set_vector(motion.normals[point * motion.block_count + block], i, normals[point]);
         }
     });
+    // Under a bound, even a normal that misleads must be followed.
+    if (motion.normal_bound) return;
     for_each_point(motion, workers, [&](std::size_t point) {
         if (follows_surface(motion, point)) return;
         motion.rest_normals[point] = {};
@@ -203,9 +205,36 @@ void gather_normals(const Scene& scene, const flipbook::Shape& shape, std::span<
     });
 }
 
+NormalBound bound_normals(const Scene& scene, const flipbook::Flipbook& book, std::span<const Blend> frames,
+                          const Gathered& gathered, double degrees, const Workers& workers) {
+    // The fit's floats give a unit vector to about this, after a few sums and products.
+    constexpr double rounding = 1e-6;
+    // The tangent of half the angle is at least half the angle, and this needs no maths library.
+    const double half = degrees / degrees_per_radian / 2 / book.unevenness;
+    NormalBound bound;
+    bound.chord = std::max(2 * half / std::sqrt(1 + half * half) - rounding, rounding * rounding);
+
+    bound.vertices.resize(gathered.motion.point_count());
+    for (std::uint32_t v = 0; v < gathered.point_of_vertex.size(); ++v)
+        bound.vertices[gathered.point_of_vertex[v]].push_back(v);
+    for (const Float3& normal : book.shape.read_normals(scene, {})) bound.rest.push_back(unit_or_zero(to_vec3(normal)));
+    const std::size_t blocks = gathered.motion.block_count;
+    bound.normals.resize(bound.rest.size() * blocks);
+    workers.run("reading normals", blocks, [&](std::size_t block) {
+        for (int i = 0; i < frames_per_block; ++i) {
+            const Blend& blend = frames[std::min(block * frames_per_block + i, frames.size() - 1)];
+            const std::vector<Float3> normals = book.shape.read_normals(scene, blend);
+            for (std::size_t v = 0; v < normals.size(); ++v)
+                set_vector(bound.normals[v * blocks + block], i, unit_or_zero(to_vec3(normals[v])));
+        }
+    });
+    return bound;
+}
+
 }  // namespace
 
-Gathered gather(const Document& document, const Scene& scene, const flipbook::Flipbook& book, const Workers& workers) {
+Gathered gather(const Document& document, const Scene& scene, const flipbook::Flipbook& book,
+                std::optional<double> normal_degrees, const Workers& workers) {
     Gathered gathered;
     Motion& motion = gathered.motion;
     std::vector<Blend> frames;
@@ -258,7 +287,10 @@ Gathered gather(const Document& document, const Scene& scene, const flipbook::Fl
         std::ranges::sort(ring);
         ring.erase(std::unique(ring.begin(), ring.end()), ring.end());
     }
-    if (book.shape.morphs_normals()) gather_normals(scene, book.shape, frames, gathered, workers);
+    if (normal_degrees && motion.has_normals)
+        motion.normal_bound = bound_normals(scene, book, frames, gathered, *normal_degrees, workers);
+    if (book.shape.morphs_normals() || motion.normal_bound)
+        gather_normals(scene, book.shape, frames, gathered, workers);
     link_pieces(motion);
     return gathered;
 }

@@ -1,6 +1,8 @@
 // Turns a flipbook into the paths of its distinct points.
 #pragma once
 
+#include <optional>
+
 #include "encoder/measure/flipbook/flipbook.hpp"
 #include "encoder/skin/motion.hpp"
 #include "encoder/support/workers.hpp"
@@ -20,6 +22,8 @@ struct Gathered {
     double slack = 0;
 };
 
-Gathered gather(const Document& document, const Scene& scene, const flipbook::Flipbook& book, const Workers& workers);
+// `normal_degrees` is the bound on the normals, in world space, if they have one.
+Gathered gather(const Document& document, const Scene& scene, const flipbook::Flipbook& book,
+                std::optional<double> normal_degrees, const Workers& workers);
 
 }  // namespace cubewarp::skin

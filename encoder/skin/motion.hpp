@@ -1,7 +1,9 @@
 // What a skin is fitted to: the paths of a mesh's distinct points, in the mesh's own space.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -18,8 +20,14 @@ struct Take {
     std::size_t first, count;
 };
 
-// The fit treats a normal as a pin of this many tolerances, so 14 degrees weigh about as much as the tolerance.
-constexpr double normal_lever = 4;
+// A bound on the normals. It holds for each vertex, since those of one point differ at a hard edge.
+struct NormalBound {
+    double chord = 0;  // How far the tip of a unit normal may stray.
+
+    std::vector<std::vector<std::uint32_t>> vertices;  // By point.
+    std::vector<Vec3> rest;                            // By vertex.
+    std::vector<BlockVectors> normals;                 // By vertex, then by block. Of unit length, or zero.
+};
 
 struct Motion {
     std::vector<Take> takes;
@@ -32,9 +40,15 @@ struct Motion {
     std::vector<BlockVectors> paths;  // By point, then by block.
 
     // Unit normals for the joints to follow, laid out like `rest` and `paths`. They are zero for a point whose normals
-    // are no guide, and empty unless the flipbook morphs them.
+    // are no guide, and empty unless the flipbook morphs them or they are bounded.
     std::vector<Vec3> rest_normals;
     std::vector<BlockVectors> normals;
+
+    std::optional<NormalBound> normal_bound;
+
+    // The fit treats a normal as a pin of this many tolerances. With 4, 14 degrees weigh about as much as the
+    // tolerance.
+    double normal_lever() const { return std::max(4.0, normal_bound ? 1 / normal_bound->chord : 0); }
 
     std::size_t point_count() const { return rest.size(); }
     std::size_t frame_count() const { return block_count * frames_per_block; }
@@ -47,6 +61,7 @@ struct Motion {
     void release_frames() {
         paths = std::vector<BlockVectors>();
         normals = std::vector<BlockVectors>();
+        normal_bound.reset();
     }
 };
 

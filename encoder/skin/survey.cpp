@@ -67,9 +67,39 @@ BlockFloats clamped(const BlockFloats& values, float low, float high) {
     return values.unaryExpr([=](float value) { return std::min(high, std::max(low, value)); });
 }
 
+// The squared distance between the unit normals of the skin and the flipbook, for the worst of a point's vertices.
+BlockFloats squared_chords(const Motion& motion, const Rig& rig, std::size_t point, std::size_t block) {
+    constexpr double opposite = 4;  // Also for a normal that the skin flattens to nothing.
+    const NormalBound& bound = *motion.normal_bound;
+    BlockMatrices blend = zero_matrices();
+    for (const Influence& on : rig.bindings[point].used()) {
+        const Joint& joint = rig.joints[on.joint];
+        for (std::size_t k = 0; k < 3; ++k) {
+            const Local axis = to_floats({joint.axes[0][k], joint.axes[1][k], joint.axes[2][k]});
+            blend[k] += transformed(joint.linear(block), axis) * on.weight();
+        }
+    }
+    BlockFloats worst = BlockFloats::Zero();
+    for (int row = 0; row < frames_per_block; ++row) {
+        // They are the inverse transpose, but for their length.
+        Matrix cofactors;
+        for (std::size_t k = 0; k < 3; ++k)
+            cofactors[k] = cross(vector_in(blend[(k + 1) % 3], row), vector_in(blend[(k + 2) % 3], row));
+        for (const std::uint32_t vertex : bound.vertices[point]) {
+            const Vec3 wanted = vector_in(bound.normals[vertex * motion.block_count + block], row);
+            if (dot(wanted, wanted) == 0) continue;
+            Vec3 turned{};
+            for (std::size_t k = 0; k < 3; ++k) add_scaled(turned, cofactors[k], bound.rest[vertex][k]);
+            const Vec3 miss = minus(unit_or_zero(turned), wanted);
+            worst[row] = std::max(worst[row], static_cast<float>(dot(turned, turned) > 0 ? dot(miss, miss) : opposite));
+        }
+    }
+    return worst;
+}
+
 // `emphasis` is the point's own, by block, or null.
 PointError survey_point(const Motion& motion, const Rig& rig, std::span<const std::vector<Arc>> arcs, std::size_t point,
-                        BlockFloats* emphasis, double level) {
+                        double tolerance, BlockFloats* emphasis, double level) {
     const auto influences = rig.bindings[point].used();
     std::array<Local, most_weights> locals{};
     std::array<float, most_weights> levers{};
@@ -94,9 +124,15 @@ PointError survey_point(const Motion& motion, const Rig& rig, std::span<const st
         const BlockVectors miss = moved - motion.path(point)[block];
         const BlockVectors next = shifted(miss, later);
         const BlockVectors middle = (miss + next) * 0.5F + bulge;
-        const BlockFloats squared = squared_lengths(miss);
+        BlockFloats squared = squared_lengths(miss);
         bounds[block] = squared.max(squared_lengths(middle).max(squared_lengths(next))).sqrt() + margin;
         later = miss;
+        if (motion.normal_bound) {
+            const auto lever = static_cast<float>(tolerance / motion.normal_bound->chord);
+            const BlockFloats tips = squared_chords(motion, rig, point, block).sqrt() * lever;
+            bounds[block] = bounds[block].max(tips);
+            squared = squared.max(tips.square());
+        }
         if (emphasis == nullptr) continue;
         const BlockFloats change =
             clamped(squared * static_cast<float>(1 / (level * level)), least_change, most_change);
@@ -125,14 +161,15 @@ PointError survey_point(const Motion& motion, const Rig& rig, std::span<const st
 
 }  // namespace
 
-Survey survey(const Motion& motion, const Rig& rig, const Workers& workers, Emphasis* emphasis, double level) {
+Survey survey(const Motion& motion, const Rig& rig, double tolerance, const Workers& workers, Emphasis* emphasis,
+              double level) {
     assert(emphasis == nullptr || emphasis->size() == motion.paths.size());
     std::vector<std::vector<Arc>> arcs(rig.joints.size());
     workers.run("fitting a skin", arcs.size(), [&](std::size_t j) { arcs[j] = arcs_of(motion, rig.joints[j]); });
     Survey result{std::vector<PointError>(motion.point_count())};
     for_each_point(motion, workers, [&](std::size_t point) {
         BlockFloats* own = emphasis != nullptr ? &(*emphasis)[point * motion.block_count] : nullptr;
-        result.by_point[point] = survey_point(motion, rig, arcs, point, own, level);
+        result.by_point[point] = survey_point(motion, rig, arcs, point, tolerance, own, level);
     });
     result.worst = std::ranges::max(result.by_point, {}, &PointError::distance).distance;
     return result;

@@ -20,8 +20,9 @@ struct Survey {
     double worst = 0;
 };
 
+// A normal that is at its bound counts as a point that is at `tolerance`. Normals are measured at the frames.
 // With `emphasis`, it also raises that where the error is above `level`, and lowers it elsewhere.
-Survey survey(const Motion& motion, const Rig& rig, const Workers& workers, Emphasis* emphasis = nullptr,
-              double level = 0);
+Survey survey(const Motion& motion, const Rig& rig, double tolerance, const Workers& workers,
+              Emphasis* emphasis = nullptr, double level = 0);
 
 }  // namespace cubewarp::skin

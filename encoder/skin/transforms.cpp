@@ -135,7 +135,8 @@ void solve_keys(const Motion& motion, double tolerance, std::size_t anchor, cons
         Matrix steered;
         for (std::size_t k = 0; k < 3; ++k) {
             steered[k] = scaled(covariance[k], key.scale[k]);
-            add_scaled(steered[k], vector_in(moments.normal_covariance[k], i), std::pow(normal_lever * tolerance, 2));
+            add_scaled(steered[k], vector_in(moments.normal_covariance[k], i),
+                       std::pow(motion.normal_lever() * tolerance, 2));
             steered[k][k] += identity_pull * pull;
         }
         for (std::size_t n = 0; n < ring.size(); ++n) {

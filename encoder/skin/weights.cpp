@@ -110,7 +110,7 @@ class Choice {
             return scaled_by(miss, emphasis[first + block].sqrt() * per_grain);
         });
         if (motion.normals.empty()) return;
-        const auto lever = static_cast<float>(normal_lever * tolerance) * per_grain;
+        const auto lever = static_cast<float>(motion.normal_lever() * tolerance) * per_grain;
         for (std::size_t a = 0; a < count_; ++a) locals[a] = rig.joints[joints_[a]].local_normal(motion, point);
         add_products(motion, [&](std::size_t a, std::size_t block) -> BlockVectors {
             const BlockMatrices& linear = rig.joints[joints_[a]].linear(block);

@@ -31,21 +31,76 @@ Json short_numbers(std::array<double, N> values) {
     return values;
 }
 
+// Takes the targets and default weights away, and blanks the channels that played them. Returns the targets' accessors.
+std::set<std::size_t> strip_flipbook(Json& root, const flipbook::Flipbook& book) {
+    std::set<std::size_t> targets;
+    Json& mesh = array_member(root, "meshes")[book.mesh];
+    for (Json& primitive : array_member(mesh, "primitives")) {
+        for (const Json& target : array_member(primitive, "targets")) {
+            for (const Json& accessor : target) targets.insert(accessor.get<std::size_t>());
+        }
+        primitive.erase("targets");
+    }
+    mesh.erase("weights");
+    if (Json* extras = member(mesh, "extras"); extras != nullptr && extras->is_object()) extras->erase("targetNames");
+    for (const std::size_t node : book.nodes) array_member(root, "nodes")[node].erase("weights");
+    for (const flipbook::Playback& playback : book.playbacks)
+        array_member(array_member(root, "animations")[playback.clip], "channels")[playback.channel]["sampler"] =
+            nullptr;
+    return targets;
+}
+
+// Returns, by job, the accessors that nothing uses any more. One that several shared goes to the first. Samplers that
+// nothing plays any more are left without an output, for a joint to take.
+std::vector<std::set<std::size_t>> remove_flipbooks(Json& root, const Scene& source, std::span<const Job> jobs) {
+    std::vector<std::set<std::size_t>> replaced;
+    for (const Job& job : jobs) replaced.push_back(strip_flipbook(root, job.book));
+
+    const auto clips = array_member(root, "animations");
+    std::set<std::pair<std::size_t, std::size_t>> played;  // Clips and samplers.
+    for (std::size_t clip = 0; clip < clips.size(); ++clip) {
+        for (const Json& channel : array_member(clips[clip], "channels")) {
+            if (!channel["sampler"].is_null()) played.emplace(clip, uint_member(channel, "sampler"));
+        }
+    }
+    for (std::size_t i = 0; i < jobs.size(); ++i) {
+        for (const flipbook::Playback& playback : jobs[i].book.playbacks) {
+            const std::size_t sampler = source.clips[playback.clip].channels[playback.channel].sampler;
+            if (played.contains({playback.clip, sampler})) continue;
+            replaced[i].insert(source.clips[playback.clip].samplers[sampler].output);
+            array_member(clips[playback.clip], "samplers")[sampler]["output"] = nullptr;
+        }
+    }
+
+    std::vector<bool> taken(source.accessors.size());
+    for_each_reference(root, "accessors", [&](const Json& index) {
+        if (!index.is_null()) taken[index.get<std::size_t>()] = true;
+    });
+    for (std::set<std::size_t>& accessors : replaced) {
+        std::erase_if(accessors, [&](std::size_t index) { return taken[index]; });
+        for (const std::size_t index : accessors) taken[index] = true;
+    }
+    return replaced;
+}
+
+// Adds one skin, where its flipbook has been removed.
 class Writer {
   public:
-    Writer(Document& document, const Scene& source, const flipbook::Flipbook& book, const Gathered& gathered,
-           const CodedRig& coded)
-        : document_(document), source_(source), book_(book), gathered_(gathered), coded_(coded) {}
+    // The writers of a document share its free accessors.
+    Writer(Document& document, const Scene& source, const Job& job, std::set<std::size_t>& free_accessors)
+        : document_(document),
+          source_(source),
+          book_(job.book),
+          gathered_(job.gathered),
+          coded_(job.coded),
+          free_accessors_(free_accessors) {}
 
-    Written write(Storage& storage, const Workers& workers) {
-        remove_flipbook(storage);
+    Written write(const std::set<std::size_t>& replaced, Storage& storage, const Workers& workers) {
+        release(replaced, storage);
         const std::size_t binds = add_bind_matrices();
         add_vertex_weights();
         for (std::size_t i = 0; i < book_.nodes.size(); ++i) add_joints(i, binds);
         for (std::size_t i = 0; i < book_.playbacks.size(); ++i) add_channels(i);
-        // Accessors that are left over hold nothing, and stay only to keep the indices of later ones.
-        Json& accessors = *member(document_.json, "accessors");
-        while (free_accessors_.erase(accessors.size() - 1) > 0) accessors.erase(accessors.size() - 1);
         write_tracks(workers);
         return std::move(written_);
     }
@@ -55,34 +110,7 @@ class Writer {
         return array_member(document_.json, collection)[index];
     }
 
-    void remove_flipbook(Storage& storage) {
-        std::set<std::size_t> replaced;
-        Json& mesh = item("meshes", book_.mesh);
-        for (Json& primitive : array_member(mesh, "primitives")) {
-            for (const Json& target : array_member(primitive, "targets")) {
-                for (const Json& accessor : target) replaced.insert(accessor.get<std::size_t>());
-            }
-            primitive.erase("targets");
-        }
-        mesh.erase("weights");
-        if (Json* extras = member(mesh, "extras"); extras != nullptr && extras->is_object())
-            extras->erase("targetNames");
-        for (const std::size_t node : book_.nodes) item("nodes", node).erase("weights");
-
-        for (const flipbook::Playback& playback : book_.playbacks)
-            array_member(item("animations", playback.clip), "channels")[playback.channel]["sampler"] = nullptr;
-        for (const flipbook::Playback& playback : book_.playbacks) {
-            Json& clip = item("animations", playback.clip);
-            const std::size_t sampler = source_.clips[playback.clip].channels[playback.channel].sampler;
-            const auto plays_it = [&](const Json& channel) { return channel["sampler"] == sampler; };
-            if (std::ranges::any_of(array_member(clip, "channels"), plays_it)) continue;
-            replaced.insert(source_.clips[playback.clip].samplers[sampler].output);
-            array_member(clip, "samplers")[sampler]["output"] = nullptr;
-        }
-
-        for_each_reference(document_.json, "accessors", [&](const Json& index) {
-            if (!index.is_null()) replaced.erase(index.get<std::size_t>());
-        });
+    void release(const std::set<std::size_t>& replaced, Storage& storage) {
         for (const std::size_t index : replaced) {
             if (const auto pinned = storage.unknown().accessors.find(index);
                 pinned != storage.unknown().accessors.end()) {
@@ -178,7 +206,9 @@ class Writer {
             append(skin, "joints", index);
         }
         const std::size_t index = append(document_.json, "skins", std::move(skin));
-        set(item("nodes", node), "skin", index);
+        const std::size_t child = append(document_.json, "nodes", {{"mesh", book_.mesh}, {"skin", index}});
+        append(item("nodes", node), "children", child);
+        item("nodes", node).erase("mesh");
     }
 
     void add_channels(std::size_t which) {
@@ -239,25 +269,38 @@ class Writer {
     const flipbook::Flipbook& book_;
     const Gathered& gathered_;
     const CodedRig& coded_;
-    std::set<std::size_t> free_accessors_;
+    std::set<std::size_t>& free_accessors_;
     std::map<std::size_t, std::size_t> first_joint_;        // By node.
     std::map<std::array<std::size_t, 3>, Target> outputs_;  // By take, joint and Path.
     Written written_;
 };
 
 // Whether a channel aims at the mesh's default weights, or at one weight of a node.
-bool points_into_weights(const Json& channel, const flipbook::Flipbook& book) {
-    const Json* pointer = extension(channel["target"], "KHR_animation_pointer");
-    if (pointer == nullptr) return false;
-    const std::string_view aim = text(*pointer, "pointer");
-    return aim.starts_with(pointer_to("meshes", book.mesh) + "/weights") ||
-           std::ranges::any_of(
-               book.nodes, [&](std::size_t node) { return aim.starts_with(pointer_to("nodes", node) + "/weights/"); });
+bool points_into_weights(const std::set<std::string>& pointers, const flipbook::Flipbook& book) {
+    const auto any_under = [&](const std::string& start) {
+        const auto next = pointers.lower_bound(start);
+        return next != pointers.end() && next->starts_with(start);
+    };
+    return any_under(pointer_to("meshes", book.mesh) + "/weights") ||
+           std::ranges::any_of(book.nodes,
+                               [&](std::size_t node) { return any_under(pointer_to("nodes", node) + "/weights/"); });
 }
 
 }  // namespace
 
-std::string obstacle_to_skinning(const Document& document, const flipbook::Flipbook& book) {
+std::set<std::string> animated_pointers(const Document& document) {
+    std::set<std::string> pointers;
+    for (const Json& clip : array_member(document.json, "animations")) {
+        for (const Json& channel : array_member(clip, "channels")) {
+            if (const Json* pointer = extension(channel["target"], "KHR_animation_pointer"))
+                pointers.emplace(text(*pointer, "pointer"));
+        }
+    }
+    return pointers;
+}
+
+std::string obstacle_to_skinning(const Document& document, const std::set<std::string>& pointers,
+                                 const flipbook::Flipbook& book) {
     for (const Json& primitive : array_member(array_member(document.json, "meshes")[book.mesh], "primitives")) {
         if (member(primitive["attributes"], "POSITION") == nullptr) return "one of its primitives has no positions";
         if (member(primitive["attributes"], "JOINTS_0") != nullptr) return "it has joints already";
@@ -268,17 +311,22 @@ std::string obstacle_to_skinning(const Document& document, const flipbook::Flipb
             }
         }
     }
-    for (const Json& clip : array_member(document.json, "animations")) {
-        for (const Json& channel : array_member(clip, "channels")) {
-            if (points_into_weights(channel, book)) return "KHR_animation_pointer animates single weights of it";
-        }
-    }
-    return {};
+    return points_into_weights(pointers, book) ? "KHR_animation_pointer animates single weights of it" : "";
 }
 
-Written write_skin(Document& document, const Scene& source, const flipbook::Flipbook& book, const Gathered& gathered,
-                   const CodedRig& coded, Storage& storage, const Workers& workers) {
-    return Writer(document, source, book, gathered, coded).write(storage, workers);
+std::vector<Written> write_skins(Document& document, const Scene& source, std::span<const Job> jobs, Storage& storage,
+                                 const Workers& workers) {
+    if (jobs.empty()) return {};
+    const std::vector<std::set<std::size_t>> replaced = remove_flipbooks(document.json, source, jobs);
+    std::set<std::size_t> free_accessors;
+    std::vector<Written> written;
+    written.reserve(jobs.size());
+    for (std::size_t i = 0; i < jobs.size(); ++i)
+        written.push_back(Writer(document, source, jobs[i], free_accessors).write(replaced[i], storage, workers));
+    // Accessors that are left over hold nothing, and stay only to keep the indices of later ones.
+    Json& accessors = *member(document.json, "accessors");
+    while (free_accessors.erase(accessors.size() - 1) > 0) accessors.erase(accessors.size() - 1);
+    return written;
 }
 
 }  // namespace cubewarp::skin

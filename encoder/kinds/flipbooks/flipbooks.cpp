@@ -173,12 +173,12 @@ class FlipbookKind final : public DataKind {
     void code(const Source& source, const Findings& /*findings*/, const Workers& workers, Coded& coded) override {
         if (books_.empty()) return;
         const Scene played = with_coded_tracks(source.scene, coded);
+        const flipbook::VertexMeter meter(source.scene, played);
         const std::vector<bool> moved = with_descendants(source.scene, source.scene.animated_nodes());
         for (const Flipbook& book : books_) {
             const bool carried = std::ranges::any_of(book.nodes, [&](std::size_t node) { return moved[node]; });
-            code_flipbook(source, book,
-                          carried ? measure_vertices(source.scene, book, played, workers) : flipbook::VertexErrors(),
-                          workers, coded);
+            code_flipbook(source, book, carried ? meter.measure(book, workers) : flipbook::VertexErrors(), workers,
+                          coded);
         }
     }
 

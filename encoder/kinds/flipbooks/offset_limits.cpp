@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "decoder/scene/hierarchy.hpp"
-
 namespace cubewarp::wavelet {
 namespace {
 
@@ -26,31 +24,6 @@ double largest_length(std::span<const Float3> offsets) {
 // A player's sums are floats, in the source and in the result.
 double player_rounding(std::span<const Float3> bases, const Motion& motion) {
     return 0x1p-22 * (largest_length(bases) + largest_length(motion.offsets));
-}
-
-double unevenness_of(const Vec3& scale) {
-    const auto ends = std::minmax({std::abs(scale[0]), std::abs(scale[1]), std::abs(scale[2])});
-    return ends.second > 0 ? ends.second / ends.first : 1;
-}
-
-// An uneven scale widens some angles. The tangent of half an angle grows by no more than this.
-double largest_unevenness(const Scene& scene, const flipbook::Flipbook& book) {
-    std::vector<double> ratios;
-    ratios.reserve(scene.nodes.size());
-    for (const Node& node : scene.nodes) ratios.push_back(unevenness_of(node.scale));
-    for (const Clip& clip : scene.clips) {
-        for (const Channel& channel : clip.channels) {
-            if (channel.path != Path::scale || channel.node == none || !scene.playable(clip, channel)) continue;
-            const Curve curve = scene.curve(clip.samplers[channel.sampler]);
-            for (std::size_t key = 0; key < curve.key_count(); ++key) {
-                ratios[channel.node] = std::max(ratios[channel.node], unevenness_of(curve.key_vector(key)));
-            }
-        }
-    }
-    ratios = fold_down(scene, std::move(ratios), std::multiplies());
-    double largest = 1;
-    for (const std::size_t node : book.nodes) largest = std::max(largest, ratios[node]);
-    return largest;
 }
 
 double shortest_between(const Vec3& from, const Vec3& to) {
@@ -93,7 +66,7 @@ bool limit_positions(const flipbook::Flipbook& book, std::span<const Float3> bas
 bool limit_normals(const Scene& scene, const flipbook::Flipbook& book, std::span<const Float3> bases, double degrees,
                    Motion& motion) {
     // The tangent of half the angle is at least half the angle, and this needs no maths library.
-    const double half = degrees / degrees_per_radian / 2 / largest_unevenness(scene, book);
+    const double half = degrees / degrees_per_radian / 2 / book.unevenness;
     const double bound =
         2 * half / (1 + half * half) / book.largest_sum - player_rounding(bases, motion) / least_share_of_length;
     if (!(bound > 1e-9)) return false;

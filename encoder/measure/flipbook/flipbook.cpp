@@ -2,13 +2,15 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 #include <limits>
 #include <map>
 #include <set>
 #include <utility>
 
-#include "decoder/scene/poser.hpp"
+#include "decoder/scene/hierarchy.hpp"
 #include "encoder/measure/extent.hpp"
+#include "encoder/measure/flipbook/branch.hpp"
 
 namespace cubewarp::flipbook {
 namespace {
@@ -23,19 +25,76 @@ constexpr std::size_t fewest_frames = 3;
 // time.
 constexpr std::size_t regular_for_each_exception = 4;
 
+// What refers to one mesh.
+struct MeshUses {
+    std::vector<std::size_t> nodes;
+    std::vector<std::pair<std::size_t, std::size_t>> weight_channels;  // Each a clip, and a channel of it.
+};
+
+std::vector<MeshUses> uses_by_mesh(const Scene& scene) {
+    std::vector<MeshUses> uses(scene.meshes.size());
+    for (std::size_t node = 0; node < scene.nodes.size(); ++node) {
+        if (scene.nodes[node].mesh != none) uses[scene.nodes[node].mesh].nodes.push_back(node);
+    }
+    for (std::size_t clip = 0; clip < scene.clips.size(); ++clip) {
+        for (std::size_t i = 0; i < scene.clips[clip].channels.size(); ++i) {
+            const Channel& channel = scene.clips[clip].channels[i];
+            if (channel.path == Path::weights && channel.node != none && scene.nodes[channel.node].mesh != none)
+                uses[scene.nodes[channel.node].mesh].weight_channels.emplace_back(clip, i);
+        }
+    }
+    return uses;
+}
+
+double unevenness_of(const Vec3& scale) {
+    const auto ends = std::minmax({std::abs(scale[0]), std::abs(scale[1]), std::abs(scale[2])});
+    return ends.second > 0 ? ends.second / ends.first : 1;
+}
+
+// By node, with its ancestors, and whichever clip plays.
+std::vector<double> largest_unevenness(const Scene& scene) {
+    std::vector<double> ratios;
+    ratios.reserve(scene.nodes.size());
+    for (const Node& node : scene.nodes) ratios.push_back(unevenness_of(node.scale));
+    for (const Clip& clip : scene.clips) {
+        for (const Channel& channel : clip.channels) {
+            if (channel.path != Path::scale || channel.node == none || !scene.playable(clip, channel)) continue;
+            const Curve curve = scene.curve(clip.samplers[channel.sampler]);
+            for (std::size_t key = 0; key < curve.key_count(); ++key)
+                ratios[channel.node] = std::max(ratios[channel.node], unevenness_of(curve.key_vector(key)));
+        }
+    }
+    return fold_down(scene, std::move(ratios), std::multiplies());
+}
+
 // A model that grows from nothing goes by the first frame that has a size.
-double first_diagonal(const Scene& scene, const Flipbook& book) {
+double first_diagonal(const ChannelIndex& index, const Flipbook& book) {
     for (const Playback& playback : book.playbacks) {
-        Poser poser(scene, scene.clips[playback.clip]);
+        Branch branch(index, playback.clip, playback.node);
         for (std::size_t key = 0; key < playback.keys.size(); ++key) {
-            poser.pose(playback.times[key]);
+            branch.pose(playback.times[key]);
             Box box;
-            for (const Float3& point : book.shape.read_positions(scene, playback.keys[key]))
-                box.add(poser.world(playback.node) * to_vec3(point));
+            for (const Float3& point : book.shape.read_positions(index.scene, playback.keys[key]))
+                box.add(branch.world(playback.node) * to_vec3(point));
             if (!box.empty() && box.diagonal() > 0) return box.diagonal();
         }
     }
     return 0;
+}
+
+// Says how each flipbook's own space relates to the world's.
+void place_in_world(const Scene& scene, std::span<Flipbook> books) {
+    const std::vector<double> scales = largest_scales(scene);
+    const std::vector<double> unevenness = largest_unevenness(scene);
+    const ChannelIndex index(scene);
+    for (Flipbook& book : books) {
+        book.largest_scale = std::numeric_limits<float>::min();
+        for (const std::size_t node : book.nodes) {
+            book.largest_scale = std::max(book.largest_scale, scales[node]);
+            book.unevenness = std::max(book.unevenness, unevenness[node]);
+        }
+        book.diagonal = first_diagonal(index, book);
+    }
 }
 
 double sum_of(const Blend& blend) {
@@ -46,10 +105,9 @@ double sum_of(const Blend& blend) {
 
 // Each `gather` function fills in part of the flipbook, or returns why the mesh is not one.
 
-std::string gather_nodes(const Scene& scene, Flipbook& book) {
-    for (std::size_t i = 0; i < scene.nodes.size(); ++i) {
+std::string gather_nodes(const Scene& scene, const MeshUses& uses, Flipbook& book) {
+    for (const std::size_t i : uses.nodes) {
         const Node& node = scene.nodes[i];
-        if (node.mesh != book.mesh) continue;
         if (node.skin != none) return node.label + " skins it too";
         if (node.has_instancing) return node.label + " instances it";
         book.nodes.push_back(i);
@@ -61,31 +119,26 @@ std::string gather_nodes(const Scene& scene, Flipbook& book) {
     return book.shape.readable(scene) ? "" : "its vertices cannot be read, or its targets do not match them";
 }
 
-std::string gather_playbacks(const Scene& scene, Flipbook& book) {
-    for (std::size_t c = 0; c < scene.clips.size(); ++c) {
+std::string gather_playbacks(const Scene& scene, const MeshUses& uses, Flipbook& book) {
+    for (const auto& [c, i] : uses.weight_channels) {
         const Clip& clip = scene.clips[c];
-        for (std::size_t i = 0; i < clip.channels.size(); ++i) {
-            const Channel& channel = clip.channels[i];
-            if (channel.path != Path::weights || channel.node == none || scene.nodes[channel.node].mesh != book.mesh)
-                continue;
-            const Sampler& sampler = clip.samplers[channel.sampler];
-            if (sampler.interpolation == Interpolation::cubic) return clip.label + " eases its weights by CUBICSPLINE";
-            const Accessor& times = scene.accessors[sampler.input];
-            const Accessor& weights = scene.accessors[sampler.output];
-            if (!scene.playable(clip, channel) || weights.count != times.count * book.target_count)
-                return clip.label + " does not hold a weight for each target at each key";
+        const Channel& channel = clip.channels[i];
+        const Sampler& sampler = clip.samplers[channel.sampler];
+        if (sampler.interpolation == Interpolation::cubic) return clip.label + " eases its weights by CUBICSPLINE";
+        const Accessor& times = scene.accessors[sampler.input];
+        const Accessor& weights = scene.accessors[sampler.output];
+        if (!scene.playable(clip, channel) || weights.count != times.count * book.target_count)
+            return clip.label + " does not hold a weight for each target at each key";
 
-            Playback playback{c, i, channel.node, sampler.interpolation == Interpolation::step, times.read<float>(),
-                              {}};
-            std::vector<float> row(book.target_count);
-            for (std::size_t key = 0; key < times.count; ++key) {
-                if (!std::isfinite(playback.times[key]) || (key > 0 && playback.times[key] < playback.times[key - 1]))
-                    return "the key times of " + clip.label + " do not rise";
-                weights.read_floats(key * row.size(), row);
-                playback.keys.push_back(blend_of(std::vector<double>(row.begin(), row.end())));
-            }
-            book.playbacks.push_back(std::move(playback));
+        Playback playback{c, i, channel.node, sampler.interpolation == Interpolation::step, times.read<float>(), {}};
+        std::vector<float> row(book.target_count);
+        for (std::size_t key = 0; key < times.count; ++key) {
+            if (!std::isfinite(playback.times[key]) || (key > 0 && playback.times[key] < playback.times[key - 1]))
+                return "the key times of " + clip.label + " do not rise";
+            weights.read_floats(key * row.size(), row);
+            playback.keys.push_back(blend_of(std::vector<double>(row.begin(), row.end())));
         }
+        book.playbacks.push_back(std::move(playback));
     }
     return book.playbacks.empty() ? "no clip animates its weights" : "";
 }
@@ -148,7 +201,7 @@ std::string gather_shown(const Scene& scene, Flipbook& book) {
 
 Flipbooks find_flipbooks(const Scene& scene) {
     Flipbooks books;
-    std::vector<double> scales;
+    const std::vector<MeshUses> uses = uses_by_mesh(scene);
     for (std::size_t mesh = 0; mesh < scene.meshes.size(); ++mesh) {
         Flipbook book;
         for (const Primitive& primitive : scene.meshes[mesh].primitives)
@@ -156,19 +209,16 @@ Flipbooks find_flipbooks(const Scene& scene) {
         if (book.target_count == 0) continue;
         book.mesh = mesh;
         book.shape = Shape(scene, mesh);
-        std::string reason = gather_playbacks(scene, book);
+        std::string reason = gather_playbacks(scene, uses[mesh], book);
         if (reason.empty()) reason = gather_shown(scene, book);
-        if (reason.empty()) reason = gather_nodes(scene, book);
+        if (reason.empty()) reason = gather_nodes(scene, uses[mesh], book);
         if (!reason.empty()) {
             books.passed.push_back({mesh, reason});
             continue;
         }
-        if (scales.empty()) scales = largest_scales(scene);
-        book.largest_scale = std::numeric_limits<float>::min();
-        for (const std::size_t node : book.nodes) book.largest_scale = std::max(book.largest_scale, scales[node]);
-        book.diagonal = first_diagonal(scene, book);
         books.found.push_back(std::move(book));
     }
+    if (!books.found.empty()) place_in_world(scene, books.found);
     return books;
 }
 

@@ -27,6 +27,7 @@ struct Flipbook {
 
     double diagonal = 0;       // Of the first frame's box, in world space.
     double largest_scale = 1;  // No node ever makes a vector of the mesh longer by more than this.
+    double unevenness = 1;     // An uneven scale widens angles: the tangent of half of one, by at most this factor.
     double largest_sum = 1;    // Of the weights' magnitudes, at any key or at rest. It is at least 1.
 };
 

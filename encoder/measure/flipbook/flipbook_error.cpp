@@ -18,7 +18,8 @@ bool is_bound_soundly(const Scene& scene, const Primitive& primitive, std::size_
 }
 
 // Vertices have no names, so the mesh, its nodes and its clips must all be where they were.
-bool can_play(const Scene& source, const flipbook::Flipbook& book, const Scene& result) {
+bool can_play(const Scene& source, const flipbook::Flipbook& book, const Scene& result,
+              const flipbook::VertexMeter& meter) {
     if (book.mesh >= result.meshes.size() || result.clips.size() != source.clips.size()) return false;
     const flipbook::Shape shape(result, book.mesh);
     if (shape.first_vertex != book.shape.first_vertex || !shape.readable(result)) return false;
@@ -27,8 +28,9 @@ bool can_play(const Scene& source, const flipbook::Flipbook& book, const Scene& 
     }
     const std::vector<Primitive>& primitives = result.meshes[book.mesh].primitives;
     return std::ranges::all_of(book.nodes, [&](std::size_t node) {
-        if (node >= result.nodes.size() || result.nodes[node].mesh != book.mesh) return false;
-        const std::size_t skin = result.nodes[node].skin;
+        const std::size_t shown = meter.result_node(node);
+        if (shown == none) return false;
+        const std::size_t skin = result.nodes[shown].skin;
         return std::ranges::all_of(primitives, [&](const Primitive& primitive) {
             return skin == none ? primitive.joints.empty()
                                 : is_bound_soundly(result, primitive, result.skins[skin].joints.size());
@@ -39,13 +41,16 @@ bool can_play(const Scene& source, const flipbook::Flipbook& book, const Scene& 
 }  // namespace
 
 void measure_flipbooks(const Scene& source, const Scene& result, const Workers& workers, Measurements& measurements) {
-    for (const flipbook::Flipbook& book : flipbook::find_flipbooks(source).found) {
+    const std::vector<flipbook::Flipbook> books = flipbook::find_flipbooks(source).found;
+    if (books.empty()) return;
+    const flipbook::VertexMeter meter(source, result);
+    for (const flipbook::Flipbook& book : books) {
         const Place place{.mesh = book.mesh};
-        if (!can_play(source, book, result)) {
+        if (!can_play(source, book, result, meter)) {
             measurements.list.push_back({.topic = Topic::flipbook_positions, .mesh = book.mesh, .unmatched = {place}});
             continue;
         }
-        const flipbook::VertexErrors errors = measure_vertices(source, book, result, workers);
+        const flipbook::VertexErrors errors = meter.measure(book, workers);
         const std::size_t vertices = book.shape.vertex_count();
         Json facts{{"vertices", vertices},
                    {"frames", book.target_count},
@@ -57,7 +62,7 @@ void measure_flipbooks(const Scene& source, const Scene& result, const Workers& 
             {Topic::flipbook_positions, book.mesh, positions, book.diagonal, {}, std::move(facts)});
 
         // Normals that neither targets nor joints turn are static frames, and are measured as those.
-        if (!book.shape.morphs_normals() && result.nodes[book.nodes.front()].skin == none) continue;
+        if (!book.shape.morphs_normals() && result.nodes[meter.result_node(book.nodes.front())].skin == none) continue;
         const ErrorStats normals{errors.normal_degrees, errors.normal_degrees_sum, errors.normal_count, place};
         measurements.list.push_back({Topic::flipbook_normals, book.mesh, normals});
     }

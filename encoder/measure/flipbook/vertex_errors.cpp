@@ -3,13 +3,12 @@
 #include <algorithm>
 #include <cmath>
 
-#include "decoder/scene/poser.hpp"
 #include "decoder/scene/skinning.hpp"
 
 namespace cubewarp::flipbook {
 namespace {
 
-// Enough to pay for setting up two posers, and few enough that a short clip still uses every thread.
+// Enough to pay for setting up two branches, and few enough that a short clip still uses every thread.
 constexpr std::size_t keys_in_a_job = 8;
 
 struct Placed {
@@ -30,17 +29,17 @@ class MeshPlayer {
     MeshPlayer(const Scene& scene, const Shape& shape, std::size_t mesh)
         : scene_(scene), shape_(shape), mesh_(scene.meshes[mesh]) {}
 
-    void place(const Poser& poser, std::size_t node, bool with_normals, Placed& placed) const {
-        const Blend blend = blend_of(poser.weights(node));
+    void place(const Branch& branch, std::size_t node, bool with_normals, Placed& placed) const {
+        const Blend blend = blend_of(branch.weights(node));
         const std::vector<Float3> positions = shape_.read_positions(scene_, blend);
         const std::vector<Float3> normals = with_normals ? shape_.read_normals(scene_, blend) : std::vector<Float3>();
         std::vector<Affine> matrices;
         if (const std::size_t skin = scene_.nodes[node].skin; skin != none)
-            matrices = skin_matrices(scene_.skins[skin], [&](std::size_t joint) { return poser.world(joint); });
+            matrices = skin_matrices(scene_.skins[skin], [&](std::size_t joint) { return branch.world(joint); });
 
         placed.positions.resize(positions.size());
         placed.normals.resize(normals.size());
-        Affine matrix = poser.world(node);
+        Affine matrix = branch.world(node);
         std::vector<JointShare> shares;
         for (std::size_t i = 0; i < mesh_.primitives.size(); ++i) {
             const std::size_t first = shape_.first_vertex[i];
@@ -108,7 +107,23 @@ struct KeyRun {
 
 }  // namespace
 
-VertexErrors measure_vertices(const Scene& source, const Flipbook& book, const Scene& result, const Workers& workers) {
+VertexMeter::VertexMeter(const Scene& source, const Scene& result) : source_(source), result_(result) {
+    for (std::size_t i = 0; i < result.nodes.size(); ++i) {
+        const Node& node = result.nodes[i];
+        if (node.skin != none) skinned_children_.emplace(std::pair(node.parent, node.mesh), i);
+    }
+}
+
+std::size_t VertexMeter::result_node(std::size_t node) const {
+    const std::size_t mesh = source_.scene.nodes[node].mesh;
+    if (node < result_.scene.nodes.size() && result_.scene.nodes[node].mesh == mesh) return node;
+    const auto child = skinned_children_.find({node, mesh});
+    return child != skinned_children_.end() ? child->second : none;
+}
+
+VertexErrors VertexMeter::measure(const Flipbook& book, const Workers& workers) const {
+    const Scene& source = source_.scene;
+    const Scene& result = result_.scene;
     const Shape shape(result, book.mesh);
     const MeshPlayer before(source, book.shape, book.mesh);
     const MeshPlayer after(result, shape, book.mesh);
@@ -125,23 +140,24 @@ VertexErrors measure_vertices(const Scene& source, const Flipbook& book, const S
     workers.run("measuring vertices", runs.size(), [&](std::size_t i) {
         const Playback* playback = runs[i].playback;
         const std::size_t node = runs[i].node;
-        const Clip still;
-        Poser source_poser(source, playback != nullptr ? source.clips[playback->clip] : still);
-        Poser result_poser(result, playback != nullptr ? result.clips[playback->clip] : still);
+        const std::size_t shown = result_node(node);
+        const std::size_t clip = playback != nullptr ? playback->clip : none;
+        Branch source_branch(source_, clip, node);
+        Branch result_branch(result_, clip, shown);
         Placed a;
         Placed b;
         const auto show = [&](double seconds, bool with_normals) {
-            source_poser.pose(seconds);
-            result_poser.pose(seconds);
-            before.place(source_poser, node, with_normals, a);
-            after.place(result_poser, node, with_normals, b);
+            source_branch.pose(seconds);
+            result_branch.pose(seconds);
+            before.place(source_branch, node, with_normals, a);
+            after.place(result_branch, shown, with_normals, b);
         };
         if (playback == nullptr) {
             show(0, has_normals);
             return sums[i].add_frame(a, b, false);
         }
         // A morph's error is linear between keys. A skin's bends, as its joints turn.
-        const int steps = playback->step || result.nodes[node].skin == none ? 2 : 4;
+        const int steps = playback->step || result.nodes[shown].skin == none ? 2 : 4;
         const std::vector<float>& times = playback->times;
         const std::size_t end = std::min(times.size(), runs[i].first_key + keys_in_a_job);
         for (std::size_t key = runs[i].first_key; key < end; ++key) {

@@ -1,6 +1,11 @@
 // Measures how far a flipbook's replacement strays from it, by playing both as an engine would.
 #pragma once
 
+#include <algorithm>
+#include <map>
+#include <utility>
+
+#include "encoder/measure/flipbook/branch.hpp"
 #include "encoder/measure/flipbook/flipbook.hpp"
 #include "encoder/support/workers.hpp"
 
@@ -18,7 +23,20 @@ struct VertexErrors {
     double largest() const { return std::max(at_frames, between_frames); }
 };
 
-// The result must have the same nodes, clips and vertex order. Its mesh may be morphed or skinned.
-VertexErrors measure_vertices(const Scene& source, const Flipbook& book, const Scene& result, const Workers& workers);
+// One serves all the flipbooks of a source.
+class VertexMeter {
+  public:
+    VertexMeter(const Scene& source, const Scene& result);
+
+    // The result's node that shows this node's mesh: itself, or the skinned child that fit-skin gave it. Or `none`.
+    std::size_t result_node(std::size_t node) const;
+
+    // The result must have the same clips and vertex order, and a node for each. Its mesh may be morphed or skinned.
+    VertexErrors measure(const Flipbook& book, const Workers& workers) const;
+
+  private:
+    ChannelIndex source_, result_;
+    std::map<std::pair<std::size_t, std::size_t>, std::size_t> skinned_children_;  // By parent and mesh.
+};
 
 }  // namespace cubewarp::flipbook

@@ -53,6 +53,14 @@ std::vector<Vec3> vertices_of(const Scene& scene, const Poser& poser, std::size_
     return points;
 }
 
+// fit-skin adds it after the joints.
+std::size_t skinned_child(const Scene& scene, std::size_t parent) {
+    const auto found =
+        std::ranges::find_if(scene.nodes, [&](const Node& node) { return node.parent == parent && node.skin != none; });
+    REQUIRE(found != scene.nodes.end());
+    return static_cast<std::size_t>(found - scene.nodes.begin());
+}
+
 // Over every node with a mesh, in every clip and at rest.
 double furthest(const Fitted& fitted) {
     const Scene before(fitted.source);
@@ -68,7 +76,7 @@ double furthest(const Fitted& fitted) {
             for (std::size_t node = 0; node < before.nodes.size(); ++node) {
                 if (before.nodes[node].mesh == none) continue;
                 const std::vector<Vec3> from = vertices_of(before, a, node);
-                const std::vector<Vec3> to = vertices_of(after, b, node);
+                const std::vector<Vec3> to = vertices_of(after, b, skinned_child(after, node));
                 for (std::size_t v = 0; v < from.size(); ++v)
                     largest = std::max(largest, length(minus(from[v], to[v])));
             }
@@ -129,7 +137,7 @@ TEST_CASE("fit-skin replaces a cloth's targets by a skin, and nothing else") {
     const Json& json = fitted.plain.json;
     CHECK_FALSE(json["meshes"][0]["primitives"][0].contains("targets"));
     CHECK_FALSE(json.contains("extensionsUsed"));
-    CHECK(json["nodes"].size() == 1 + fitted.figure("joints"));
+    CHECK(json["nodes"].size() == 2 + fitted.figure("joints"));
     CHECK(json["materials"] == fitted.source.json["materials"]);
     // The first four are the positions, normals, UVs and indices.
     for (const std::size_t index : std::vector<std::size_t>{0, 1, 2, 3, last})
@@ -186,7 +194,7 @@ TEST_CASE("fit-skin keeps seams closed, also between primitives") {
     const Scene scene(fitted.plain);
     Poser poser(scene, scene.clips[0]);
     poser.pose(4.3);
-    const std::vector<Vec3> points = vertices_of(scene, poser, 0);
+    const std::vector<Vec3> points = vertices_of(scene, poser, skinned_child(scene, 0));
     const std::size_t half = points.size() / 2;
     for (std::size_t v = 0; v < half; ++v) CHECK(points[v] == points[half + v]);
     for (std::size_t v = 0; v < half; v += 7) CHECK(length(minus(points[v], points[v + 6])) < 1e-6);
@@ -264,6 +272,66 @@ TEST_CASE("fit-skin's refusal names a tolerance that it then meets") {
                    "not finite"));
 }
 
+TEST_CASE("fit-skin accepts every tolerance above one that it accepts") {
+    // A cloth that falls over a ball in folds. With so few joints, a fit's error is a matter of luck.
+    const auto drape = [](const Vec3& p, int frame) {
+        const double overhang = std::max(0.0, std::hypot(p[0], p[2]) - 0.3);
+        const double fall = 0.2 * frame * overhang;
+        const double folds = 1 - fall * (0.7 + 0.4 * std::sin(5 * std::atan2(p[2], p[0])));
+        return Vec3{p[0] * folds, -fall, p[2] * folds};
+    };
+    constexpr int side = 7;
+    Geometry cloth;
+    for (int row = 0; row < side; ++row) {
+        for (int column = 0; column < side; ++column) {
+            cloth.positions.push_back(samples::narrow3({2.0 * column / (side - 1) - 1, 0, 2.0 * row / (side - 1) - 1}));
+            if (row == 0 || column == 0) continue;
+            const int at = row * side + column;
+            for (const int corner : {at, at - side, at - 1, at - 1, at - side, at - side - 1})
+                cloth.indices.push_back(corner);
+        }
+    }
+    const Builder builder = baked({cloth}, drape);
+    std::string verdicts;
+    for (int step = 0; step < 12; ++step) {
+        const double percent = 4 * std::pow(1.2, step);
+        const std::string refusal = refusal_of([&] { Fitted(builder, {{percent, true}, 4}); });
+        verdicts += refusal == "accepted" ? 'a' : 'r';
+        CHECK((refusal == "accepted" || contains(refusal, "wavelets")));
+    }
+    INFO(verdicts);
+    CHECK((verdicts.front() == 'r' && verdicts.back() == 'a'));
+    CHECK_FALSE(contains(verdicts, "ar"));
+}
+
+TEST_CASE("fit-skin bounds normals if it is asked to, and otherwise says how to") {
+    const Builder builder = waving_cloth(6, 4, 8, true);
+    SkinOptions options = within("2%");
+    const Fitted unbound(builder, options);
+    CHECK(unbound.figure("largest_normal_degrees") > 8);
+    CHECK(any_contains(unbound.report.notes, "--normal-error"));
+
+    options.normal_error_degrees = 8;
+    const Fitted bound(builder, options);
+    CHECK(bound.figure("largest_normal_degrees") <= 8);
+    CHECK(furthest(bound) <= bound.figure("tolerance"));
+
+    options = within("20%", 2);
+    options.normal_error_degrees = 1;
+    CHECK(contains(refusal_of([&] { Fitted(builder, options); }), "raise --normal-error"));
+}
+
+TEST_CASE("fit-skin replaces flipbooks that share their targets and a sampler") {
+    Builder builder = waving_cloth(3, 2, 4, false);
+    const std::size_t mesh = builder.add("meshes", Json(builder.json()["meshes"][0]));
+    const std::size_t node = builder.add_node({{"mesh", mesh}, {"translation", {0, 2, 0}}});
+    builder.json()["animations"][0]["channels"].push_back(
+        {{"sampler", 0}, {"target", {{"node", node}, {"path", "weights"}}}});
+    const Fitted fitted(builder, within("0.01"));
+    CHECK(fitted.plain.json["skins"].size() == 2);
+    CHECK(furthest(fitted) <= 0.01);
+}
+
 TEST_CASE("the fit-skin command") {
     const Scratch scratch;
     scratch.write("in.glb", waving_cloth(5, 3, 8, false).glb());
@@ -278,6 +346,8 @@ TEST_CASE("the fit-skin command") {
     CHECK(report["bits_per_vertex_per_frame"] == 8 * report["bytes_after"].get<double>() / (24 * 8));
     CHECK(number_after(ran.out, "KG error") == doctest::Approx(report["kg_percent"].get<double>()).epsilon(0.01));
     CHECK(run(scratch, "validate out.glb").status == 0);
+    CHECK(run(scratch, "compare in.glb out.glb --vertex-error 1%").status == 0);
+    CHECK(contains(run(scratch, "compare in.glb out.glb --vertex-error 0.01%").errors, "flipbook vertices stray"));
 }
 
 }  // namespace
