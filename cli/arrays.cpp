@@ -17,7 +17,7 @@ struct ArrayArguments {
     std::filesystem::path input, array, output;
     ReadOptions read;
     motion::ArrayOptions options;
-    std::string format = "6d";
+    std::string format = "6d", joint_order;
 };
 
 std::string counts_text(const motion::ArraySummary& summary) {
@@ -34,6 +34,7 @@ void export_array(ArrayArguments& arguments) {
     });
     print("wrote " + counts_text(summary) + " to " + arguments.array.string() + " and " +
           motion::sidecar_of(arguments.array).string() + "\n");
+    print_warnings(arguments.input.string(), summary.warnings);
     if (summary.loses_half_turns) {
         print_warnings(arguments.input.string(), {"a joint makes half a turn between two frames, and only quaternions "
                                                   "say which way; sample it more finely with --fps"});
@@ -43,13 +44,24 @@ void export_array(ArrayArguments& arguments) {
                                               "do not describe; sample it with --fps"});
 }
 
-void import_array(const ArrayArguments& arguments) {
+void import_array(ArrayArguments& arguments) {
+    if (!arguments.joint_order.empty())
+        arguments.options.joint_order =
+            arguments.joint_order == "skin" ? motion::JointOrder::skin : motion::JointOrder::nodes;
     motion::ArraySummary summary;
     const std::vector<std::string> warnings = edit_file(
         arguments.input, arguments.output, arguments.read,
         [&](Document& document) { summary = motion::import_clip(document, arguments.array, arguments.options); });
     print("added the clip " + in_quotes(arguments.options.clip) + ": " + counts_text(summary) + ", coded within " +
           significant(summary.largest_degrees) + "°\n");
+    if (summary.assumed_order) {
+        print("no " + motion::sidecar_of(arguments.array).string() +
+              " lists the joints, so they were taken in the order of " +
+              (summary.assumed_order == motion::JointOrder::skin ? "the skin\n" : "their nodes' indices\n"));
+    }
+    for (const std::string& node : summary.split)
+        print("its matrix became a translation, a rotation and a scale, so that the clip can move it: " + node + "\n");
+    print_warnings(arguments.input.string(), summary.warnings);
     print_warnings(arguments.input.string(), warnings);
 }
 
@@ -94,6 +106,11 @@ void add_import(CLI::App& app) {
     command
         .add_option("--rotation-error", arguments->options.rotation_error_degrees, "Largest error of a rotation [0.05]")
         ->type_name("DEG");
+    command
+        .add_option("--joint-order", arguments->joint_order,
+                    "The array's order of joints, where no .json beside it lists them [nodes]")
+        ->type_name("")
+        ->transform(CLI::IsMember({"nodes", "skin"}, CLI::ignore_case));
     command.footer("Example:\n  cubewarp import knight.glb generated.npy dancing.glb --clip Dance --fps 20");
     command.callback([arguments] { import_array(*arguments); });
 }

@@ -33,6 +33,7 @@ void mirror(MirrorArguments& arguments) {
     for (const std::string& joint : mirrored.unpaired) print("unpaired, so it keeps its own motion: " + joint + "\n");
     for (const std::string& node : mirrored.split)
         print("its matrix became a translation, a rotation and a scale, so that the clip can move it: " + node + "\n");
+    warnings.insert(warnings.end(), mirrored.warnings.begin(), mirrored.warnings.end());
     if (const std::size_t count = mirrored.off_centre.size(); count > 0) {
         const std::string more = count > 1 ? " and " + with_commas(count - 1) + " more" : "";
         warnings.push_back("no name gives a side to " + mirrored.off_centre.front() + more +

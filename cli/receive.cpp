@@ -6,6 +6,7 @@
 #include "broadcast/client/client.hpp"
 #include "cli/commands.hpp"
 #include "cli/progress_bar.hpp"
+#include "decoder/scene/clip_names.hpp"
 #include "encoder/files/save.hpp"
 #include "encoder/support/table.hpp"
 
@@ -38,6 +39,7 @@ void receive(const ReceiveArguments& arguments) {
         return;
     }
 
+    if (!arguments.clip.empty()) print_warnings(arguments.server, clip_name_warnings(client.list(), arguments.clip));
     const broadcast::Recording& recording = client.subscribe(arguments.clip).recording();
     {
         ProgressBar bar;

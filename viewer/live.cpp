@@ -4,6 +4,7 @@
 
 #include "broadcast/client/playout.hpp"
 #include "decoder/gltf/printable.hpp"
+#include "decoder/scene/clip_names.hpp"
 
 namespace cubewarp::viewer {
 namespace {
@@ -26,6 +27,10 @@ glm::vec3 mean_of_joints(const Model& model, const Pose& pose) {
 
 Live::Live(Viewer& viewer, const std::string& server, const std::string& clip)
     : viewer_(viewer), client_(server), receiver_(client_.subscribe(clip)) {
+    if (!clip.empty()) {
+        for (const std::string& warning : clip_name_warnings(client_.list(), clip))
+            std::cerr << printable(server + ": warning: " + warning) << "\n";
+    }
     viewer.show(std::make_unique<Subject>(server, receiver_.recording().document()));
     viewer.choose_clip(none);
     Bounds& bounds = viewer.camera.bounds;

@@ -5,6 +5,7 @@
 
 #include "decoder/gltf/printable.hpp"
 #include "decoder/gltf/read.hpp"
+#include "decoder/scene/clip_names.hpp"
 #include "viewer/offscreen.hpp"
 #include "viewer/window.hpp"
 #ifdef CUBEWARP_HAS_BROADCAST
@@ -87,6 +88,8 @@ void set_up(Viewer& viewer, const Arguments& arguments) {
     if (!arguments.file.empty() && !arguments.clip.empty()) {
         viewer.choose_clip(
             naming_file(arguments.file, [&] { return viewer.subject->model.scene.find_clip(arguments.clip); }));
+        for (const std::string& warning : clip_name_warnings(viewer.subject->model.scene.clips, arguments.clip))
+            std::cerr << printable(arguments.file.string() + ": warning: " + warning) << "\n";
     }
     if (!arguments.source.empty()) viewer.compare_with(arguments.source);
     if (!arguments.heat.empty()) viewer.heat = arguments.heat == "frames" ? Heat::frames : Heat::positions;

@@ -53,6 +53,7 @@ void find_items(Model& model) {
 Model::Model(std::string file_name, Document document)
     : name(std::move(file_name)),
       scene(document),
+      rig(document, scene),
       animation(std::make_shared<const runtime::Library>(document, scene)),
       views(document.views),
       file_bytes(document.file_bytes),

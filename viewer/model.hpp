@@ -10,6 +10,7 @@
 
 #include <cubewarp/runtime.hpp>
 
+#include "decoder/mirror/rig.hpp"
 #include "decoder/scene/scene.hpp"
 
 namespace cubewarp::viewer {
@@ -24,6 +25,7 @@ struct Model {
 
     std::string name;
     Scene scene;
+    runtime::Rig rig;
     Animation animation;
     std::vector<View> views;
     std::uint64_t file_bytes;

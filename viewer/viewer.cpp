@@ -84,7 +84,7 @@ void Viewer::advance(double elapsed_seconds) {
 Pose Viewer::pose_of(Subject& shown, std::size_t character, std::size_t its_clip) const {
     while (shown.players.size() <= character) shown.players.emplace_back(shown.model);
     if (mirrored && !shown.mirror) {
-        const runtime::Rig rig(shown.model.scene);
+        const runtime::Rig& rig = shown.model.rig;
         shown.mirror.emplace(shown.model.animation, runtime::likely_plane(rig, runtime::pair_joints(rig, {})));
     }
     const double lead = crowd_phase_step * static_cast<double>(character) * duration();

@@ -1,5 +1,6 @@
 // Joints are paired by name, from the roots down, so a node is only ever compared with its siblings and with the
-// children of its parent's opposite. Among so few, a loose reading of the names is safe.
+// children of its parent's opposite. Among so few, a loose reading of the names is safe. An avatar's humanoid
+// bones say more than names do, and a caller's pairs more than both.
 #include "decoder/mirror/pairing.hpp"
 
 #include <algorithm>
@@ -108,11 +109,12 @@ struct SidedName {
 class Pairing {
   public:
     Pairing(const Rig& rig, NamePairs given)
-        : rig_(rig), children_(rig.bones.size() + 1), chosen_(rig.bones.size(), none) {
+        : rig_(rig), children_(rig.bones.size() + 1), chosen_(rig.bones.size(), none), humanoid_(chosen_) {
         for (std::size_t node = 0; node < rig.bones.size(); ++node) {
             names_.emplace_back(rig.bones[node].name);
-            children_[slot(rig.bones[node].parent)].push_back(node);
+            if (!rig.bones[node].is_expression) children_[slot(rig.bones[node].parent)].push_back(node);
         }
+        read_humanoid();
         for (const auto& [first, second] : given) {
             const std::size_t a = named(first);
             const std::size_t b = named(second);
@@ -126,6 +128,7 @@ class Pairing {
 
     std::vector<std::size_t> run() {
         opposites_.assign(rig_.bones.size(), none);
+        pair_expressions();
         pair_children(none, none);
         for (const std::size_t node : rig_.parents_first) {
             if (opposites_[node] != none && node <= opposites_[node]) pair_children(node, opposites_[node]);
@@ -173,12 +176,51 @@ class Pairing {
         }
     }
 
+    // The helper nodes above two opposite bones are opposites too, up to where their chains meet.
+    void read_humanoid() {
+        constexpr std::string_view left = "left";
+        for (const auto& [name, node] : rig_.avatar.bones) {
+            if (!name.starts_with(left) && !name.starts_with("right")) humanoid_[node] = node;
+        }
+        for (const auto& [name, node] : rig_.avatar.bones) {
+            if (!name.starts_with(left)) continue;
+            const auto right = rig_.avatar.bones.find("right" + name.substr(left.size()));
+            if (right == rig_.avatar.bones.end()) continue;
+            std::size_t a = node;
+            std::size_t b = right->second;
+            while (a != b && a != none && b != none && humanoid_[a] == none && humanoid_[b] == none) {
+                humanoid_[a] = b;
+                humanoid_[b] = a;
+                a = rig_.bones[a].parent;
+                b = rig_.bones[b].parent;
+            }
+        }
+    }
+
+    // These go by the expressions' names, wherever their nodes hang.
+    void pair_expressions() {
+        std::vector<std::size_t> nodes;
+        for (const auto& [name, node] : rig_.avatar.expressions) {
+            nodes.push_back(node);
+            names_[node] = SidedName(name);
+            if (chosen_[node] != none && rig_.bones[chosen_[node]].is_expression) opposites_[node] = chosen_[node];
+        }
+        for (const std::size_t spelling : {SidedName::every_word, SidedName::word_inside})
+            pair_by(nodes, [&](std::size_t node) { return names_[node].spellings[spelling]; });
+        for (const std::size_t node : nodes) {
+            if (is_free(node) && names_[node].side == 0) opposites_[node] = node;
+        }
+    }
+
     void pair_children(std::size_t parent, std::size_t opposite) {
         std::vector<std::size_t> nodes = children_[slot(parent)];
         if (opposite != parent) std::ranges::copy(children_[opposite], std::back_inserter(nodes));
         for (const std::size_t node : nodes) {
             const std::size_t wanted = rig_.bones[node].parent == parent ? opposite : parent;
-            if (chosen_[node] != none && rig_.bones[chosen_[node]].parent == wanted) opposites_[node] = chosen_[node];
+            std::size_t other = chosen_[node];
+            if (other == none && humanoid_[node] != none && chosen_[humanoid_[node]] == none) other = humanoid_[node];
+            if (other != none && rig_.bones[other].parent == wanted && !rig_.bones[other].is_expression)
+                opposites_[node] = other;
         }
         // A joint may be opposite a node that no clip moves, but another joint comes first.
         std::vector<std::size_t> joints = nodes;
@@ -202,8 +244,9 @@ class Pairing {
     const Rig& rig_;
     std::vector<SidedName> names_;
     std::vector<std::vector<std::size_t>> children_;  // The last are the roots.
-    // By node: the opposite that the caller gave it, and the one that it has got.
+    // By node: the opposite that the caller gave it, the one that the avatar gives it, and the one that it has got.
     std::vector<std::size_t> chosen_;
+    std::vector<std::size_t> humanoid_;
     std::vector<std::size_t> opposites_;
 };
 

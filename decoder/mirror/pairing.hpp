@@ -12,7 +12,8 @@ namespace cubewarp::runtime {
 
 using NamePairs = std::span<const std::pair<std::string, std::string>>;
 
-// By node: its opposite, itself if it is on neither side, or `none`. Opposites' parents are opposites too.
+// By node: its opposite, itself if it is on neither side, or `none`. Opposites' parents are opposites too,
+// except for an avatar's expressions.
 // Throws if one of the given pairs cannot be one.
 std::vector<std::size_t> pair_joints(const Rig& rig, NamePairs given);
 

@@ -32,8 +32,9 @@ std::vector<Affine> bind_stance(const Scene& scene, bool under_root) {
 
 }  // namespace
 
-Rig::Rig(const Scene& scene)
-    : bones(scene.nodes.size()), parents_first(scene.parents_first), stances{rest_pose(scene)} {
+Rig::Rig(const Document& document, const Scene& scene)
+    : bones(scene.nodes.size()), parents_first(scene.parents_first), avatar(document.json), stances{rest_pose(scene)} {
+    for (const auto& [name, node] : avatar.expressions) bones[node].is_expression = true;
     const std::vector<bool> animated = scene.animated_nodes();
     for (std::size_t node = 0; node < bones.size(); ++node) bones[node].is_joint = animated[node];
     for (const Skin& skin : scene.skins) {

@@ -4,21 +4,25 @@
 #include <string>
 #include <vector>
 
+#include "decoder/mirror/avatar.hpp"
 #include "decoder/scene/scene.hpp"
 
 namespace cubewarp::runtime {
 
 struct Rig {
-    explicit Rig(const Scene& scene);
+    // The scene must be the document's.
+    Rig(const Document& document, const Scene& scene);
 
     struct Bone : Named {
         std::size_t parent = none;
         bool is_joint = false;       // Some clip moves it, or a skin uses it.
         bool carries_joint = false;  // It is a joint, or above one.
+        bool is_expression = false;  // Its translation is a weight, and no place.
     };
 
     std::vector<Bone> bones;  // By node.
     std::vector<std::size_t> parents_first;
+    Avatar avatar;
 
     // World transforms, by node, of the poses in which the model may stand symmetrically. A file's rest pose is often
     // one frame of a clip, and its bind pose is often in another space, so neither will always do.

@@ -21,6 +21,13 @@ Axes axes_of(const Affine& world) {
     return {rotation_from_axes(unit(0), unit(1)).value_or(Vec4{0, 0, 0, 1}), sign};
 }
 
+template <std::size_t N>
+LinearMap<N> identity_map() {
+    LinearMap<N> map;
+    for (std::size_t k = 0; k < N; ++k) map.columns[k][k] = 1;
+    return map;
+}
+
 }  // namespace
 
 std::vector<MirrorRule> mirror_rules(const Rig& rig, std::span<const std::size_t> opposites, const Stance& stance,
@@ -35,6 +42,11 @@ std::vector<MirrorRule> mirror_rules(const Rig& rig, std::span<const std::size_t
     std::vector<MirrorRule> rules(rig.bones.size());
     for (const std::size_t node : rig.parents_first) {
         if (opposites[node] == none) continue;
+        if (rig.bones[node].is_expression) {
+            // A weight changes sides, and keeps its value.
+            rules[node] = {opposites[node], identity_map<4>(), identity_map<3>(), identity_map<3>()};
+            continue;
+        }
         const Axes own = axes_of(world[node]);
         const Axes other = axes_of(world[opposites[node]]);
         corrections[node] = {scalar::multiply(conjugate(other.rotation), scalar::multiply(symmetry, own.rotation)),
@@ -68,7 +80,7 @@ Plane likely_plane(const Rig& rig, std::span<const std::size_t> opposites, Plane
     const std::vector<Affine>& rest = rig.stances.front();
     Vec3 spread{};
     for (std::size_t node = 0; node < rest.size(); ++node) {
-        if (opposites[node] == none) continue;
+        if (opposites[node] == none || rig.bones[node].is_expression) continue;
         const Vec3 across = minus(rest[node].origin(), rest[opposites[node]].origin());
         for (std::size_t k = 0; k < 3; ++k) spread[k] += std::abs(across[k]);
     }

@@ -78,7 +78,7 @@ std::vector<std::size_t> off_centre_joints(const Rig& rig, std::span<const std::
     std::vector<std::size_t> joints;
     std::vector<double> middles;
     for (std::size_t node = 0; node < opposites.size(); ++node) {
-        if (opposites[node] == none || !rig.bones[node].is_joint) continue;
+        if (opposites[node] == none || !rig.bones[node].is_joint || rig.bones[node].is_expression) continue;
         joints.push_back(node);
         middles.push_back((height(node) + height(opposites[node])) / 2);
     }

@@ -47,7 +47,8 @@ void trim_constants(std::span<PackedClip> clips, std::span<const float> rest) {
 
 }  // namespace
 
-Library::Library(const Document& document, const Scene& scene) : rig(scene), joint_of(scene.nodes.size(), none) {
+Library::Library(const Document& document, const Scene& scene)
+    : rig(document, scene), joint_of(scene.nodes.size(), none) {
     require_readable(document, Needs::motion);
     std::vector<std::size_t> weight_counts(scene.nodes.size());
     for (const Clip& clip : scene.clips) {

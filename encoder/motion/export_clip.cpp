@@ -1,7 +1,10 @@
 #include <algorithm>
+#include <cmath>
 #include <set>
 
 #include "decoder/gltf/readable.hpp"
+#include "decoder/gltf/resources.hpp"
+#include "decoder/scene/clip_names.hpp"
 #include "encoder/files/save.hpp"
 #include "encoder/motion/arrays.hpp"
 #include "encoder/motion/npy.hpp"
@@ -16,6 +19,17 @@ bool moves_transform(const Scene& scene, const Clip& clip, const Channel& channe
     return channel.moves_node() && scene.playable(clip, channel);
 }
 
+// Two keys at one time are a jump. An array's times must rise, so the first of them gets the float just before.
+void add_jumps(const Curve& curve, Path path, std::set<float>& times) {
+    for (std::size_t key = 1; key < curve.key_count(); ++key) {
+        const auto time = static_cast<float>(curve.time(key));
+        if (time != curve.time(key - 1) || !std::isfinite(time) || time <= 0) continue;
+        const bool jumps = path == Path::rotation ? curve.key_rotation(key) != curve.key_rotation(key - 1)
+                                                  : curve.key_vector(key) != curve.key_vector(key - 1);
+        if (jumps) times.insert(std::nextafter(time, 0.0F));
+    }
+}
+
 std::vector<float> export_times(const Scene& scene, const Clip& clip, std::optional<double> fps, std::size_t joints) {
     std::set<float> keys;
     for (const Channel& channel : clip.channels) {
@@ -23,6 +37,7 @@ std::vector<float> export_times(const Scene& scene, const Clip& clip, std::optio
         for (const float time : scene.accessors[clip.samplers[channel.sampler].input].read<float>()) {
             if (std::isfinite(time)) keys.insert(time);
         }
+        if (!fps) add_jumps(scene.curve(clip.samplers[channel.sampler]), channel.path, keys);
     }
     if (keys.empty()) throw Error("/animations", clip.label + " moves no node");
     // A thousandth of a frame allows for the rounding of the last key's time.
@@ -60,6 +75,20 @@ Json describe_joints(const Scene& scene, std::span<const std::size_t> nodes) {
             {"parents", std::move(parents)}};
 }
 
+// The user named only the array, so the file beside it may be replaced only if an export wrote it.
+void check_replaceable(const std::filesystem::path& path, const Json& sidecar) {
+    if (!std::filesystem::exists(path)) return;
+    if (std::filesystem::is_regular_file(path)) {
+        const Bytes bytes = read_file(path);
+        const Json old = Json::parse(bytes.begin(), bytes.end(), nullptr, false);
+        const auto is_there = [&](const auto& entry) { return old.contains(entry.first); };
+        if (old.size() == sidecar.size() && std::ranges::all_of(sidecar.get_ref<const Json::object_t&>(), is_there))
+            return;
+    }
+    throw Error("", "the joints' names and times would replace " + in_quotes(path.string()) +
+                        ", which no export wrote; move it, or give the array another name");
+}
+
 }  // namespace
 
 std::vector<std::size_t> animated_nodes(const Scene& scene, const Clip& clip) {
@@ -83,6 +112,7 @@ ArraySummary export_clip(const Document& document, const std::filesystem::path& 
     for (const char* key : {"translations", "scales"}) set(sidecar, key, Json::array_t(nodes.size()));
     set(sidecar, "steps", Json::array_t(nodes.size(), false));
     ArraySummary summary{times.size(), nodes.size()};
+    summary.warnings = clip_name_warnings(scene.clips, options.clip);
     std::vector<std::optional<Curve>> curves(nodes.size());
     for (const Channel& channel : clip.channels) {
         if (!moves_transform(scene, clip, channel)) continue;
@@ -125,6 +155,7 @@ ArraySummary export_clip(const Document& document, const std::filesystem::path& 
     Output output;
     output.add_text(array, write_npy(shape, values), document.files);
     output.add_text(sidecar_of(array), print_json(sidecar) + "\n", document.files);
+    check_replaceable(sidecar_of(array), sidecar);
     write_files(output);
     return summary;
 }

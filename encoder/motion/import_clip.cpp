@@ -1,4 +1,6 @@
 #include <algorithm>
+#include <functional>
+#include <numeric>
 #include <set>
 
 #include "decoder/codec/forms.hpp"
@@ -82,6 +84,50 @@ std::vector<std::size_t> likely_joints(const Scene& scene, std::size_t count) {
                         R"(; say which they are in a .json file beside it, as {"names": [...]})");
 }
 
+// These nodes, which are sorted, in the order of each skin that has them all.
+std::set<std::vector<std::size_t>> skin_orders(const Scene& scene, const std::vector<std::size_t>& nodes) {
+    std::set<std::vector<std::size_t>> orders;
+    for (const Skin& skin : scene.skins) {
+        std::vector<std::size_t> order = skin.joints;
+        std::erase_if(order, [&](std::size_t node) { return !std::ranges::binary_search(nodes, node); });
+        if (std::ranges::is_permutation(order, nodes)) orders.insert(order);
+    }
+    return orders;
+}
+
+// A whole skin of the right size comes before the part of one that a clip moves.
+std::vector<std::size_t> joints_in_skin_order(const Scene& scene, std::size_t count) {
+    std::set<std::vector<std::size_t>> orders;
+    for (const Skin& skin : scene.skins) {
+        const std::set<std::size_t> distinct(skin.joints.begin(), skin.joints.end());
+        if (skin.joints.size() == count && distinct.size() == count) orders.insert(skin.joints);
+    }
+    if (orders.empty()) orders = skin_orders(scene, likely_joints(scene, count));
+    if (orders.size() == 1) return *orders.begin();
+    throw Error(
+        "", std::string(orders.empty() ? "no skin has its joints" : "the model's skins list its joints differently") +
+                R"(; say which they are in a .json file beside it, as {"names": [...]})");
+}
+
+// For an array whose sidecar lists no joints.
+std::vector<std::size_t> assumed_joints(const Scene& scene, std::size_t count, std::optional<JointOrder> order,
+                                        std::vector<std::string>& warnings) {
+    if (order == JointOrder::skin) return joints_in_skin_order(scene, count);
+    std::vector<std::size_t> nodes = likely_joints(scene, count);
+    if (order) return nodes;
+    std::size_t moved = 0;
+    for (const std::vector<std::size_t>& other : skin_orders(scene, nodes)) {
+        moved = std::max(moved, std::inner_product(nodes.begin(), nodes.end(), other.begin(), std::size_t{0},
+                                                   std::plus(), std::not_equal_to()));
+    }
+    if (moved > 0) {
+        warnings.push_back("a skin lists " + std::to_string(moved) + " of the " + std::to_string(count) +
+                           " joints in other places than the nodes' order does; if the array follows the skin, give "
+                           "--joint-order skin");
+    }
+    return nodes;
+}
+
 std::vector<float> import_times(const Json& sidecar, std::size_t frames, std::optional<double> fps) {
     const auto listed = fps ? std::span<const Json>() : list_of(sidecar, "times", frames, "frames (or give --fps)");
     std::vector<float> times(frames);
@@ -145,15 +191,23 @@ ArraySummary import_clip(Document& document, const std::filesystem::path& array,
     const Json sidecar =
         std::filesystem::exists(side) ? naming_file(side, [&] { return read_sidecar(side, count); }) : Json();
     std::vector<std::size_t> nodes = naming_file(side, [&] { return listed_joints(scene, sidecar, count); });
-    if (nodes.empty()) nodes = naming_file(array, [&] { return likely_joints(scene, count); });
+    ArraySummary summary{frames, count};
+    if (nodes.empty()) {
+        summary.assumed_order = options.joint_order.value_or(JointOrder::nodes);
+        nodes = naming_file(array, [&] { return assumed_joints(scene, count, options.joint_order, summary.warnings); });
+    } else if (options.joint_order) {
+        summary.warnings.push_back(in_quotes(side.string()) + " lists the joints, so --joint-order has no effect");
+    }
     const std::vector<float> times = naming_file(side, [&] { return import_times(sidecar, frames, options.fps); });
 
     const std::size_t every_frame = clip.add_times(times);
     std::size_t first_frame = none;
     for (std::size_t joint = 0; joint < count; ++joint) {
         const Node& node = scene.nodes[nodes[joint]];
-        if (node.has_matrix)
-            throw Error(pointer_to("nodes", nodes[joint]), node.label + " has a matrix, so no clip may move it");
+        if (node.has_matrix) {
+            split_matrix(document, scene, nodes[joint]);
+            summary.split.push_back(node.label);
+        }
         const bool rows = options.rows || flag(sidecar, "rows");
         const bool steps = !array_member(sidecar, "steps").empty() && array_member(sidecar, "steps")[joint].get<bool>();
         clip.add_channel(nodes[joint], Path::rotation, every_frame,
@@ -174,7 +228,8 @@ ArraySummary import_clip(Document& document, const std::filesystem::path& array,
     }
     EncodeOptions coding;
     coding.rotation_error_degrees = options.rotation_error_degrees;
-    return {frames, count, clip.finish(coding).degrees};
+    summary.largest_degrees = clip.finish(coding).degrees;
+    return summary;
 }
 
 }  // namespace cubewarp::motion

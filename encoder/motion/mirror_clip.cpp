@@ -6,6 +6,7 @@
 #include "decoder/gltf/readable.hpp"
 #include "decoder/gltf/resources.hpp"
 #include "decoder/mirror/rules.hpp"
+#include "decoder/scene/clip_names.hpp"
 #include "encoder/measure/extent.hpp"
 #include "encoder/motion/new_clip.hpp"
 
@@ -68,28 +69,48 @@ std::optional<EncodeOptions> coding_for(const Document& document, const Scene& s
     return coding;
 }
 
-// No clip may move a node that has a matrix.
-void split_matrix(Json& json, const Node& node, std::size_t index) {
-    const Affine misfit = Affine::from(node.translation, node.rotation, node.scale) - node.rest;
-    if (!(misfit.stretch() <= 1e-4 * node.rest.stretch()))
-        throw Error(pointer_to("nodes", index), node.label + " must move, but its matrix shears or is singular");
-    json.erase("matrix");
-    json.update(
-        {{"translation", node.translation}, {"rotation", scalar::normalise(node.rotation)}, {"scale", node.scale}});
+// A wink needs the other eye's expression to go to, which a clip that never uses it need not list.
+void add_other_blink(Json& root) {
+    const runtime::Avatar avatar(root);
+    const bool has_left = avatar.expressions.contains("blinkLeft");
+    if (has_left == avatar.expressions.contains("blinkRight")) return;
+    Json* presets = member(*member(*extension(root, runtime::vrm_animation_extension), "expressions"), "preset");
+    if (presets == nullptr || !presets->is_object()) return;
+    const char* name = has_left ? "blinkRight" : "blinkLeft";
+    const std::size_t twin = avatar.expressions.at(has_left ? "blinkLeft" : "blinkRight");
+    const std::size_t added = array_member(root, "nodes").size();
+    set(*presets, name, {{"node", added}});
+    for (const auto& [collection, list] : {std::pair("nodes", "children"), std::pair("scenes", "nodes")}) {
+        for (Json& holder : array_member(root, collection)) {
+            if (std::ranges::count(array_member(holder, list), Json(twin)) > 0) holder[list].push_back(added);
+        }
+    }
+    root["nodes"].push_back({{"name", name}});
+}
+
+// A clip's number stands in for a name that it lacks, and follows one that an earlier clip has too.
+std::string mirrored_name(const Scene& scene, std::size_t index) {
+    std::string name = scene.clips[index].name;
+    if (name.empty()) return std::to_string(index) + "_mirrored";
+    if (scene.find_clip(name) != index) name += "_" + std::to_string(index);
+    return name + "_mirrored";
 }
 
 }  // namespace
 
 Mirrored mirror_clip(Document& document, const MirrorOptions& options) {
     require_readable(document, Needs::motion);
+    add_other_blink(document.json);
     const Scene scene(document);
     const std::size_t index = scene.find_clip(options.clip);
     const Clip& clip = scene.clips[index];
-    const runtime::Rig rig(scene);
+    const runtime::Rig rig(document, scene);
     const std::vector<std::size_t> opposites = runtime::pair_joints(rig, options.pairs);
     const runtime::Stance stance = runtime::choose_stance(rig, opposites, options.plane);
     const std::vector<MirrorRule> rules = runtime::mirror_rules(rig, opposites, stance, options.plane);
-    Mirrored result{(clip.name.empty() ? std::to_string(index) : clip.name) + "_mirrored", 0, {}, {}, {}};
+    Mirrored result;
+    result.name = mirrored_name(scene, index);
+    result.warnings = clip_name_warnings(scene.clips, options.clip);
     result.likely_plane = runtime::likely_plane(rig, opposites, options.plane);
     for (const std::size_t node : runtime::off_centre_joints(rig, opposites, stance))
         result.off_centre.push_back(scene.nodes[node].label);
@@ -118,7 +139,7 @@ Mirrored mirror_clip(Document& document, const MirrorOptions& options) {
         const std::size_t opposite = rules[node].opposite;
         if (opposite == none && rig.bones[node].is_joint) result.unpaired.push_back(scene.nodes[node].label);
         if (opposite == none) continue;
-        result.pair_count += node < opposite ? 1 : 0;
+        result.pair_count += node < opposite && !rig.bones[node].is_expression ? 1 : 0;
         for (const Path path : {Path::translation, Path::rotation, Path::scale}) {
             const std::vector<float> value = reflected(rules[node], path, rest_value(scene.nodes[opposite], path));
             if (driven[node][static_cast<std::size_t>(path)] ||
@@ -129,7 +150,7 @@ Mirrored mirror_clip(Document& document, const MirrorOptions& options) {
             driven[node][static_cast<std::size_t>(path)] = true;
         }
         if (!scene.nodes[node].has_matrix || std::ranges::count(driven[node], true) == 0) continue;
-        split_matrix(array_member(document.json, "nodes")[node], scene.nodes[node], node);
+        split_matrix(document, scene, node);
         result.split.push_back(scene.nodes[node].label);
     }
 

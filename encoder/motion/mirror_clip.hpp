@@ -27,6 +27,7 @@ struct Mirrored {
     std::vector<std::string> unpaired;
     std::vector<std::string> off_centre;  // Taken for their own opposites, though they lie to one side.
     std::vector<std::string> split;       // Their matrices became translations, rotations and scales.
+    std::vector<std::string> warnings;
     double largest_degrees = 0, largest_distance = 0;
     Plane likely_plane = Plane::yz;
 };

@@ -4,6 +4,17 @@
 
 namespace cubewarp::motion {
 
+void split_matrix(Document& document, const Scene& scene, std::size_t index) {
+    const Node& node = scene.nodes[index];
+    const Affine misfit = Affine::from(node.translation, node.rotation, node.scale) - node.rest;
+    if (!(misfit.stretch() <= 1e-4 * node.rest.stretch()))
+        throw Error(pointer_to("nodes", index), node.label + " must move, but its matrix shears or is singular");
+    Json& json = array_member(document.json, "nodes")[index];
+    json.erase("matrix");
+    json.update(
+        {{"translation", node.translation}, {"rotation", scalar::normalise(node.rotation)}, {"scale", node.scale}});
+}
+
 NewClip::NewClip(Document& document, const std::string& name)
     : document_(document),
       clip_{{"name", name}, {"channels", Json::array()}, {"samplers", Json::array()}},

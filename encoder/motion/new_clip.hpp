@@ -16,6 +16,10 @@ struct NewClipErrors {
     double distance = 0;  // Of translations and scales.
 };
 
+// No clip may move a node that has a matrix, so this makes it a translation, a rotation and a scale. Throws if it is
+// not one.
+void split_matrix(Document& document, const Scene& scene, std::size_t index);
+
 class NewClip {
   public:
     // Throws if the name is taken, since players find clips by name.

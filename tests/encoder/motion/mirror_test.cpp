@@ -44,7 +44,8 @@ std::vector<std::size_t> opposites_of(const std::vector<std::pair<std::string, s
     Json joints;
     for (const auto& [name, parent] : nodes) joints.push_back(builder.add_node({{"name", name}}, parent));
     builder.add("skins", {{"joints", joints}});
-    return runtime::pair_joints(runtime::Rig(Scene(open(builder))), given);
+    const Document document = open(builder);
+    return runtime::pair_joints(runtime::Rig(document, Scene(document)), given);
 }
 
 }  // namespace
