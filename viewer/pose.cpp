@@ -53,6 +53,36 @@ std::vector<glm::mat4> instances_of(const Scene& scene, const Node& node, const 
     return matrices;
 }
 
+// It treats the weights as skinMatrix() in model.vert does.
+std::vector<glm::vec3> skin_vertices(const Model& model, const Item& item, std::span<const glm::vec3> points,
+                                     std::span<const glm::mat4> palette) {
+    const auto carried = [&](std::size_t vertex, float joint) {
+        if (!(joint >= 0 && joint < static_cast<float>(palette.size()))) return glm::vec3(0);
+        return glm::vec3(palette[static_cast<std::size_t>(joint)] * glm::vec4(points[vertex], 1));
+    };
+    const auto& table = model.gltf_primitive(item).attributes;
+    std::vector<glm::vec3> moved(points.size(), glm::vec3(0));
+    std::vector<float> totals(points.size());
+    std::vector<float> first_joints(points.size());
+    for (std::size_t set = 0; set < model.primitive(item).joints.size(); ++set) {
+        const Accessor* joints = model.attribute(item, table, "JOINTS_" + std::to_string(set), 4);
+        const Accessor* weights = model.attribute(item, table, "WEIGHTS_" + std::to_string(set), 4);
+        if (joints == nullptr || weights == nullptr) continue;
+        const std::vector<float> bones = joints->read<float>();
+        const std::vector<float> shares = weights->read<float>();
+        for (std::size_t k = 0; k < bones.size(); ++k) {
+            const std::size_t vertex = k / 4;
+            if (set == 0 && k % 4 == 0) first_joints[vertex] = bones[k];
+            if (shares[k] == 0) continue;
+            moved[vertex] += shares[k] * carried(vertex, bones[k]);
+            totals[vertex] += std::abs(shares[k]);
+        }
+    }
+    for (std::size_t vertex = 0; vertex < moved.size(); ++vertex)
+        moved[vertex] = totals[vertex] == 0 ? carried(vertex, first_joints[vertex]) : moved[vertex] / totals[vertex];
+    return moved;
+}
+
 // Morphs them, and then skins them or repeats them for each instance.
 std::vector<glm::vec3> move_vertices(const Model& model, const Item& item, const Pose& pose,
                                      std::span<const glm::mat4> palette) {
@@ -61,28 +91,11 @@ std::vector<glm::vec3> move_vertices(const Model& model, const Item& item, const
     const std::vector<glm::vec3> deltas = morph_deltas(model, item, "POSITION", pose.weights[item.node]);
     for (std::size_t i = 0; i < deltas.size(); ++i) points[i] += deltas[i];
 
+    if (is_skinned(model, item)) return skin_vertices(model, item, points, palette);
     std::vector<glm::vec3> moved;
-    if (!is_skinned(model, item)) {
-        moved.reserve(palette.size() * points.size());
-        for (const glm::mat4& matrix : palette) {
-            for (const glm::vec3& point : points) moved.emplace_back(matrix * glm::vec4(point, 1));
-        }
-        return moved;
-    }
-    moved.resize(points.size(), glm::vec3(0));
-    for (std::size_t set = 0; set < primitive.joints.size(); ++set) {
-        const auto& table = model.gltf_primitive(item).attributes;
-        const Accessor* joints = model.attribute(item, table, "JOINTS_" + std::to_string(set), 4);
-        const Accessor* weights = model.attribute(item, table, "WEIGHTS_" + std::to_string(set), 4);
-        if (joints == nullptr || weights == nullptr) continue;
-        const std::vector<float> bones = joints->read<float>();
-        const std::vector<float> shares = weights->read<float>();
-        for (std::size_t k = 0; k < bones.size(); ++k) {
-            if (shares[k] == 0 || !(bones[k] >= 0 && bones[k] < static_cast<float>(palette.size()))) continue;
-            const std::size_t vertex = k / 4;
-            const glm::mat4& matrix = palette[static_cast<std::size_t>(bones[k])];
-            moved[vertex] += shares[k] * glm::vec3(matrix * glm::vec4(points[vertex], 1));
-        }
+    moved.reserve(palette.size() * points.size());
+    for (const glm::mat4& matrix : palette) {
+        for (const glm::vec3& point : points) moved.emplace_back(matrix * glm::vec4(point, 1));
     }
     return moved;
 }

@@ -70,6 +70,40 @@ TEST_CASE("a model that orbits, grows or pops in stays in the picture") {
     }
 }
 
+TEST_CASE("skin weights are normalised, and a vertex without any follows its first joint") {
+    const HeadlessContext context;
+    const auto weighted = [](float factor) {
+        Builder builder = one_track({{0, 0, 0, 1}, narrow(samples::turn_about({0, 0, 1}, 90))});
+        const std::size_t hand = builder.add_node({{"translation", {3, 0, 0}}}, 0);
+        const std::size_t count = ball().positions.size();
+        Json primitive = builder.make_primitive(ball());
+        const std::vector<std::array<std::uint8_t, 4>> joints(count, {1, 0, 0, 0});
+        primitive["attributes"]["JOINTS_0"] =
+            builder.add("accessors", {{"bufferView", builder.add_view(bytes_of(joints))},
+                                      {"componentType", Component::uint8},
+                                      {"count", count},
+                                      {"type", "VEC4"}});
+        primitive["attributes"]["WEIGHTS_0"] =
+            builder.add_accessor(std::vector<Quat>(count, {factor, 0, 0, 0}), "VEC4");
+        builder.add_node(
+            {{"mesh", add_mesh(builder, primitive)}, {"skin", builder.add("skins", {{"joints", {0, hand}}})}});
+        return picture_of(open(builder));
+    };
+    const Picture whole = weighted(1);
+    CHECK(coverage(whole) > 0.004);
+    for (const float factor : {0.0F, 0.5F, 2.0F}) CHECK(weighted(factor).pixels == whole.pixels);
+}
+
+TEST_CASE("a comparison follows a flipbook to its fitted skin") {
+    const HeadlessContext context;
+    Viewer viewer;
+    viewer.open(sample("WavingCloth").parent_path() / "../glTF-Cubewarp-Skin/WavingCloth.glb");
+    viewer.compare_with(sample("WavingCloth"));
+    take_picture(viewer, {200, 150});
+    CHECK((viewer.positions.compared == 1 && viewer.positions.unmatched == 0));
+    CHECK((viewer.positions.largest > 0 && viewer.positions.largest < 0.02));
+}
+
 TEST_CASE("a comparison with another model gives no error of zero") {
     const HeadlessContext context;
     Viewer viewer;

@@ -45,6 +45,13 @@ mat4 blend(vec4 joints, vec4 weights) {
     return sum;
 }
 
+// As in three.js, weights are normalised, and a vertex that has none follows its first joint.
+mat4 skinMatrix() {
+    float total = dot(abs(weights0) + abs(weights1), vec4(1.0));
+    if (total == 0.0) return blend(joints0, vec4(1.0, 0.0, 0.0, 0.0));
+    return blend(joints0, weights0 / total) + blend(joints1, weights1 / total);
+}
+
 vec3 unitOrZero(vec3 v) {
     return dot(v, v) > 0.0 ? normalize(v) : v;
 }
@@ -54,11 +61,10 @@ void main() {
     vec4 tangent = plainTangent;
     if (coded) cubewarpFrame(cubewarpCode(frameCode), grid, normal, tangent);
 
-    mat4 toEye = view * (blend(joints0, weights0) + blend(joints1, weights1));
+    mat4 toEye = view * skinMatrix();
     mat3 m = mat3(toEye);
     float mirror = determinant(m) < 0.0 ? -1.0 : 1.0;
     // They turn normals as the inverse transpose does, but for a factor, and exist even where a scale is zero.
-    
     mat3 cofactors = mat3(cross(m[1], m[2]), cross(m[2], m[0]), cross(m[0], m[1]));
 
     vertex.position = (toEye * vec4(position + positionDelta, 1.0)).xyz;
