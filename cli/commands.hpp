@@ -9,6 +9,8 @@
 
 #include <cubewarp/read_options.hpp>
 
+#include "encoder/support/tolerance.hpp"
+
 namespace cubewarp::cli {
 
 // Thrown by a command that has already said what went wrong. The program exits with status 1.
@@ -28,8 +30,9 @@ void add_receive(CLI::App& app);
 
 void add_read_options(CLI::App& command, ReadOptions& options);
 
-// Turns "2mm" and "0.2cm" into scene units, which glTF defines as metres.
-CLI::Validator distance();
+// An option that takes "0.002", "2mm", "0.2cm" or "1%". Scene units are metres, as glTF defines them.
+CLI::Option* add_distance(CLI::App& command, const std::string& name, const std::function<void(Tolerance)>& take,
+                          const std::string& help);
 
 // All text goes through these, so that no name from a file can act on the terminal.
 void print(std::string_view text);

@@ -72,26 +72,27 @@ void add_compare(CLI::App& app) {
     command.add_option("--rotation-error", limits.rotation.value, "Limit at keys; 1.5 times this between them")
         ->type_name("DEG");
     command.add_option("--frame-error", limits.frame.value, "Limit for normals and tangents")->type_name("DEG");
-    command.add_option("--pose-error", limits.pose.value, "Limit for joints and vertices, such as 0.001 or 1mm")
-        ->type_name("DIST")
-        ->transform(distance());
-    command
-        .add_option("--translation-error", limits.translation.value,
-                    "Limit for how far each translation or scale track moves anything")
-        ->type_name("DIST")
-        ->transform(distance());
-    const auto set_vertex_limit = [&limits](const std::string& text) {
-        const Tolerance tolerance = parse_tolerance(text);
-        limits.vertex = tolerance.percent ? Limit{unlimited, tolerance.value} : Limit{tolerance.value};
+    const auto add_limit = [&](const char* name, Limit& limit, const char* help) {
+        return add_distance(
+            command, name, [&limit](Tolerance given) { limit = Limit::of(given); }, help);
     };
-    command
-        .add_option_function<std::string>("--vertex-error", set_vertex_limit,
-                                          "Limit for a flipbook's vertices, such as 2mm or 1%")
-        ->type_name("DIST");
+    add_limit("--tolerance", limits.surface,
+              "Limit for all that is drawn, with each file posed by its own meshes, such as 1mm or 0.05%");
+    auto* pose =
+        add_limit("--pose-error", limits.pose, "Limit for joints and the source's vertices on the result's skeleton");
+    add_distance(
+        command, "--min-reach", [&limits](Tolerance given) { limits.min_reach = given; },
+        "Hold it this far from bare joints too, and on the rest pose, as encode does")
+        ->needs(pose);
+    add_limit("--translation-error", limits.translation,
+              "Limit for how far each translation or scale track moves anything");
+    add_limit("--vertex-error", limits.vertex, "Limit for a flipbook's vertices, such as 2mm or 1%");
     command.add_option("--normal-error", limits.normal.value, "Limit for its morphed normals")->type_name("DEG");
     add_read_options(command, arguments->options);
     command.add_option("--report", arguments->paths.report, "Write the report as JSON")->type_name("FILE");
-    command.footer("Example:\n  cubewarp compare fox.glb small.glb --rotation-error 0.05 --pose-error 2mm");
+    command.footer(
+        "Examples:\n  cubewarp compare fox.glb optimised.glb --tolerance 0.05%\n  cubewarp compare fox.glb small.glb "
+        "--rotation-error 0.05 --pose-error 2mm");
     command.callback([arguments] { compare(*arguments); });
 }
 

@@ -54,31 +54,42 @@ CLI::Option* add_optional(CLI::App& command, const char* name, std::optional<T>&
         name, [&value](const T& given) { value = given; }, help);
 }
 
+CLI::Option* add_min_reach(CLI::App& command, EncodeOptions& options) {
+    const auto take = [&options](Tolerance given) {
+        if (given.percent) {
+            options.min_reach_percent = given.value;
+        } else {
+            options.min_reach_distance = given.value;
+        }
+    };
+    return add_distance(command, "--min-reach", take,
+                        "How far from a joint with no vertices that holds [10% of its skeleton]");
+}
+
 void add_bounds(CLI::App& command, EncodeOptions& options) {
     auto* error =
         command.add_option("--rotation-error", options.rotation_error_degrees, "Largest error of a rotation [0.05]");
     auto* bits =
         add_optional(command, "--rotation-bits", options.rotation_bits, "Or: bits for each rotation, 16 to 48");
-    auto* pose = add_optional(command, "--pose-error", options.pose_error_distance,
-                              "Or: how far a joint or vertex may stray, such as 0.001, 1mm or 0.1cm");
+    const auto add_bound = [&](const char* name, std::optional<double>& distance, std::optional<double>& percent,
+                               const char* help) {
+        const auto take = [&distance, &percent](Tolerance given) {
+            std::optional<double>& bound = given.percent ? percent : distance;
+            bound = given.value;
+        };
+        return add_distance(command, name, take, help);
+    };
+    auto* pose = add_bound("--pose-error", options.pose_error_distance, options.pose_error_percent,
+                           "Or: how far a joint or vertex may stray, such as 0.001, 1mm, or 0.05% of the diagonal");
     error->type_name("DEG");
     bits->type_name("N")->excludes(error);
-    pose->type_name("DIST")->transform(distance())->excludes(error)->excludes(bits);
+    pose->excludes(error)->excludes(bits);
+    add_min_reach(command, options)->needs(pose);
 
-    add_optional(command, "--translation-error", options.translation_error_distance,
-                 "How far each translation or scale track may move anything [exact]")
-        ->type_name("DIST")
-        ->transform(distance());
-
-    const auto set_vertex_error = [&options](const std::string& text) {
-        const Tolerance tolerance = parse_tolerance(text);
-        std::optional<double>& bound = tolerance.percent ? options.vertex_error_percent : options.vertex_error_distance;
-        bound = tolerance.value;
-    };
-    auto* vertex = command.add_option_function<std::string>(
-        "--vertex-error", set_vertex_error,
-        "How far a flipbook's vertex may stray, such as 2mm or 1% of its diagonal [exact]");
-    vertex->type_name("DIST");
+    add_bound("--translation-error", options.translation_error_distance, options.translation_error_percent,
+              "How far each translation or scale track may move anything [exact]");
+    auto* vertex = add_bound("--vertex-error", options.vertex_error_distance, options.vertex_error_percent,
+                             "How far a flipbook's vertex may stray, such as 2mm or 1% of its diagonal [exact]");
     command.add_option("--normal-error", options.normal_error_degrees, "Largest error of its morphed normals [5]")
         ->type_name("DEG")
         ->needs(vertex);

@@ -19,7 +19,9 @@ struct FitSkinArguments {
 };
 
 void fit_skin(FitSkinArguments& arguments) {
-    arguments.options.tolerance = parse_tolerance(arguments.tolerance);
+    arguments.options.tolerance = parse_tolerance(arguments.tolerance, "--vertex-error");
+    if (const double value = arguments.options.tolerance.value; !(value > 0 && std::isfinite(value)))
+        throw std::invalid_argument("--vertex-error must be above 0");
     const Report report = [&] {
         ProgressBar bar;
         return skin::fit_skin_file(arguments.input, arguments.output, arguments.report, arguments.options,

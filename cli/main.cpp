@@ -58,10 +58,10 @@ void add_read_options(CLI::App& command, ReadOptions& options) {
         ->type_name("DIR");
 }
 
-CLI::Validator distance() {
-    const std::map<std::string, double> units{{"m", 1}, {"cm", 0.01}, {"mm", 0.001}};
-    CLI::Validator convert = CLI::AsNumberWithUnit(units);
-    return convert.description("");
+CLI::Option* add_distance(CLI::App& command, const std::string& name, const std::function<void(Tolerance)>& take,
+                          const std::string& help) {
+    const auto parse = [name, take](const std::string& text) { take(parse_tolerance(text, name)); };
+    return command.add_option_function<std::string>(name, parse, help)->type_name("DIST");
 }
 
 void print(std::string_view text) {

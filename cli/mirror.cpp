@@ -66,11 +66,10 @@ void add_mirror(CLI::App& app) {
         .add_option("--rotation-error", arguments->options.rotation_error_degrees,
                     "Code the new clip within this [0.025 if the model is encoded]")
         ->type_name("DEG");
-    command
-        .add_option("--translation-error", arguments->options.translation_error_distance,
-                    "Code its translations and scales within this [0.005% of the diagonal if the model's are coded]")
-        ->type_name("DIST")
-        ->transform(distance());
+    add_distance(
+        command, "--translation-error",
+        [&options = arguments->options](Tolerance given) { options.translation_error = given; },
+        "Code its translations and scales within this [0.005% if the model's are coded]");
     add_read_options(command, arguments->read);
     command.footer("Example:\n  cubewarp mirror knight.glb both.glb --clip Throw");
     command.callback([arguments] { mirror(*arguments); });

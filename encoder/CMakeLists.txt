@@ -16,3 +16,5 @@ cubewarp_use_meshoptimizer(cubewarp_encoder rewrite/meshopt_view.cpp)
 
 # Highway includes a kernel's file again for each instruction set, and solve.cpp turns Eigen's SIMD off.
 set_source_files_properties(budget/probes.cpp skin/solve.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+# Unoptimised SIMD is a hundred times slower, which the sanitized tests cannot afford.
+set_source_files_properties(budget/probes.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Sanitize>:-O1>)

@@ -77,6 +77,9 @@ class Accessor {
         std::array<float, N> value;
         if (plain_floats_) {
             std::memcpy(&value, dense_ + index * dense.stride, sizeof value);
+        } else if (component == Component::uint8 && !normalized && rows_ == N && dense_ != nullptr && !is_sparse()) {
+            // Joint indices, which posing reads for every vertex.
+            for (std::size_t k = 0; k < N; ++k) value[k] = dense_[index * dense.stride + k];
         } else {
             read_floats(index, value);
         }

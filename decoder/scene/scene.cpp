@@ -5,6 +5,7 @@
 
 #include "decoder/codec/forms.hpp"
 #include "decoder/gltf/tolerate.hpp"
+#include "decoder/scene/links.hpp"
 
 namespace cubewarp {
 namespace {
@@ -111,6 +112,9 @@ std::vector<Vec3> stated_bounds(const Json& json, const Accessor& accessor) {
 Primitive read_primitive(const Scene& scene, const Json& root, const Json& json) {
     const Json& attributes = *member(json, "attributes");
     Primitive primitive;
+    primitive.indices = uint_member(json, "indices", none);
+    const std::size_t mode = uint_member(json, "mode", Primitive::triangles);
+    primitive.topology = mode <= Primitive::triangle_fan ? static_cast<Primitive::Topology>(mode) : Primitive::points;
     primitive.position = uint_member(attributes, "POSITION", none);
     primitive.normal = uint_member(attributes, "NORMAL", none);
     primitive.tangent = uint_member(attributes, "TANGENT", none);
@@ -207,16 +211,8 @@ Scene::Scene(const Document& document) : views_(document.views) {
         meshes.push_back(std::move(mesh));
     }
 
-    const auto children = [&](std::size_t node) { return array_member(array_member(root, "nodes")[node], "children"); };
-    for (std::size_t i = 0; i < nodes.size(); ++i) {
-        for (const std::size_t child : children(i)) nodes[child].parent = i;
-    }
-    for (std::size_t i = 0; i < nodes.size(); ++i) {
-        if (nodes[i].parent == none) parents_first.push_back(i);
-    }
-    for (std::size_t next = 0; next < parents_first.size(); ++next) {
-        for (const std::size_t child : children(parents_first[next])) parents_first.push_back(child);
-    }
+    link_nodes(root, *this);
+    follow_weight_pointers(root, *this);
     check_shapes(*this);
 }
 
@@ -253,6 +249,16 @@ std::vector<bool> Scene::animated_nodes() const {
         }
     }
     return animated;
+}
+
+std::vector<Channel> Scene::posing_channels(const Clip& clip) const {
+    std::vector<Channel> posing;
+    for (const std::vector<Channel>* list : {&clip.channels, &clip.weight_pointers}) {
+        for (const Channel& channel : *list) {
+            if (channel.node != none && playable(clip, channel)) posing.push_back(channel);
+        }
+    }
+    return posing;
 }
 
 bool Scene::playable(const Clip& clip, const Channel& channel) const {

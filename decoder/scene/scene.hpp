@@ -27,6 +27,9 @@ struct Named {
 
 struct Node : Named {
     std::size_t parent = none, mesh = none, skin = none;
+    std::vector<std::size_t> children;  // With the lower levels of detail of each child, which stand in its place.
+    std::size_t order = 0;              // Its place in Scene::parents_first.
+    bool shown = true;                  // False if the file has scenes, and none of them holds it.
     Vec3 translation{0, 0, 0}, scale{1, 1, 1};
     Vec4 rotation{0, 0, 0, 1};
     Affine rest;
@@ -52,6 +55,7 @@ struct Sampler {
 struct Channel {
     std::size_t sampler, node;
     Path path;
+    std::size_t weight = none;  // The one morph weight that it drives, if not all.
 
     bool moves_node() const { return node != none && path < Path::weights; }
 };
@@ -59,9 +63,16 @@ struct Channel {
 struct Clip : Named {
     std::vector<Sampler> samplers;
     std::vector<Channel> channels;
+    // Pointers to one weight of a node, or to a mesh's weights, are Path::other above. Here they are again, once for
+    // each node that they reach.
+    std::vector<Channel> weight_pointers = {};
 };
 
 struct Primitive {
+    enum Topology : std::uint8_t { points, lines, line_loop, line_strip, triangles, triangle_strip, triangle_fan };
+
+    Topology topology = triangles;
+    std::size_t indices = none;
     std::size_t position = none, normal = none, tangent = none, splat_rotation = none;
     std::vector<std::size_t> joints, weights;   // JOINTS_n and WEIGHTS_n.
     std::vector<std::size_t> target_positions;  // By morph target; none where it moves no vertex.
@@ -96,6 +107,7 @@ struct Scene {
     std::vector<Accessor> accessors;
     std::vector<Node> nodes;
     std::vector<std::size_t> parents_first;  // Every node, after its parent.
+    std::vector<Affine> rest_world;          // By node: its world transform with no clip playing.
     std::vector<Clip> clips;
     std::vector<Mesh> meshes;
     std::vector<Skin> skins;
@@ -107,6 +119,9 @@ struct Scene {
 
     // Whether curve() can be sampled as the channel's path asks.
     bool playable(const Clip& clip, const Channel& channel) const;
+
+    // The channels that pose a node and can be played, weight pointers included.
+    std::vector<Channel> posing_channels(const Clip& clip) const;
 
     std::size_t find_clip(std::string_view wanted) const { return find_clip_in(clips, wanted); }
     double duration(const Clip& clip) const;

@@ -11,6 +11,7 @@ namespace cubewarp {
 struct JointShare {
     std::size_t joint;  // Into the skin's joints.
     double weight;
+    bool in_first_set = true;  // Some engines, three.js among them, read no other.
 };
 
 class SkinWeights {
@@ -21,8 +22,12 @@ class SkinWeights {
 
     bool empty() const { return sets_.empty(); }
 
-    // As they are stored, without those of no weight or of a joint that the skin lacks.
+    // As they are stored, without those of no weight or of a joint that the skin lacks. A vertex with no weight at all
+    // follows its first joint, as in three.js.
     void read(std::size_t vertex, std::vector<JointShare>& shares) const;
+
+    // The same, scaled to a sum of one.
+    void read_normalised(std::size_t vertex, std::vector<JointShare>& shares) const;
 
   private:
     struct Set {

@@ -4,10 +4,6 @@
 #include <cassert>
 #include <deque>
 #include <map>
-#include <numeric>
-
-#include "encoder/budget/pose_model.hpp"
-#include "encoder/measure/pose_error.hpp"
 
 namespace cubewarp {
 namespace {
@@ -38,6 +34,9 @@ constexpr int model_attempts = 5;
 constexpr int blunt_attempts = 5;
 constexpr double retry_margin = 0.995;
 
+// A trial poses one time in this many.
+constexpr std::size_t trial_stride = 12;
+
 struct Level {
     double bound = 0, bits = 0;
     bool coded = false;
@@ -54,8 +53,8 @@ struct Ladder {
 
 class ClipSearch {
   public:
-    ClipSearch(const Scene& scene, std::span<const Body> bodies, const ClipJob& job)
-        : scene_(scene), clip_(scene.clips[job.clip]), model_(scene, clip_, bodies, most_model_times) {
+    ClipSearch(const BudgetScene& budget, const ClipJob& job)
+        : scene_(budget.scene), clip_(scene_.clips[job.clip]), model_(budget, clip_, job.times, most_model_times) {
         assert(job.tracks.size() == clip_.samplers.size() && job.own.size() == job.tracks.size());
         std::map<const TrackCandidate*, std::size_t> index;
         for (std::size_t sampler = 0; sampler < job.tracks.size(); ++sampler) {
@@ -102,6 +101,7 @@ class ClipSearch {
         for (Ladder& ladder : ladders_) move(ladder, ladder.at - levels);
     }
 
+    bool is_sparse() const { return model_.share_of_times() * trial_stride < 1; }
     double largest_distance() const { return model_.largest_distance(); }
 
     // Levels keep no codings, since those of long tracks would fill memory.
@@ -179,10 +179,37 @@ class ClipSearch {
     std::vector<Ladder> ladders_;
 };
 
+// At every `stride`-th time. With a stride of one, the gaps between the times are searched too.
+ErrorStats pose_error_at(const BudgetScene& budget, const ClipJob& job, double floor, std::size_t stride) {
+    const Scene& scene = budget.scene;
+    const Clip& clip = scene.clips[job.clip];
+    std::deque<DecodedKeys> decoded;
+    std::vector<const Accessor*> outputs(clip.samplers.size());
+    for (std::size_t sampler = 0; sampler < outputs.size(); ++sampler) {
+        if (job.tracks[sampler] != nullptr)
+            outputs[sampler] = &decoded.emplace_back(job.tracks[sampler]->decoded()).accessor;
+    }
+
+    ErrorStats error{floor, 0, 1, {.clip = job.clip}};
+    const PoseRecords records{error, error};
+    for (const Poser::Channels way : ways_to_play(scene, clip)) {
+        PoseComparison comparison(budget.pairing, Poser(scene, clip, {}, way), Poser(scene, clip, outputs, way));
+        for (std::size_t key = 0; key < job.times.key_count(); key += SampleTimes::stretch_keys) {
+            std::vector<SampleTime> times = job.times.stretch(key);
+            if (stride > 1) {
+                keep_evenly(times, times.size() / stride + 2);
+                for (SampleTime& time : times) time.bend = 0;
+            }
+            for (const PoseComparison::Gap& gap : comparison.measure(times, records)) comparison.search(gap, records);
+        }
+    }
+    return error;
+}
+
 }  // namespace
 
-bool search_clip(const Scene& scene, std::span<const Body> bodies, const ClipJob& job, double limit, int sweeps) {
-    ClipSearch search(scene, bodies, job);
+bool search_clip(const BudgetScene& budget, const ClipJob& job, double limit, int sweeps) {
+    ClipSearch search(budget, job);
     search.balance(limit, sweeps);
     // The model misses a little: blended and morphed vertices, uneven scale, thinned times. Posing tells how much.
     double model_limit = limit;
@@ -193,30 +220,17 @@ bool search_clip(const Scene& scene, std::span<const Body> bodies, const ClipJob
             search.tighten_all(2 << (attempt - model_attempts));
         }
         search.fit_chosen_levels();
-        const double measured = clip_pose_error(scene, bodies, job, limit).largest;
+        // A model of few of the times is mostly wrong at first, and a few more times are enough to show that.
+        double measured = search.is_sparse() ? pose_error_at(budget, job, limit, trial_stride).largest : limit;
+        if (measured <= limit) measured = clip_pose_error(budget, job, limit).largest;
         if (measured <= limit) return true;
         model_limit = std::min(model_limit, search.largest_distance()) * limit / measured * retry_margin;
     }
     return false;
 }
 
-ErrorStats clip_pose_error(const Scene& scene, std::span<const Body> bodies, const ClipJob& job, double floor) {
-    const Clip& clip = scene.clips[job.clip];
-    std::deque<DecodedKeys> decoded;
-    std::vector<const Accessor*> outputs(clip.samplers.size());
-    for (std::size_t sampler = 0; sampler < outputs.size(); ++sampler) {
-        if (job.tracks[sampler] != nullptr)
-            outputs[sampler] = &decoded.emplace_back(job.tracks[sampler]->decoded()).accessor;
-    }
-    std::vector<std::size_t> same_nodes(scene.nodes.size());
-    std::iota(same_nodes.begin(), same_nodes.end(), 0);
-
-    ErrorStats error{floor, 0, 1, {.clip = job.clip}};
-    const SampleTimes times(scene, clip);
-    PoseComparison comparison(scene, bodies, Poser(scene, clip), Poser(scene, clip, outputs), same_nodes);
-    for (std::size_t key = 0; key < times.key_count(); key += SampleTimes::stretch_keys)
-        comparison.measure(times.stretch(key), error);
-    return error;
+ErrorStats clip_pose_error(const BudgetScene& budget, const ClipJob& job, double floor) {
+    return pose_error_at(budget, job, floor, 1);
 }
 
 }  // namespace cubewarp

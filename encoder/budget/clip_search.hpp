@@ -9,22 +9,29 @@
 #include <vector>
 
 #include "encoder/budget/candidate.hpp"
-#include "encoder/measure/body.hpp"
+#include "encoder/budget/pose_model.hpp"
 #include "encoder/measure/error_stats.hpp"
 
 namespace cubewarp {
 
 struct ClipJob {
-    std::size_t clip = 0;
+    ClipJob(const Scene& scene, std::size_t index)
+        : clip(index),
+          times(scene, scene.clips[index]),
+          tracks(scene.clips[index].samplers.size()),
+          own(tracks.size()) {}
+
+    std::size_t clip;
+    SampleTimes times;
     std::vector<TrackCandidate*> tracks;  // By sampler; null where it is not coded.
     std::vector<bool> own;  // By sampler: whether the search may change the track. The others are fitted already.
 };
 
 // Each own track starts at its bound. Returns whether posing the result shows it within the limit.
-bool search_clip(const Scene& scene, std::span<const Body> bodies, const ClipJob& job, double limit, int sweeps);
+bool search_clip(const BudgetScene& budget, const ClipJob& job, double limit, int sweeps);
 
 // The exact pose error of the tracks as they are fitted, as the report will measure it, if that is above `floor`.
 // Otherwise it is `floor`, which is quicker to show.
-ErrorStats clip_pose_error(const Scene& scene, std::span<const Body> bodies, const ClipJob& job, double floor);
+ErrorStats clip_pose_error(const BudgetScene& budget, const ClipJob& job, double floor);
 
 }  // namespace cubewarp

@@ -5,6 +5,7 @@
 #pragma once
 
 #include <cubewarp/error.hpp>
+#include <exception>
 #include <map>
 #include <memory>
 #include <string>
@@ -69,7 +70,7 @@ class DataKind {
     // Every kind finds its data before any codes it. The source is the same for both, and outlives the kind.
     virtual void find(const Source& source, Findings& findings) = 0;
 
-    // Throws an Error if a bound cannot be met.
+    // Throws Unreachable, or an Error, if a bound cannot be met.
     virtual void code(const Source& source, const Findings& findings, const Workers& workers, Coded& coded) = 0;
 };
 
@@ -78,7 +79,15 @@ using DataKinds = std::vector<std::unique_ptr<DataKind>>;
 // The source as it will play with the tracks that are coded so far. It reads their bytes, so they must outlive it.
 Scene with_coded_tracks(const Scene& source, const Coded& coded);
 
-// The refusal for a bound that cannot be met. `best` is rounded up, so that asking for it succeeds.
-Error unreachable(std::string_view option, double asked, double best, std::size_t accessor, const std::string& place);
+// Thrown for a bound that cannot be met. The pipeline tries `best` and others before it names one to the user.
+struct Unreachable : std::exception {
+    Unreachable(Limit Limits::*which, double least, std::size_t at, std::string where)
+        : bound(which), best(least), accessor(at), place(std::move(where)) {}
+
+    Limit Limits::*bound;
+    double best;
+    std::size_t accessor;  // Or none.
+    std::string place;
+};
 
 }  // namespace cubewarp

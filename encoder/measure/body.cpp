@@ -15,6 +15,18 @@ constexpr double good_share = 0.25;
 // Candidates are thinned whenever they reach this many, to bound their memory.
 constexpr std::size_t most_candidates = 1024;
 
+struct WeightedMove {
+    Vec3 sum{};
+    double total = 0;
+
+    void add(const Vec3& moved, double weight) {
+        add_scaled(sum, moved, weight);
+        total += std::abs(weight);
+    }
+    double as_stored() const { return length(sum); }
+    double normalised() const { return total > 0 ? length(sum) / total : 0; }
+};
+
 }  // namespace
 
 Body::Body(const Scene& scene, std::size_t node, const Primitive& primitive) : node_(node) {
@@ -39,7 +51,7 @@ Body::Body(const Scene& scene, std::size_t node, const Primitive& primitive) : n
         };
         if (skinned) weights_ = SkinWeights(scene, primitive, bones_.size(), count_);
         for (const std::size_t target : primitive.target_positions) targets_.push_back(attribute(target, 3));
-        target_reach_ = target_reaches(scene, primitive);
+        find_moved_runs();
     }
     on_every_bone_ = weights_.empty();
     bound_runs();
@@ -66,6 +78,22 @@ void Body::read_influences(std::size_t vertex, std::vector<JointShare>& influenc
     for (std::size_t bone = 0; on_every_bone_ && bone < bones_.size(); ++bone) influences.push_back({bone, 1});
 }
 
+void Body::find_moved_runs() {
+    targets_of_run_.resize(targets_.empty() ? 0 : count_ / run_length + 1);
+    for (std::uint32_t target = 0; target < targets_.size(); ++target) {
+        double squared_reach = 0;
+        const std::vector<Float3> offsets =
+            targets_[target] != nullptr ? targets_[target]->read<Float3>() : std::vector<Float3>();
+        for (std::size_t vertex = 0; vertex < std::min(count_, offsets.size()); ++vertex) {
+            if (offsets[vertex] == Float3{}) continue;
+            squared_reach = std::max(squared_reach, dot(offsets[vertex], offsets[vertex]));
+            std::vector<std::uint32_t>& listed = targets_of_run_[vertex / run_length];
+            if (listed.empty() || listed.back() != target) listed.push_back(target);
+        }
+        target_reach_.push_back(std::sqrt(squared_reach));
+    }
+}
+
 void Body::bound_runs() {
     std::vector<Box> whole(bones_.size());
     std::vector<Box> in_run(bones_.size());
@@ -77,12 +105,13 @@ void Body::bound_runs() {
             if (!std::isfinite(dot(point, point))) continue;
             read_influences(vertex, influences);
             double total = 0;
-            for (const auto& [bone, weight] : influences) {
+            for (const JointShare& share : influences) total += std::abs(share.weight);
+            for (const JointShare& share : influences) {
+                const std::size_t bone = share.joint;
                 if (in_run[bone].empty()) touched.push_back(bone);
                 in_run[bone].add(point);
                 whole[bone].add(point);
-                if (weight >= good_share) bones_[bone].extremes.push_back(point);
-                total += std::abs(weight);
+                if (on_every_bone_ || share.weight >= good_share * total) bones_[bone].extremes.push_back(point);
             }
             if (!on_every_bone_) heaviest_ = std::max(heaviest_, total);
         }
@@ -108,32 +137,46 @@ double Body::morph_reach(std::span<const double> weights) const {
     return reach;
 }
 
-Vec3 Body::morph(std::size_t vertex, std::span<const double> weights) const {
-    Vec3 sum{};
-    for (std::size_t i = 0; i < std::min(weights.size(), targets_.size()); ++i) {
-        if (weights[i] != 0 && targets_[i] != nullptr)
-            add_scaled(sum, to_vec3(targets_[i]->element<3>(vertex)), weights[i]);
+// A run at a time, since finding one element of a sparse target costs as much as reading a run.
+std::array<Vec3, Body::run_length> Body::morph_run(std::size_t run, std::span<const double> weights) const {
+    std::array<Vec3, run_length> sums{};
+    std::array<Float3, run_length> offsets;
+    const std::size_t count = std::min(run_length, count_ - run * run_length);
+    if (weights.empty() || targets_.empty()) return sums;
+    for (const std::size_t i : targets_of_run_[run]) {
+        if (i >= weights.size() || weights[i] == 0) continue;
+        targets_[i]->read_floats(run * run_length, {offsets.front().data(), 3 * count});
+        for (std::size_t k = 0; k < count; ++k) add_scaled(sums[k], to_vec3(offsets[k]), weights[i]);
     }
-    return sum;
+    return sums;
 }
 
 double Body::furthest_in_run(std::size_t run, const Change& change) const {
+    const auto morphs = morph_run(run, change.weights);
+    const auto drifts = morph_run(run, change.added_weights);
     double furthest = 0;
     std::vector<JointShare> influences;
-    for (std::size_t vertex = run * run_length; vertex < std::min(count_, (run + 1) * run_length); ++vertex) {
-        Vec3 point = position(vertex);
-        add_scaled(point, morph(vertex, change.weights), 1);
-        const Vec3 drift = morph(vertex, change.added_weights);
-        read_influences(vertex, influences);
-        Vec3 moved{};
-        for (const auto& [bone, weight] : influences) {
-            add_scaled(moved, change.displacements[bone] * point, weight);
-            if (!change.added_weights.empty())
-                add_scaled(moved, minus(change.transforms[bone] * drift, change.transforms[bone].origin()), weight);
+    for (std::size_t k = 0; k < std::min(run_length, count_ - run * run_length); ++k) {
+        Vec3 point = position(run * run_length + k);
+        add_scaled(point, morphs[k], 1);
+        read_influences(run * run_length + k, influences);
+        WeightedMove all;
+        WeightedMove first_set;
+        for (const JointShare& share : influences) {
+            Vec3 moved = change.displacements[share.joint] * point;
+            if (!change.added_weights.empty()) {
+                const Affine& transform = change.transforms[share.joint];
+                add_scaled(moved, minus(transform * drifts[k], transform.origin()), 1);
+            }
             // With no weights to go by, any one bone may carry the vertex.
-            if (on_every_bone_) furthest = std::max(furthest, length(std::exchange(moved, {})));
+            if (on_every_bone_) {
+                furthest = std::max(furthest, length(moved));
+                continue;
+            }
+            all.add(moved, share.weight);
+            if (share.in_first_set) first_set = all;
         }
-        furthest = std::max(furthest, length(moved));
+        furthest = std::max({furthest, all.as_stored(), all.normalised(), first_set.normalised()});
     }
     return furthest;
 }

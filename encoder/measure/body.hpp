@@ -1,5 +1,8 @@
 // The vertices that a pose carries, arranged so that the one that strays furthest is found without posing them all.
 //
+// Engines differ over skin weights: some take them as stored, some normalise them, and some read only the first four.
+// A vertex counts by the worst of these.
+//
 // A vertex moves by a weighted mean of its joints' displacements, so by no more than the largest. Each joint has a
 // sphere around its vertices, and smaller ones around each run of them; a sphere that cannot beat the record is
 // passed over, and the answer is still exact.
@@ -53,9 +56,10 @@ class Body {
     Vec3 position(std::size_t vertex) const;
     void read_influences(std::size_t vertex, std::vector<JointShare>& influences) const;
     double morph_reach(std::span<const double> weights) const;
-    Vec3 morph(std::size_t vertex, std::span<const double> weights) const;
+    std::array<Vec3, run_length> morph_run(std::size_t run, std::span<const double> weights) const;
     double furthest_in_run(std::size_t run, const Change& change) const;
     void stand_in_boxes(const Scene& scene, const Primitive& primitive);
+    void find_moved_runs();
     void bound_runs();
 
     std::size_t node_;
@@ -65,6 +69,8 @@ class Body {
     SkinWeights weights_;
     std::vector<const Accessor*> targets_;
     std::vector<double> target_reach_;
+    std::vector<std::vector<std::uint32_t>>
+        targets_of_run_;  // Those that move any of its vertices. A face's each move few.
     std::vector<Bone> bones_;
     std::vector<std::size_t> carriers_;
     double heaviest_ = 1;  // The largest sum of a vertex's weights.

@@ -4,7 +4,6 @@
 
 #include "decoder/scene/hierarchy.hpp"
 #include "decoder/scene/instances.hpp"
-#include "decoder/scene/poser.hpp"
 #include "decoder/scene/skinning.hpp"
 
 namespace cubewarp {
@@ -31,10 +30,12 @@ double largest_along(const Curve& curve, Size size) {
 template <class Visit>
 void for_each_curve(const Scene& scene, Path path, Visit visit) {
     for (const Clip& clip : scene.clips) {
-        for (const Channel& channel : clip.channels) {
-            if (channel.path != path || channel.node == none || !scene.playable(clip, channel)) continue;
-            const Sampler& sampler = clip.samplers[channel.sampler];
-            visit(channel.node, scene.curve(sampler), scene.accessors[sampler.output]);
+        for (const std::vector<Channel>* list : {&clip.channels, &clip.weight_pointers}) {
+            for (const Channel& channel : *list) {
+                if (channel.path != path || channel.node == none || !scene.playable(clip, channel)) continue;
+                const Sampler& sampler = clip.samplers[channel.sampler];
+                visit(channel, scene.curve(sampler), scene.accessors[sampler.output]);
+            }
         }
     }
 }
@@ -43,9 +44,9 @@ std::vector<double> largest_norms(const Scene& scene, Path path, double (*norm)(
     std::vector<double> norms;
     norms.reserve(scene.nodes.size());
     for (const Node& node : scene.nodes) norms.push_back(norm(path == Path::scale ? node.scale : node.translation));
-    for_each_curve(scene, path, [&](std::size_t node, const Curve& curve, const Accessor& values) {
+    for_each_curve(scene, path, [&](const Channel& channel, const Curve& curve, const Accessor& values) {
         const auto size = [&](std::size_t element) { return norm(to_vec3(values.element<3>(element))); };
-        norms[node] = std::max(norms[node], largest_along(curve, size));
+        norms[channel.node] = std::max(norms[channel.node], largest_along(curve, size));
     });
     return norms;
 }
@@ -60,14 +61,21 @@ double morph_reach(const Scene& scene, std::size_t node, const Primitive& primit
     };
     const std::vector<double>& at_rest = scene.nodes[node].weights;
     double reach = weighted(at_rest.size(), [&](std::size_t i) { return at_rest[i]; });
-    for_each_curve(scene, Path::weights, [&](std::size_t target, const Curve& curve, const Accessor& values) {
+    std::vector<double> single_weights(reaches.size());  // The largest that a pointer makes each one.
+    for_each_curve(scene, Path::weights, [&](const Channel& channel, const Curve& curve, const Accessor& values) {
+        if (channel.node != node) return;
+        if (channel.weight < single_weights.size()) {
+            const auto size = [&](std::size_t element) -> double { return std::abs(values.element<1>(element)[0]); };
+            single_weights[channel.weight] = std::max(single_weights[channel.weight], largest_along(curve, size));
+            return;
+        }
         const std::size_t count = curve.weight_count();
         const auto size = [&](std::size_t element) {
             return weighted(count, [&](std::size_t i) { return values.element<1>(element * count + i)[0]; });
         };
-        if (target == node) reach = std::max(reach, largest_along(curve, size));
+        reach = std::max(reach, largest_along(curve, size));
     });
-    return reach;
+    return reach + weighted(single_weights.size(), [&](std::size_t i) { return single_weights[i]; });
 }
 
 void add_at_rest(const Scene& scene, std::span<const Affine> world, std::size_t index, const Primitive& primitive,
@@ -95,7 +103,7 @@ void add_at_rest(const Scene& scene, std::span<const Affine> world, std::size_t 
     const Accessor& positions = scene.accessors[primitive.position];
     std::vector<JointShare> shares;
     for (std::size_t vertex = 0; vertex < positions.count; ++vertex) {
-        weights.read(vertex, shares);
+        weights.read_normalised(vertex, shares);
         add((shares.empty() ? matrices.front() : blend_matrices(matrices, shares)) *
             to_vec3(positions.element<3>(vertex)));
     }
@@ -122,8 +130,10 @@ std::vector<double> target_reaches(const Scene& scene, const Primitive& primitiv
     std::vector<double> reaches;
     for (const std::size_t target : primitive.target_positions) {
         double& reach = reaches.emplace_back();
-        for (std::size_t i = 0; scene.has(target, 3) && i < scene.accessors[target].count; ++i)
-            reach = std::max(reach, length(to_vec3(scene.accessors[target].element<3>(i))));
+        if (!scene.has(target, 3)) continue;
+        for (const Float3& offset : scene.accessors[target].read<Float3>())
+            reach = std::max(reach, dot(offset, offset));
+        reach = std::sqrt(reach);
     }
     return reaches;
 }
@@ -163,7 +173,7 @@ std::vector<double> largest_scales(const Scene& scene) {
 }
 
 double model_diagonal(const Scene& scene) {
-    const std::vector<Affine> world = rest_pose(scene);
+    const std::vector<Affine>& world = scene.rest_world;
     Box box;
     for (std::size_t node = 0; node < scene.nodes.size(); ++node) {
         if (scene.nodes[node].mesh == none) continue;

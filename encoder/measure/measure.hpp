@@ -27,7 +27,9 @@ struct Measurements {
     std::vector<std::string> warnings;
 };
 
-// Topics with nothing to measure are left out.
-Measurements measure(const Scene& source, const Scene& result, const Topics& topics, const Workers& workers);
+// Topics with nothing to measure are left out. Of the limits it reads only what decides how to measure: the reach, a
+// tolerance, without which surfaces are not compared, and whether a percentage needs the model's size.
+Measurements measure(const Scene& source, const Scene& result, const Topics& topics, const Workers& workers,
+                     const Limits& limits = {});
 
 }  // namespace cubewarp

@@ -28,6 +28,8 @@ constexpr std::array<TopicInfo, topic_count> topic_table{{
      "largest_distance", "mean_distance", 1, nullptr, true},
     detail(Topic::vectors, "vector_jumps", "  added jump", Unit::distance),
     {"pose", "pose error, scene units", "poses", Unit::distance, &Limits::pose, "largest_distance"},
+    {"reach", "  at full reach", "poses at full reach", Unit::distance, &Limits::pose, "largest_distance"},
+    {"surface", "surface, scene units", "vertices and joints", Unit::distance, &Limits::surface, "largest_distance"},
     {"added_sign_flips", "added sign flips", "sign flips were added between LINEAR keys", Unit::cases,
      &Limits::rotation},
     {"handedness_flips", "flipped handedness", "frames changed their handedness", Unit::cases, &Limits::frame},

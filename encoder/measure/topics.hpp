@@ -10,6 +10,8 @@
 #include <set>
 #include <string_view>
 
+#include "encoder/support/tolerance.hpp"
+
 namespace cubewarp {
 
 constexpr double unlimited = std::numeric_limits<double>::infinity();
@@ -18,6 +20,10 @@ constexpr double unlimited = std::numeric_limits<double>::infinity();
 struct Limit {
     double value = unlimited, percent = unlimited;
 
+    static Limit of(const Tolerance& tolerance) {
+        return tolerance.percent ? Limit{unlimited, tolerance.value} : Limit{tolerance.value};
+    }
+
     bool is_set() const { return value < unlimited || percent < unlimited; }
     double for_size(double size) const { return percent < unlimited ? std::min(value, percent * size / 100) : value; }
 };
@@ -25,7 +31,9 @@ struct Limit {
 struct Limits {
     Limit rotation = {}, frame = {}, normal = {};    // In degrees. The last is for the normals of flipbooks.
     Limit pose = {}, translation = {}, vertex = {};  // In scene units.
-    Limit stillness = {};  // Set where equal neighbours and equal ends must have stayed equal.
+    Limit stillness = {};                     // Set where equal neighbours and equal ends must have stayed equal.
+    Limit surface = {};                       // Likewise, with each file posed by its own meshes.
+    std::optional<Tolerance> min_reach = {};  // With it, the limit on poses covers Topic::reach too.
 };
 
 // Between keys a rotation's error may be this many times its bound. For LINEAR keys it never passes the square root
@@ -46,6 +54,8 @@ enum class Topic : std::uint8_t {
     vectors,  // Translation and scale tracks, by how far each one's error moves anything.
     vector_jumps,
     pose,
+    reach,  // The pose error around bare joints, and of clips on the rest pose. See reach.hpp.
+    surface,
     sign_flips,
     handedness_flips,
     moved_stills,   // Steps between equal keys of any track, or between its equal ends, that now move.

@@ -49,23 +49,25 @@ bool differs(const std::vector<float>& a, const std::vector<float>& b, Path path
 
 // The new clip is coded as far as the file's others are, or as the options ask.
 std::optional<EncodeOptions> coding_for(const Document& document, const Scene& scene, const MirrorOptions& options) {
-    if (!options.rotation_error_degrees && !options.translation_error_distance &&
+    if (!options.rotation_error_degrees && !options.translation_error &&
         !document.lists_extension("extensionsUsed", cubewarp_extension))
         return std::nullopt;
     EncodeOptions coding;
     // Half the usual bound, so that mirroring back stays within it.
     coding.rotation_error_degrees = options.rotation_error_degrees.value_or(coding.rotation_error_degrees / 2);
-    coding.translation_error_distance = options.translation_error_distance;
+
     // A file does not say what bound it was coded to. This is a tenth of a millimetre on a person.
-    constexpr double share_of_diagonal = 5e-5;
+    constexpr Tolerance usual{0.005, true};
     const auto holds_vectors = [](const View& view) {
         PayloadInfo info;
         return view.compression == cubewarp_extension && inspect_payload(view.payload, info) == Status::ok &&
                info.mode == Mode::vectors;
     };
-    if (!coding.translation_error_distance && std::ranges::any_of(document.views, holds_vectors))
-        coding.translation_error_distance =
-            std::max<double>(share_of_diagonal * model_diagonal(scene), std::numeric_limits<float>::min());
+    if (!options.translation_error && std::ranges::none_of(document.views, holds_vectors)) return coding;
+    const Tolerance tolerance = options.translation_error.value_or(usual);
+    const double size = tolerance.percent ? model_diagonal(scene) : 1;
+    // A model of no size keeps them exact.
+    coding.translation_error_distance = size > 0 ? tolerance.distance(size) : std::numeric_limits<float>::min();
     return coding;
 }
 

@@ -10,6 +10,7 @@
 #include <cubewarp/runtime.hpp>
 
 #include "decoder/gltf/document.hpp"
+#include "encoder/support/tolerance.hpp"
 
 namespace cubewarp::motion {
 
@@ -17,8 +18,8 @@ struct MirrorOptions {
     std::string clip;
     Plane plane = Plane::yz;
     std::vector<std::pair<std::string, std::string>> pairs;
-    std::optional<double> rotation_error_degrees;  // By default the new clip is coded only if the file has codes.
-    std::optional<double> translation_error_distance = {};  // Likewise, only if its translations are coded.
+    std::optional<double> rotation_error_degrees;     // By default the new clip is coded only if the file has codes.
+    std::optional<Tolerance> translation_error = {};  // Likewise, only if its translations are coded.
 };
 
 struct Mirrored {

@@ -6,6 +6,7 @@
 #include "decoder/gltf/readable.hpp"
 #include "encoder/files/save.hpp"
 #include "encoder/measure/limits.hpp"
+#include "encoder/measure/surface/surface_error.hpp"
 
 namespace cubewarp {
 namespace {
@@ -40,8 +41,17 @@ Comparison compare_files(const ComparePaths& paths, const ReadOptions& options, 
     const Document after = read_document(paths.result, options);
     const Scene source = measurable_scene(paths.source, before);
     const Scene result = measurable_scene(paths.result, after);
-    const Measurements measurements = measure(source, result, all_topics(), workers);
+
+    const Measurements measurements = measure(source, result, all_topics(), workers, limits);
     Verdict verdict = judge(source, measurements, limits);
+
+    if (limits.pose.is_set() && !limits.surface.is_set()) {
+        if (const std::optional<Place> changed = first_changed_mesh(source, result, match_scenes(source, result))) {
+            verdict.warnings.push_back(
+                "the meshes or skins differ (the first at " + describe(source, *changed) +
+                "), and --pose-error poses only the source's; --tolerance poses each file with its own");
+        }
+    }
 
     Comparison comparison{{}, std::move(verdict.failures)};
     Report& report = comparison.report;

@@ -8,6 +8,8 @@
 #include "encoder/kinds/frames/frames.hpp"
 #include "encoder/kinds/rotations/rotations.hpp"
 #include "encoder/kinds/vectors/vectors.hpp"
+#include "encoder/measure/extent.hpp"
+#include "encoder/pipeline/refusal.hpp"
 
 namespace cubewarp {
 namespace {
@@ -21,6 +23,7 @@ Limits limits_of(const EncodeOptions& options) {
     limits.rotation = {by_angle ? options.rotation_error_degrees : any_angle};
     limits.frame = {options.frame_error_degrees.value_or(any_angle)};
     if (!options.rotation_bits) limits.pose = {options.pose_error_distance.value_or(unlimited)};
+    if (limits.pose.is_set()) limits.min_reach = min_reach_of(options);
     limits.translation = {options.translation_error_distance.value_or(unlimited)};
     limits.vertex = {options.vertex_error_distance.value_or(unlimited),
                      options.vertex_error_percent.value_or(unlimited)};
@@ -50,14 +53,68 @@ void change_layouts(Document& document, Layout layout, const Workers& workers) {
     });
 }
 
+// The size that percentages are of, or 0 if there are none.
+double size_for_percentages(const EncodeOptions& options, const Scene& scene) {
+    if (!options.pose_error_percent && !options.translation_error_percent) return 0;
+    const double size = model_diagonal(scene);
+    // A model with nothing to animate needs no size, and any will do.
+    if (!(size > 0) && !scene.clips.empty())
+        throw Error("", "the model has no size for a percentage to be of; give a distance");
+    return size > 0 ? size : 1;
+}
+
+EncodeOptions with_distances(EncodeOptions options, double size) {
+    const auto resolve = [&](std::optional<double>& distance, std::optional<double>& percent) {
+        if (percent) distance = std::min(distance.value_or(unlimited), *std::exchange(percent, {}) * size / 100);
+    };
+    resolve(options.pose_error_distance, options.pose_error_percent);
+    resolve(options.translation_error_distance, options.translation_error_percent);
+    return options;
+}
+
+Coded code_or_refuse(Rewrite& rewrite, const EncodeOptions& options, double size, std::size_t first_accessor) {
+    const auto code = [&](const EncodeOptions& chosen) {
+        return rewrite.code(kinds_for(with_distances(chosen, size)), {first_accessor});
+    };
+    try {
+        return code(options);
+    } catch (const Unreachable& cause) {
+        EncodeOptions other = options;
+        AskedBound asked{"--rotation-error"};
+        double* value = &other.rotation_error_degrees;
+        if (cause.bound == &Limits::frame) {
+            asked = {"--frame-error"};
+            value = &*other.frame_error_degrees;
+        } else if (cause.bound == &Limits::pose && !other.pose_error_distance) {
+            asked = {"--pose-error", 0, size / 100, "%"};
+            value = &*other.pose_error_percent;
+        } else if (cause.bound == &Limits::pose) {
+            other = with_distances(other, size);
+            asked = {"--pose-error"};
+            value = &*other.pose_error_distance;
+        }
+        asked.value = *value;
+        throw refusal(asked, cause, [&](double tried) {
+            *value = tried;
+            try {
+                code(other);
+                return true;
+            } catch (const Unreachable& again) {
+                return again.bound != cause.bound;
+            }
+        });
+    }
+}
+
 FinalCheck encode_unchecked(Document& document, const EncodeOptions& options, const Workers& workers,
                             std::size_t first_accessor) {
     Rewrite rewrite(document, workers);
-    Coded coded = rewrite.code(kinds_for(options), {first_accessor});
+    const double size = size_for_percentages(options, rewrite.source());
+    Coded coded = code_or_refuse(rewrite, options, size, first_accessor);
     if (options.layout) change_layouts(document, *options.layout, workers);
     rewrite.install(std::move(coded));
     rewrite.arrange({options.split_clips, options.meshopt});
-    const Limits limits = limits_of(options);
+    const Limits limits = limits_of(with_distances(options, size));
     return rewrite.finish(topics_under(limits), limits);
 }
 
@@ -75,8 +132,12 @@ void check_options(const EncodeOptions& options) {
     const auto is_distance = [](std::optional<double> value) {
         return !value || (*value > 0 && std::isfinite(*value));
     };
-    require(is_distance(options.pose_error_distance), "--pose-error must be above 0");
-    require(is_distance(options.translation_error_distance), "--translation-error must be above 0");
+    require(is_distance(options.pose_error_distance) && is_distance(options.pose_error_percent),
+            "--pose-error must be above 0");
+    const double reach = min_reach_of(options).value;
+    require(reach >= 0 && std::isfinite(reach), "--min-reach must be 0 or more");
+    require(is_distance(options.translation_error_distance) && is_distance(options.translation_error_percent),
+            "--translation-error must be above 0");
     require(is_distance(options.vertex_error_distance) && is_distance(options.vertex_error_percent),
             "--vertex-error must be above 0");
     require(is_angle(options.normal_error_degrees), "--normal-error must be above 0 and at most 45 degrees");

@@ -10,7 +10,7 @@ namespace cubewarp {
 // Throws std::invalid_argument, in the command line's terms.
 void check_options(const EncodeOptions& options);
 
-// In the order in which they must be coded.
+// In the order in which they must be coded. Percentages of the model must have been turned into distances.
 DataKinds kinds_for(const EncodeOptions& options);
 
 // Rewrites the document in memory, and measures the result. The report lacks only the files' names and sizes.

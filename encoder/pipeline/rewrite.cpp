@@ -33,6 +33,7 @@ void drop_unfounded_distances(const Document& document, const Limits& limits, To
     if ((limits.pose.is_set() && (is_coded(Topic::tracks) || is_coded(Topic::instances))) || is_coded(Topic::vectors)) {
         throw Error(unreadable->pointer(), "a bound on distances needs all of the model, but " + unreadable->cause());
     }
+    topics.erase(Topic::reach);
     if (topics.erase(Topic::pose) > 0)
         report.warnings.push_back("no pose error was measured: " + std::string(unreadable->what()));
 }
@@ -51,7 +52,7 @@ void note_kept_sources(const Scene& source, Report& report) {
 }  // namespace
 
 Report FinalCheck::run(const Workers& workers) && {
-    Measurements measurements = measure(source, result, topics, workers);
+    Measurements measurements = measure(source, result, topics, workers, limits);
     const Verdict verdict = judge(source, measurements, limits);
     if (!verdict.failures.empty())
         throw Error("", "the encoder's check of its own output failed: " + verdict.failures.front());

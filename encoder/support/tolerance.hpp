@@ -1,4 +1,4 @@
-// How far a vertex may stray: a distance, or a share of the mesh's size.
+// A distance, or a share of the size of something.
 #pragma once
 
 #include <string_view>
@@ -7,12 +7,13 @@ namespace cubewarp {
 
 struct Tolerance {
     double value = 1;
-    bool percent = true;  // Of the first frame's diagonal. Otherwise `value` is in scene units.
+    bool percent = true;  // Of a diagonal. Otherwise `value` is in scene units.
 
     double distance(double diagonal) const { return percent ? value * diagonal / 100 : value; }
 };
 
-// Accepts "0.002", "0.002m", "0.2cm", "2mm" and "1%". Throws std::invalid_argument for anything else, and for zero.
-Tolerance parse_tolerance(std::string_view text);
+// Accepts "0.002", "0.002m", "0.2cm", "2 mm" and "1%". Throws std::invalid_argument, naming the option, for anything
+// else.
+Tolerance parse_tolerance(std::string_view text, std::string_view option = "a tolerance");
 
 }  // namespace cubewarp

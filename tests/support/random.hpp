@@ -6,6 +6,7 @@
 #include <random>
 #include <vector>
 
+#include "decoder/math/affine.hpp"
 #include "decoder/math/angles.hpp"
 
 namespace cubewarp::test {
@@ -24,6 +25,10 @@ class Random {
     double between(double low, double high) { return std::uniform_real_distribution(low, high)(engine_); }
     double normal() { return normal_(engine_); }
     Vec3 direction() { return {normal(), normal(), normal()}; }
+    Vec3 offset(double distance) {
+        const Vec3 v = direction();
+        return scaled(v, distance / length(v));
+    }
     Vec4 rotation() { return scalar::normalise({normal(), normal(), normal(), normal()}); }
 
     std::vector<Quat> rotations(std::size_t count) {

@@ -38,6 +38,15 @@ struct EncodeOptions {
     std::optional<double> vertex_error_distance;  // In scene units.
     std::optional<double> vertex_error_percent;   // Of the diagonal of each flipbook's first frame.
     double normal_error_degrees = 5;              // For the morphed normals of the flipbooks that are coded.
+
+    // Percentages of the diagonal of the model at rest, for the two distances above. If both forms are given, both
+    // hold.
+    std::optional<double> pose_error_percent, translation_error_percent;
+
+    // With a pose error, how far from a joint that carries no vertex it must hold. The distance replaces the
+    // percentage.
+    double min_reach_percent = 10;  // Of the diagonal of the joint's skeleton.
+    std::optional<double> min_reach_distance;
 };
 
 // Writes `output` (.glb, .vrm or .gltf) whole or not at all, and returns the report as JSON text.

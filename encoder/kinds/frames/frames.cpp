@@ -145,8 +145,7 @@ class FrameKind final : public DataKind {
         const auto worst = std::ranges::max_element(outcomes, {}, &Outcome::best_degrees);
         if (worst != outcomes.end() && worst->best_degrees > 0) {
             const FramePair& pair = pairs_[static_cast<std::size_t>(worst - outcomes.begin())];
-            throw unreachable("--frame-error", *options_.frame_error_degrees, worst->best_degrees, pair.normals,
-                              describe(source.scene, pair.place()));
+            throw Unreachable(&Limits::frame, worst->best_degrees, pair.normals, describe(source.scene, pair.place()));
         }
 
         warn_of_repairs(source.scene, pairs_, outcomes, coded.warnings);

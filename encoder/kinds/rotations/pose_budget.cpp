@@ -11,7 +11,7 @@ namespace {
 
 constexpr double sampling_margin = 0.01;  // For the moments between sample times.
 
-// Instances are few beside keys, so their precision is cheap.
+// What instances aim for, since they are few beside keys and their precision is cheap. They take more if they must.
 constexpr double instance_share = 0.1;
 
 // A joint's reach changes slowly, and the search mends a poor start, so a few times are enough to find it.
@@ -25,12 +25,12 @@ constexpr std::size_t most_sweeps = 8;
 // Extra precision costs a constant track a few bits in all, and a moving one a few at every key.
 constexpr double constant_share = 0.3;
 
-std::vector<ClipJob> make_jobs(const Scene& scene, std::span<RotationTrack> tracks) {
+std::vector<ClipJob> make_jobs(const Scene& scene, std::span<RotationTrack> tracks, const Workers& workers) {
+    std::vector<std::optional<ClipJob>> made(scene.clips.size());
+    workers.run("sharing the pose budget", made.size(), [&](std::size_t clip) { made[clip].emplace(scene, clip); });
     std::vector<ClipJob> jobs;
-    for (const Clip& clip : scene.clips) {
-        jobs.push_back(
-            {jobs.size(), std::vector<TrackCandidate*>(clip.samplers.size()), std::vector<bool>(clip.samplers.size())});
-    }
+    jobs.reserve(made.size());
+    for (std::optional<ClipJob>& job : made) jobs.push_back(std::move(*job));
     for (RotationTrack& track : tracks) {
         if (!track.merged.is_track()) continue;
         for (const Use& use : track.merged.uses) jobs[use.slot.owner].tracks[use.slot.item] = &track;
@@ -38,15 +38,22 @@ std::vector<ClipJob> make_jobs(const Scene& scene, std::span<RotationTrack> trac
     return jobs;
 }
 
-// What a camera sees, or a light falls on, can be any distance away.
-void set_ceilings(const Scene& scene, std::span<RotationTrack> tracks) {
+// What a camera sees, or a light falls on, can be any distance away. A bare joint keeps its reach by itself, since
+// in a blend its parents' errors will not cancel its own.
+void set_ceilings(const BudgetScene& budget, std::span<RotationTrack> tracks, double distance) {
+    const Scene& scene = budget.scene;
     std::vector<bool> aims(scene.nodes.size());
     for (std::size_t node = 0; node < aims.size(); ++node) aims[node] = scene.nodes[node].has_camera_or_light;
     aims = with_ancestors(scene, std::move(aims));
     for (RotationTrack& track : tracks) {
         const auto unknown_reach = [&](const Use& use) { return use.node == none || aims[use.node]; };
         const bool posed = track.merged.is_track() && std::ranges::none_of(track.merged.uses, unknown_reach);
-        track.ceiling_degrees = track.demand.bound_degrees = posed ? pose_ceiling_degrees : track.demand.bound_degrees;
+        double ceiling = posed ? pose_ceiling_degrees : track.demand.bound_degrees;
+        for (const Use& use : track.merged.uses) {
+            if (use.node != none)
+                ceiling = std::min(ceiling, degrees_per_radian * distance / budget.pairing.bare_reach[use.node]);
+        }
+        track.ceiling_degrees = track.demand.bound_degrees = ceiling;
     }
 }
 
@@ -75,19 +82,19 @@ RotationTrack* track_of(const ClipJob& job, std::size_t sampler) {
 
 // Errors along a chain of joints add up like a random walk, so each joint starts with its share of the limit, over
 // its reach.
-void share_by_reach(const Scene& scene, std::span<const Body> bodies, std::span<const ClipJob> jobs, double limit,
-                    const Workers& workers) {
+void share_by_reach(const BudgetScene& budget, std::span<const ClipJob> jobs, double limit, const Workers& workers) {
     std::vector<std::vector<std::pair<RotationTrack*, double>>> bounds(jobs.size());
     workers.run("sharing the pose budget", jobs.size(), [&](std::size_t clip) {
-        const PoseModel model(scene, scene.clips[clip], bodies, reach_times);
-        std::vector<double> turning(scene.nodes.size());
+        const PoseModel model(budget, budget.scene.clips[clip], jobs[clip].times, reach_times);
+        std::vector<double> turning;
         for (const PoseModel::Joint& joint : model.joints()) {
             const RotationTrack* track = track_of(jobs[clip], joint.sampler);
-            if (track != nullptr && track->range_degrees > 0) turning[joint.node] = 1;
+            turning.push_back(track != nullptr && track->range_degrees > 0 ? 1 : 0);
         }
-        const std::vector<double> chain = heaviest_chains(scene, std::move(turning));
-        for (const PoseModel::Joint& joint : model.joints()) {
-            const double share = limit / std::sqrt(std::max(1.0, chain[joint.node]));
+        const std::vector<double> chains = model.heaviest_chains(turning);
+        for (std::size_t j = 0; j < chains.size(); ++j) {
+            const PoseModel::Joint& joint = model.joints()[j];
+            const double share = limit / std::sqrt(std::max(1.0, chains[j]));
             bounds[clip].emplace_back(track_of(jobs[clip], joint.sampler), degrees_per_radian * share / joint.reach);
         }
     });
@@ -100,26 +107,28 @@ void share_by_reach(const Scene& scene, std::span<const Body> bodies, std::span<
 
 class Budget {
   public:
-    Budget(const Scene& scene, std::span<RotationTrack> tracks, double distance, double reserved_share,
-           const Workers& workers)
-        : scene_(scene),
+    Budget(const Scene& scene, std::span<RotationTrack> tracks, const PoseGoal& goal, const Workers& workers)
+        : budget_(scene, goal.min_reach),
           tracks_(tracks),
           workers_(workers),
-          bodies_(moving_bodies(scene)),
-          jobs_(make_jobs(scene, tracks)),
-          distance_(distance) {
-        set_ceilings(scene, tracks);
+          jobs_(make_jobs(scene, tracks, workers)),
+          distance_(goal.distance),
+          usable_share_(1 - sampling_margin - goal.reserved_share) {
+        set_ceilings(budget_, tracks, distance_);
         const bool instanced = std::ranges::any_of(
             tracks, [](const RotationTrack& track) { return track.merged.topic == Topic::instances; });
-        pose_share_ = 1 - sampling_margin - reserved_share - (instanced ? instance_share : 0);
-        share_by_reach(scene, bodies_, jobs_, limit(), workers);
+        instances_move_ = instanced && std::ranges::any_of(budget_.pairing.bodies, [&](const Body& body) {
+                              return scene.nodes[body.node()].instanced();
+                          });
+        share_by_reach(budget_, jobs_, limit_for_clips(0), workers);
+
         const std::vector<double> scales = instanced ? largest_scales(scene) : std::vector<double>();
         for (RotationTrack& track : tracks) {
             const double reach =
                 track.merged.topic == Topic::instances ? instance_reach(scene, track.merged, scales) : 0;
             instance_reach_.push_back(reach);
             start_degrees_.push_back(
-                std::min(track.demand.bound_degrees, degrees_per_radian * instance_share * distance / reach));
+                std::min(track.demand.bound_degrees, degrees_per_radian * instance_share * distance_ / reach));
         }
     }
 
@@ -148,6 +157,9 @@ class Budget {
         for (const RotationTrack& track : tracks_) keys += track.merged.key_count;
         const int sweeps =
             static_cast<int>(std::clamp<std::size_t>(affordable_keys / keys, fewest_sweeps, most_sweeps));
+        const double shift = worst_instance().first;
+        const double limit = limit_for_clips(shift);
+        if (tightening == 0 || shift > usable_share_ * distance_ || limit <= 0) return false;
         std::vector<char> met(jobs_.size());
         workers_.run("meeting the pose budget", jobs_.size(), [&](std::size_t clip) {
             ClipJob& job = jobs_[clip];
@@ -155,9 +167,9 @@ class Budget {
                 job.own[i] =
                     job.tracks[i] != nullptr && own[static_cast<std::size_t>(track_of(job, i) - tracks_.data())] != 0;
             }
-            met[clip] = static_cast<char>(tightening > 0 && search_clip(scene_, bodies_, job, limit(), sweeps));
+            met[clip] = static_cast<char>(search_clip(budget_, job, limit, sweeps));
         });
-        return std::ranges::count(met, 0) == 0 && worst_instance().first <= distance_;
+        return std::ranges::count(met, 0) == 0;
     }
 
     // Leaves every track on its finest grid.
@@ -165,46 +177,48 @@ class Budget {
         attempt(0);
         std::vector<ErrorStats> errors(jobs_.size());
         workers_.run("posing", jobs_.size(),
-                     [&](std::size_t clip) { errors[clip] = clip_pose_error(scene_, bodies_, jobs_[clip], 0); });
-        auto [best, place] = worst_instance();
+                     [&](std::size_t clip) { errors[clip] = clip_pose_error(budget_, jobs_[clip], 0); });
+        auto [needed, place] = worst_instance();
+        const double shift = instances_move_ ? needed : 0;
         for (const ErrorStats& error : errors) {
-            if (!(error.largest / pose_share_ > best)) continue;
-            best = error.largest / pose_share_;
+            if (!(error.largest + shift > needed)) continue;
+            needed = error.largest + shift;
             place = error.worst;
         }
-        if (best > distance_) throw unreachable("--pose-error", distance_, best, none, describe(scene_, place));
+        if (needed > usable_share_ * distance_)
+            throw Unreachable(&Limits::pose, needed / usable_share_, none, describe(budget_.scene, place));
     }
 
   private:
-    double limit() const { return distance_ * pose_share_; }
+    // An instance's error adds to its node's, if a clip moves that.
+    double limit_for_clips(double instance_shift) const {
+        return usable_share_ * distance_ - (instances_move_ ? std::max(instance_shift, instance_share * distance_) : 0);
+    }
 
-    // The least distance that leaves instances their share.
+    // The furthest that the bound of any instance lets it stray.
     std::pair<double, Place> worst_instance() const {
         std::pair<double, Place> worst;
         for (std::size_t i = 0; i < tracks_.size(); ++i) {
-            const double needed =
-                tracks_[i].demand.bound_degrees / degrees_per_radian * instance_reach_[i] / instance_share;
-            if (tracks_[i].coded && needed * (1 - 1e-9) > worst.first)
-                worst = {needed * (1 - 1e-9), tracks_[i].merged.place()};
+            const double shift = tracks_[i].demand.bound_degrees / degrees_per_radian * instance_reach_[i];
+            if (tracks_[i].coded && shift > worst.first) worst = {shift, tracks_[i].merged.place()};
         }
         return worst;
     }
 
-    const Scene& scene_;
+    BudgetScene budget_;
     std::span<RotationTrack> tracks_;
     const Workers& workers_;
-    std::vector<Body> bodies_;
     std::vector<ClipJob> jobs_;
-    double distance_;
-    double pose_share_ = 1;
+    double distance_, usable_share_;
+    bool instances_move_ = false;
     std::vector<double> start_degrees_, instance_reach_;  // By track.
 };
 
 }  // namespace
 
-void fit_to_pose_error(const Scene& scene, std::span<RotationTrack> tracks, double distance, double reserved_share,
+void fit_to_pose_error(const Scene& scene, std::span<RotationTrack> tracks, const PoseGoal& goal,
                        const Workers& workers) {
-    Budget budget(scene, tracks, distance, reserved_share, workers);
+    Budget budget(scene, tracks, goal, workers);
     if (budget.attempt(1)) return;
     // Either the tracks that were held still take up too much, or nothing is fine enough.
     budget.refuse_if_unreachable();

@@ -10,10 +10,15 @@ namespace cubewarp {
 // A joint that carries little or nothing still turns normals, and whatever a game attaches to it.
 constexpr double pose_ceiling_degrees = 2;
 
+struct PoseGoal {
+    double distance = 0;
+    double reserved_share = 0;  // What other tracks have taken of it.
+    Tolerance min_reach;
+};
+
 // Each track comes with the demand that it would have without a pose budget. That stays the ceiling for instances,
-// splats, and tracks that turn a camera or a light. Throws if the finest grids cannot meet the distance, less its
-// reserved share.
-void fit_to_pose_error(const Scene& scene, std::span<RotationTrack> tracks, double distance, double reserved_share,
+// splats, and tracks that turn a camera or a light. Throws Unreachable if the finest grids cannot meet the goal.
+void fit_to_pose_error(const Scene& scene, std::span<RotationTrack> tracks, const PoseGoal& goal,
                        const Workers& workers);
 
 }  // namespace cubewarp

@@ -49,8 +49,7 @@ void refuse_if_unreachable(const Scene& scene, std::span<const RotationTrack> tr
         worst = &track;
     }
     if (worst == nullptr) return;
-    throw unreachable("--rotation-error", bound_degrees, best, worst->merged.accessor,
-                      describe(scene, worst->merged.place()));
+    throw Unreachable(&Limits::rotation, best, worst->merged.accessor, describe(scene, worst->merged.place()));
 }
 
 std::string why_not_coded(const RotationTrack& track) {
@@ -129,7 +128,8 @@ class RotationKind final : public DataKind {
         std::vector<RotationTrack> tracks = gather_tracks(scene, targets_, workers);
         set_demands(scene, tracks, options_);
         if (options_.pose_error_distance && !options_.rotation_bits) {
-            fit_to_pose_error(scene, tracks, *options_.pose_error_distance, coded.pose_share_taken, workers);
+            fit_to_pose_error(scene, tracks,
+                              {*options_.pose_error_distance, coded.pose_share_taken, min_reach_of(options_)}, workers);
         } else {
             workers.run("coding rotations", tracks.size(), [&](std::size_t i) { tracks[i].fit_to_demand(); });
             if (!options_.rotation_bits) refuse_if_unreachable(scene, tracks, options_.rotation_error_degrees);

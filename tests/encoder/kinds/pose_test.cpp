@@ -1,65 +1,12 @@
 // The bound in world space, judged by posing every vertex.
-#include "decoder/scene/poser.hpp"
 #include "encoder/measure/sample_times.hpp"
-#include "tests/support/files.hpp"
+#include "tests/support/poses.hpp"
 
 namespace cubewarp::test {
 namespace {
 
-// Every node's origin, then every vertex: morphed, then skinned or rigid.
-std::vector<Vec3> all_points(const Scene& scene, const Poser& poser) {
-    std::vector<Vec3> points;
-    for (std::size_t i = 0; i < scene.nodes.size(); ++i) {
-        const Node& node = scene.nodes[i];
-        points.push_back(poser.world(i).origin());
-        if (node.mesh == none) continue;
-        const Primitive& primitive = scene.meshes[node.mesh].primitives[0];
-        for (std::size_t v = 0; v < scene.accessors[primitive.position].count; ++v) {
-            const auto read = [&](std::size_t accessor) {
-                const Float3 value = scene.accessors[accessor].element<3>(v);
-                return Vec3{value[0], value[1], value[2]};
-            };
-            Vec3 local = read(primitive.position);
-            if (!primitive.target_positions.empty())
-                add_scaled(local, read(primitive.target_positions[0]), poser.weights(i)[0]);
-            Vec3 world = node.skin == none ? poser.world(i) * local : Vec3{};
-            for (std::size_t k = 0; k < 2 && node.skin != none; ++k) {
-                const Skin& skin = scene.skins[node.skin];
-                const auto joint = static_cast<std::size_t>(scene.accessors[primitive.joints[0]].element<4>(v)[k]);
-                add_scaled(world, poser.world(skin.joints[joint]) * (skin.inverse_binds[joint] * local),
-                           scene.accessors[primitive.weights[0]].element<4>(v)[k]);
-            }
-            points.push_back(world);
-        }
-    }
-    return points;
-}
-
-// With no step count, at the times that the report samples.
-double furthest_point(const RoundTrip& trip, int steps_per_key = 0) {
-    const Scene before(trip.source);
-    const Scene after(trip.plain);
-    double furthest = 0;
-    for (std::size_t clip = 0; clip < before.clips.size(); ++clip) {
-        const SampleTimes samples(before, before.clips[clip]);
-        std::vector<double> times = samples.between(0, samples.key_count());
-        if (steps_per_key > 0) {
-            const double end = times.back();
-            times.resize(samples.key_count() * static_cast<std::size_t>(steps_per_key));
-            for (std::size_t i = 0; i < times.size(); ++i)
-                times[i] = end * static_cast<double>(i) / static_cast<double>(times.size() - 1);
-        }
-        Poser a(before, before.clips[clip]);
-        Poser b(after, after.clips[clip]);
-        for (const double seconds : times) {
-            a.pose(seconds);
-            b.pose(seconds);
-            const std::vector<Vec3> from = all_points(before, a);
-            const std::vector<Vec3> to = all_points(after, b);
-            for (std::size_t i = 0; i < from.size(); ++i) furthest = std::max(furthest, length(minus(from[i], to[i])));
-        }
-    }
-    return furthest;
+double furthest_in(const RoundTrip& trip, int steps) {
+    return furthest_point(trip.source, trip.plain, steps);
 }
 
 // A chain of joints under a stretched and mirrored root, with a morphing box at its end and a few wide-apart keys.
@@ -100,7 +47,9 @@ TEST_CASE("the reported pose error is that of posing every vertex") {
     Random random(50);
     for (const Builder& builder : {samples::skinned_walk(), awkward_arm(random), awkward_arm(random)}) {
         const RoundTrip trip(builder);
-        CHECK(trip.report.error(Topic::pose).largest / furthest_point(trip) == doctest::Approx(1).epsilon(1e-6));
+        // The steps fall on the keys, and their number is what the test can afford.
+        const double dense = furthest_in(trip, trip.source.json.contains("skins") ? 144 : 5000);
+        CHECK(trip.report.error(Topic::pose).largest / dense == doctest::Approx(1).epsilon(0.002));
         CHECK(contains(trip.report.error(Topic::pose).where, "clip "));
     }
 }
@@ -109,7 +58,7 @@ TEST_CASE("--pose-error holds between keys, and takes fewer bytes than an angle 
     const RoundTrip by_angle(samples::skinned_walk());
     const double distance = by_angle.report.error(Topic::pose).largest;
     const RoundTrip by_pose(samples::skinned_walk(), pose_options(distance));
-    CHECK(furthest_point(by_pose, 3) <= distance);
+    CHECK(furthest_in(by_pose, 111) <= distance);
     CHECK(by_pose.report.error(Topic::pose).largest > 0.8 * distance);
     CHECK(by_pose.report.tally(Topic::tracks).bytes_after < by_angle.report.tally(Topic::tracks).bytes_after);
 }
@@ -121,7 +70,7 @@ TEST_CASE("--pose-error holds through uneven and animated scale, mirrors, morphs
         options.layout = trial % 3 == 0 ? Layout::packed : Layout::stream;
         const RoundTrip trip(awkward_arm(random), options);
         CHECK(trip.report.left_alone.empty());
-        CHECK(furthest_point(trip, 100) <= *options.pose_error_distance);
+        CHECK(furthest_in(trip, 600) <= *options.pose_error_distance);
     }
 }
 
@@ -133,8 +82,8 @@ TEST_CASE("--pose-error holds where a cubic curve passes near zero") {
         Builder builder = one_track(with_tangents(keys, {0.05F, 0, -0.1F, 0}), "CUBICSPLINE");
         builder.add_node({{"translation", {1, 0, 0}}}, 0);
         const RoundTrip trip(builder, pose_options(0.005));
-        CHECK(furthest_point(trip, 5000) <= 0.005);
-        CHECK(trip.report.error(Topic::pose).largest >= 0.99 * furthest_point(trip, 5000));
+        CHECK(furthest_in(trip, 20000) <= 0.005);
+        CHECK(trip.report.error(Topic::pose).largest >= 0.99 * furthest_in(trip, 20000));
     }
 }
 
@@ -143,10 +92,11 @@ TEST_CASE("every key is posed where channels have times of their own, or else a 
         Builder builder;
         builder.add("animations", Json::object());
         const std::size_t keys = builder.add_accessor(Random(55).motion(40, 2), "VEC4");
+        const std::size_t node = builder.add_node(Json::object());
         for (std::size_t i = 0; i < channels; ++i) {
             std::vector<float> times = samples::even_times(40, 1);
             for (float& time : times) time += static_cast<float>(i) / 1024;
-            builder.add_channel(0, builder.add_node(Json::object()), "rotation", builder.add_times(times), keys);
+            builder.add_channel(0, node, "rotation", builder.add_times(times), keys);
         }
         return Scene(open(builder));
     };
