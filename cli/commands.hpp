@@ -16,6 +16,7 @@ namespace cubewarp::cli {
 // Thrown by a command that has already said what went wrong. The program exits with status 1.
 struct Failed {};
 
+void add_pack(CLI::App& app);
 void add_encode(CLI::App& app);
 void add_decode(CLI::App& app);
 void add_info(CLI::App& app);

@@ -6,64 +6,21 @@
 #include <CLI/CLI.hpp>
 
 #include "cli/commands.hpp"
-#include "cli/progress_bar.hpp"
-#include "encoder/pipeline/batch.hpp"
-#include "encoder/report/report_text.hpp"
+#include "cli/rewrite_files.hpp"
 #include "encoder/support/tolerance.hpp"
 
 namespace cubewarp::cli {
 namespace {
 
 struct EncodeArguments {
-    std::vector<std::filesystem::path> paths;
-    std::filesystem::path report;
+    RewriteArguments files;
     EncodeOptions options;
 };
-
-void encode_one(const EncodeArguments& arguments) {
-    const Report report = [&] {
-        ProgressBar bar;
-        return encode_paths({arguments.paths[0], arguments.paths[1], arguments.report}, arguments.options,
-                            bar.progress());
-    }();
-    print(report_text(report));
-    print_warnings(report.input, report.warnings);
-}
-
-void encode_many(const EncodeArguments& arguments) {
-    const std::vector<BatchItem> batch = [&] {
-        ProgressBar bar;
-        const std::span inputs = std::span(arguments.paths).first(arguments.paths.size() - 1);
-        return encode_batch(inputs, arguments.paths.back(), arguments.options, bar.progress());
-    }();
-    print(batch_text(batch));
-    for (const BatchItem& item : batch) {
-        if (item.report) {
-            print_warnings(item.report->input, item.report->warnings);
-        } else {
-            print_error(item.refusal);
-        }
-    }
-    if (!arguments.report.empty()) write_batch_report(batch, arguments.report);
-    if (!std::ranges::all_of(batch, [](const BatchItem& item) { return item.report.has_value(); })) throw Failed();
-}
 
 template <class T>
 CLI::Option* add_optional(CLI::App& command, const char* name, std::optional<T>& value, const char* help) {
     return command.add_option_function<T>(
         name, [&value](const T& given) { value = given; }, help);
-}
-
-CLI::Option* add_min_reach(CLI::App& command, EncodeOptions& options) {
-    const auto take = [&options](Tolerance given) {
-        if (given.percent) {
-            options.min_reach_percent = given.value;
-        } else {
-            options.min_reach_distance = given.value;
-        }
-    };
-    return add_distance(command, "--min-reach", take,
-                        "How far from a joint with no vertices that holds [10% of its skeleton]");
 }
 
 void add_bounds(CLI::App& command, EncodeOptions& options) {
@@ -84,7 +41,7 @@ void add_bounds(CLI::App& command, EncodeOptions& options) {
     error->type_name("DEG");
     bits->type_name("N")->excludes(error);
     pose->excludes(error)->excludes(bits);
-    add_min_reach(command, options)->needs(pose);
+    add_min_reach(command, options.min_reach_distance, options.min_reach_percent)->needs(pose);
 
     add_bound("--translation-error", options.translation_error_distance, options.translation_error_percent,
               "How far each translation or scale track may move anything [exact]");
@@ -107,13 +64,8 @@ void add_bounds(CLI::App& command, EncodeOptions& options) {
 void add_encode(CLI::App& app) {
     const auto arguments = std::make_shared<EncodeArguments>();
     EncodeOptions& options = arguments->options;
-    CLI::App& command = *app.add_subcommand("encode", "Compress a model, or many into a folder");
-    command
-        .add_option("paths", arguments->paths,
-                    "IN OUT (.glb, .gltf, .vrm or .vrma), or files and folders and then an output folder")
-        ->type_name("")
-        ->required()
-        ->expected(2, -1);
+    CLI::App& command = *app.add_subcommand("encode", "Code rotations and tangent frames, and change nothing else");
+    add_paths(command, arguments->files);
     add_bounds(command, options);
     command
         .add_option_function<std::string>(
@@ -127,25 +79,21 @@ void add_encode(CLI::App& app) {
     command.add_flag("--meshopt", options.meshopt, "Compress all other data without loss, as EXT_meshopt_compression");
     command.add_flag("--fallback", options.fallback,
                      "Also write the plain data to a side file, and make the extensions optional");
-    command.add_flag("--split-clips", options.split_clips,
-                     "Write a .gltf with a .bin for each clip, so that a loader can fetch clips on demand");
+    add_split_clips(command, options.split_clips);
     command.add_flag("--keep-skewed-tangents", options.keep_skewed_tangents,
                      "Leave a primitive alone if its frames need repair");
     add_read_options(command, options.read);
-    command.add_option("--report", arguments->report, "Write the report as JSON")->type_name("FILE");
-    command.add_option("--threads", options.threads, "Threads to use; the output is the same [one for each core]")
-        ->type_name("N");
+    add_report_and_threads(command, arguments->files, options.threads);
     command.footer(
         "Examples:\n"
         "  cubewarp encode fox.glb small.glb\n"
         "  cubewarp encode knight.glb web.glb --pose-error 1mm --frame-bits 24 --layout stream --meshopt\n"
         "  cubewarp encode models/ encoded/ --report summary.json");
     command.callback([arguments] {
-        if (is_batch(arguments->paths)) {
-            encode_many(*arguments);
-        } else {
-            encode_one(*arguments);
-        }
+        const auto encode = [&](const RewritePaths& paths, Progress* progress) {
+            return encode_paths(paths, arguments->options, progress);
+        };
+        rewrite_files(arguments->files, encode, batch_job(arguments->options));
     });
 }
 

@@ -20,8 +20,8 @@ constexpr int misused = 2;
 
 // In the order that the help lists them.
 void add_commands(CLI::App& app) {
-    for (const auto add : {add_encode, add_decode, add_info, add_compare, add_validate, add_fit_skin, add_mirror,
-                           add_export, add_import})
+    for (const auto add : {add_pack, add_encode, add_decode, add_info, add_compare, add_validate, add_fit_skin,
+                           add_mirror, add_export, add_import})
         add(app);
 #ifdef CUBEWARP_HAS_BROADCAST
     add_serve(app);

@@ -2,6 +2,10 @@ find_package(hwy 1.0 REQUIRED GLOBAL)
 
 cubewarp_library(codec
   c_api.cpp
+  clips/bundle.cpp
+  clips/clip.cpp
+  clips/finish.cpp
+  clips/timeline.cpp
   expand.cpp
   grid.cpp
   modes.cpp

@@ -18,6 +18,7 @@ static_assert(Status{CUBEWARP_EXCESS_BYTES} == Status::excess_bytes);
 static_assert(Status{CUBEWARP_WRONG_SIZE} == Status::wrong_size);
 static_assert(Mode{CUBEWARP_MODE_ROTATIONS} == Mode::rotations && Mode{CUBEWARP_MODE_FRAMES} == Mode::frames);
 static_assert(Mode{CUBEWARP_MODE_VERTICES} == Mode::vertices && Mode{CUBEWARP_MODE_VECTORS} == Mode::vectors);
+static_assert(Mode{CUBEWARP_MODE_CLIP} == Mode::clip);
 static_assert(Layout{CUBEWARP_LAYOUT_PACKED} == Layout::packed && Layout{CUBEWARP_LAYOUT_STREAM} == Layout::stream);
 static_assert(Format{CUBEWARP_FORMAT_FLOAT32} == Format::float32 && Format{CUBEWARP_FORMAT_SNORM16} == Format::snorm16);
 static_assert(sizeof(cubewarp_payload_info) == 64);

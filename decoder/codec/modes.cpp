@@ -1,6 +1,7 @@
 // Gives each mode's decoder the one signature that the table of modes holds.
 #include "decoder/codec/modes.hpp"
 
+#include "decoder/codec/clips/clip.hpp"
 #include "decoder/codec/packed.hpp"
 #include "decoder/codec/stream/stream.hpp"
 #include "decoder/codec/vectors/vectors.hpp"
@@ -26,6 +27,11 @@ Status decode_vertex_elements(std::span<const std::uint8_t> payload, std::size_t
 Status decode_vector_elements(std::span<const std::uint8_t> payload, std::size_t header_size, const PayloadInfo& info,
                               std::uint8_t* destination) {
     return vectors::decode(ByteReader(payload.subspan(header_size)), info, destination);
+}
+
+Status decode_clip_elements(std::span<const std::uint8_t> payload, std::size_t header_size, const PayloadInfo& info,
+                            std::uint8_t* destination) {
+    return clips::decode(ByteReader(payload.subspan(header_size)), {destination, info.decoded_size});
 }
 
 }  // namespace cubewarp

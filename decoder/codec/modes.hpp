@@ -21,6 +21,7 @@ using DecodeElements = Status(std::span<const std::uint8_t> payload, std::size_t
 DecodeElements decode_digit_elements;
 DecodeElements decode_vertex_elements;
 DecodeElements decode_vector_elements;
+DecodeElements decode_clip_elements;
 
 struct ModeTraits {
     const char* name;  // In a bufferView's extension.
@@ -42,6 +43,7 @@ inline constexpr std::array mode_table{
     ModeTraits{"FRAMES",    28,     16,     true,  false,   false, true,  decode_digit_elements},
     ModeTraits{"VERTICES",  12,     0,      false, false,   true,  true,  decode_vertex_elements},
     ModeTraits{"VECTORS",   12,     0,      false, true,    true,  false, decode_vector_elements},
+    ModeTraits{"CLIP",      4,      0,      false, false,   false, false, decode_clip_elements},
 };
 // clang-format on
 

@@ -3,6 +3,7 @@
 #include "decoder/gltf/read.hpp"
 
 #include "decoder/gltf/check.hpp"
+#include "decoder/gltf/packed_clips.hpp"
 #include "decoder/gltf/resources.hpp"
 #include "decoder/gltf/tolerate.hpp"
 #include "decoder/gltf/views.hpp"
@@ -39,6 +40,7 @@ Document read(const Bytes& file, Resources resources, const ReadOptions& options
     load_views(document);
     tolerate_accessors(document, options.max_decoded_bytes);
     check_accessors(document);
+    expand_packed_clips(document, options.max_decoded_bytes);
     load_images(document, resources);
 
     document.file_bytes = file.size();

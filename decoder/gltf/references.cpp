@@ -84,6 +84,7 @@ std::vector<ShapeRule> make_rules() {
         {"animations/*/samplers/*/!input", Shape::index, "accessors"},
         {"animations/*/samplers/*/!output", Shape::index, "accessors"},
         {"animations/*/samplers/*/interpolation", Shape::string},
+        {"animations/*/extensions/CUBEWARP_packed_clips/!bufferView", Shape::index, "bufferViews"},
         {"animations/*/channels/*/!sampler", Shape::size},
         {"animations/*/channels/*/!target/node", Shape::index, "nodes"},
         {"animations/*/channels/*/!target/!path", Shape::string},

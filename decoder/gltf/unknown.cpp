@@ -14,7 +14,8 @@ namespace {
 
 // Extensions that hold no index of an accessor, view or buffer, apart from those in references.cpp.
 bool is_known(std::string_view name) {
-    constexpr std::array names{"CUBEWARP_rotation_compression",
+    constexpr std::array names{"CUBEWARP_packed_clips",
+                               "CUBEWARP_rotation_compression",
                                "EXT_mesh_gpu_instancing",
                                "EXT_meshopt_compression",
                                "EXT_texture_astc",

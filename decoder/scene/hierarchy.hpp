@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cassert>
 #include <functional>
+#include <numeric>
 #include <vector>
 
 #include "decoder/scene/scene.hpp"
@@ -47,5 +48,24 @@ inline std::vector<double> heaviest_chains(const Scene& scene, std::vector<doubl
     return fold_up(scene, fold_down(scene, std::move(weights), std::plus()),
                    [](double a, double b) { return std::max(a, b); });
 }
+
+// Sets of nodes that grow by being joined.
+class NodeGroups {
+  public:
+    explicit NodeGroups(std::size_t count) : leaders_(count) { std::iota(leaders_.begin(), leaders_.end(), 0); }
+
+    std::size_t leader_of(std::size_t node) {
+        while (leaders_[node] != node) {
+            leaders_[node] = leaders_[leaders_[node]];
+            node = leaders_[node];
+        }
+        return node;
+    }
+
+    void join(std::size_t a, std::size_t b) { leaders_[leader_of(a)] = leader_of(b); }
+
+  private:
+    std::vector<std::size_t> leaders_;
+};
 
 }  // namespace cubewarp

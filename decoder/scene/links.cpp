@@ -8,33 +8,14 @@
 namespace cubewarp {
 namespace {
 
-// The root of each node's tree, while trees are being joined.
-class Roots {
-  public:
-    explicit Roots(const Scene& scene) {
-        for (std::size_t node = 0; node < scene.nodes.size(); ++node)
-            above_.push_back(scene.nodes[node].parent == none ? node : scene.nodes[node].parent);
-    }
-
-    std::size_t of(std::size_t node) {
-        while (above_[node] != node) {
-            above_[node] = above_[above_[node]];
-            node = above_[node];
-        }
-        return node;
-    }
-
-    void hang(std::size_t root, std::size_t parent) { above_[root] = parent; }
-
-  private:
-    std::vector<std::size_t> above_;
-};
-
 // MSFT_lod lists nodes that are in no tree. An engine shows one in place of its main node, under the same parent.
 // Returns the main node of each level.
 std::vector<std::size_t> adopt_levels_of_detail(const Json& root, Scene& scene) {
     std::vector<std::size_t> main_nodes(scene.nodes.size(), none);
-    Roots roots(scene);
+    NodeGroups trees(scene.nodes.size());
+    for (std::size_t node = 0; node < scene.nodes.size(); ++node) {
+        if (scene.nodes[node].parent != none) trees.join(node, scene.nodes[node].parent);
+    }
     for (std::size_t node = 0; node < scene.nodes.size(); ++node) {
         const Json* levels = extension(array_member(root, "nodes")[node], "MSFT_lod");
         if (levels == nullptr) continue;
@@ -44,12 +25,12 @@ std::vector<std::size_t> adopt_levels_of_detail(const Json& root, Scene& scene) 
                 !(id.get<double>() >= 0 && id.get<double>() < static_cast<double>(scene.nodes.size())))
                 continue;
             const auto level = id.get<std::size_t>();
-            if (scene.nodes[level].parent != none || roots.of(node) == level) continue;
+            if (scene.nodes[level].parent != none || trees.leader_of(node) == trees.leader_of(level)) continue;
             main_nodes[level] = node;
             if (parent == none) continue;
             scene.nodes[level].parent = parent;
             scene.nodes[parent].children.push_back(level);
-            roots.hang(level, parent);
+            trees.join(level, parent);
         }
     }
     return main_nodes;

@@ -40,12 +40,12 @@ constexpr std::size_t trial_stride = 12;
 struct Level {
     double bound = 0, bits = 0;
     bool coded = false;
-    std::vector<Series> turns;  // For each of the ladder's joints.
+    std::vector<Series> errors;  // For each of the ladder's drivers.
 };
 
 struct Ladder {
     TrackCandidate* track = nullptr;
-    std::vector<const PoseModel::Joint*> joints;
+    std::vector<const PoseModel::Driver*> drivers;
     double base_bound = 0;        // At level 0.
     std::map<int, Level> levels;  // Those that have been tried.
     int at = 0;
@@ -54,7 +54,9 @@ struct Ladder {
 class ClipSearch {
   public:
     ClipSearch(const BudgetScene& budget, const ClipJob& job)
-        : scene_(budget.scene), clip_(scene_.clips[job.clip]), model_(budget, clip_, job.times, most_model_times) {
+        : scene_(budget.scene),
+          clip_(scene_.clips[job.clip]),
+          model_(budget, clip_, job.modelled, job.times, most_model_times) {
         assert(job.tracks.size() == clip_.samplers.size() && job.own.size() == job.tracks.size());
         std::map<const TrackCandidate*, std::size_t> index;
         for (std::size_t sampler = 0; sampler < job.tracks.size(); ++sampler) {
@@ -62,17 +64,17 @@ class ClipSearch {
             if (job.own[sampler] && index.emplace(track, ladders_.size()).second)
                 ladders_.push_back({track, {}, track->bound(), {}, 0});
         }
-        for (const PoseModel::Joint& joint : model_.joints()) {
-            const TrackCandidate* track = job.tracks[joint.sampler];
-            if (job.own[joint.sampler]) {
-                ladders_[index[track]].joints.push_back(&joint);
+        for (const PoseModel::Driver& driver : model_.drivers()) {
+            const TrackCandidate* track = job.tracks[driver.channel.sampler];
+            if (job.own[driver.channel.sampler]) {
+                ladders_[index[track]].drivers.push_back(&driver);
             } else if (track != nullptr) {
-                model_.change(joint, {}, turn_of(joint, track->decoded()));
+                model_.change(driver, {}, error_of(driver, track->decoded()));
             }
         }
         for (Ladder& ladder : ladders_) {
-            for (std::size_t k = 0; k < ladder.joints.size(); ++k)
-                model_.change(*ladder.joints[k], {}, level(ladder, 0).turns[k]);
+            for (std::size_t k = 0; k < ladder.drivers.size(); ++k)
+                model_.change(*ladder.drivers[k], {}, level(ladder, 0).errors[k]);
         }
     }
 
@@ -113,8 +115,8 @@ class ClipSearch {
     }
 
   private:
-    Series turn_of(const PoseModel::Joint& joint, const DecodedKeys& keys) const {
-        return model_.turn_to(joint, scene_.curve(clip_.samplers[joint.sampler], keys.accessor));
+    Series error_of(const PoseModel::Driver& driver, const DecodedKeys& keys) const {
+        return model_.error_of(driver, keys.accessor);
     }
 
     const Level& level(Ladder& ladder, int index) {
@@ -129,7 +131,7 @@ class ClipSearch {
         track.fit(bound);
         made = {track.bound(), track.bits(), track.is_coded(), {}};
         const DecodedKeys keys = track.decoded();
-        for (const PoseModel::Joint* joint : ladder.joints) made.turns.push_back(turn_of(*joint, keys));
+        for (const PoseModel::Driver* driver : ladder.drivers) made.errors.push_back(error_of(*driver, keys));
         return made;
     }
 
@@ -140,8 +142,8 @@ class ClipSearch {
     }
 
     void move(Ladder& ladder, int to) {
-        for (std::size_t k = 0; k < ladder.joints.size(); ++k)
-            model_.change(*ladder.joints[k], level(ladder, ladder.at).turns[k], level(ladder, to).turns[k]);
+        for (std::size_t k = 0; k < ladder.drivers.size(); ++k)
+            model_.change(*ladder.drivers[k], level(ladder, ladder.at).errors[k], level(ladder, to).errors[k]);
         ladder.at = to;
     }
 
@@ -154,8 +156,8 @@ class ClipSearch {
             const Level& current = level(ladder, ladder.at);
             const auto cost = [&](const Level& other) {
                 double sum = other.bits;
-                for (std::size_t k = 0; k < ladder.joints.size(); ++k)
-                    sum += price(model_.penalty(*ladder.joints[k], current.turns[k], other.turns[k], limit));
+                for (std::size_t k = 0; k < ladder.drivers.size(); ++k)
+                    sum += price(model_.penalty(*ladder.drivers[k], current.errors[k], other.errors[k], limit));
                 return sum;
             };
             double least_cost = cost(current);
@@ -207,6 +209,33 @@ ErrorStats pose_error_at(const BudgetScene& budget, const ClipJob& job, double f
 }
 
 }  // namespace
+
+std::vector<FirstBound> share_by_reach(const BudgetScene& budget, const ClipJob& job, double limit,
+                                       const std::function<bool(std::size_t, double)>& moves) {
+    // A reach changes slowly, and the search mends a poor start, so a few times are enough to find it.
+    constexpr std::size_t reach_times = 8;
+    std::vector<bool> wanted;
+    for (const TrackCandidate* track : job.tracks) wanted.push_back(track != nullptr);
+    const PoseModel model(budget, budget.scene.clips[job.clip], wanted, job.times, reach_times);
+
+    std::vector<double> weights;
+    for (const PoseModel::Driver& driver : model.drivers())
+        weights.push_back(moves(driver.channel.sampler, driver.reach) ? 1 : 0);
+    const std::vector<double> chains = model.heaviest_chains(weights);
+    std::vector<FirstBound> bounds;
+    for (std::size_t j = 0; j < chains.size(); ++j) {
+        const PoseModel::Driver& driver = model.drivers()[j];
+        bounds.push_back(
+            {driver.channel.sampler, driver.reach, limit / std::sqrt(std::max(1.0, chains[j])) / driver.reach});
+    }
+    return bounds;
+}
+
+int sweeps_for(std::size_t keys_in_file) {
+    // As many as fit in the time that one sweep over this many keys takes.
+    constexpr std::size_t affordable_keys = 2'000'000;
+    return static_cast<int>(std::clamp<std::size_t>(affordable_keys / (keys_in_file + 1), 2, 8));
+}
 
 bool search_clip(const BudgetScene& budget, const ClipJob& job, double limit, int sweeps) {
     ClipSearch search(budget, job);

@@ -27,22 +27,26 @@ HWY_INLINE Floats squared(const Vectors& v) {
     return Add(Add(Mul(v.x, v.x), Mul(v.y, v.y)), Mul(v.z, v.z));
 }
 
-HWY_INLINE Vectors turned(const Probe& probe, std::size_t group, std::size_t lane, const Vectors& origin,
-                          const Vectors& w) {
-    const Vectors p = load(probe.position, group, lane);
+template <Effect effect>
+HWY_INLINE Vectors changed(const Probe& probe, std::size_t group, std::size_t lane, const Vectors& origin,
+                           const Vectors& w) {
     const Vectors e = load(probe.error, group, lane);
+    if constexpr (effect == Effect::shift) return {Add(e.x, w.x), Add(e.y, w.y), Add(e.z, w.z)};
+    const Vectors p = load(probe.position, group, lane);
     const Vectors r{Sub(p.x, origin.x), Sub(p.y, origin.y), Sub(p.z, origin.z)};
+    if constexpr (effect == Effect::stretch)
+        return {Add(e.x, Mul(w.x, r.x)), Add(e.y, Mul(w.y, r.y)), Add(e.z, Mul(w.z, r.z))};
     return {Add(e.x, Sub(Mul(w.y, r.z), Mul(w.z, r.y))), Add(e.y, Sub(Mul(w.z, r.x), Mul(w.x, r.z))),
             Add(e.z, Sub(Mul(w.x, r.y), Mul(w.y, r.x)))};
 }
 
-}  // namespace
-
-void apply_kernel(std::span<Probe> probes, const Series& origin, const Series& turn) {
+template <Effect effect>
+void apply_effect(std::span<Probe> probes, const Series& origin, const Series& change) {
     for (Probe& probe : probes) {
-        for (std::size_t group = 0; group < turn.size(); ++group) {
+        for (std::size_t group = 0; group < change.size(); ++group) {
             for (std::size_t lane = 0; lane < series_group; lane += Lanes(floats)) {
-                const Vectors error = turned(probe, group, lane, load(origin, group, lane), load(turn, group, lane));
+                const Vectors error =
+                    changed<effect>(probe, group, lane, load(origin, group, lane), load(change, group, lane));
                 StoreU(error.x, floats, &probe.error[group][0][lane]);
                 StoreU(error.y, floats, &probe.error[group][1][lane]);
                 StoreU(error.z, floats, &probe.error[group][2][lane]);
@@ -51,7 +55,8 @@ void apply_kernel(std::span<Probe> probes, const Series& origin, const Series& t
     }
 }
 
-Penalty penalty_kernel(std::span<const Probe> probes, const Series& origin, const Series& turn, double limit) {
+template <Effect effect>
+Penalty penalty_of_effect(std::span<const Probe> probes, const Series& origin, const Series& change, double limit) {
     const Floats scale = Set(floats, static_cast<float>(1 / (limit * limit)));
     std::array<float, series_group> soft_sums;
     std::array<float, series_group> excess_sums;
@@ -59,9 +64,10 @@ Penalty penalty_kernel(std::span<const Probe> probes, const Series& origin, cons
         Floats soft = Zero(floats);
         Floats excess = Zero(floats);
         for (const Probe& probe : probes) {
-            for (std::size_t group = 0; group < turn.size(); ++group) {
-                const Floats second =
-                    Mul(squared(turned(probe, group, lane, load(origin, group, lane), load(turn, group, lane))), scale);
+            for (std::size_t group = 0; group < change.size(); ++group) {
+                const Floats second = Mul(
+                    squared(changed<effect>(probe, group, lane, load(origin, group, lane), load(change, group, lane))),
+                    scale);
                 // The offset keeps the power clear of denormals, which are slow.
                 const Floats fourth = Add(Mul(second, second), Set(floats, 1e-6F));
                 const Floats eighth = Mul(fourth, fourth);
@@ -78,6 +84,23 @@ Penalty penalty_kernel(std::span<const Probe> probes, const Series& origin, cons
         penalty.excess += excess_sums[lane];
     }
     return penalty;
+}
+
+}  // namespace
+
+void apply_kernel(std::span<Probe> probes, Effect effect, const Series& origin, const Series& change) {
+    switch (effect) {
+        case Effect::turn: return apply_effect<Effect::turn>(probes, origin, change);
+        case Effect::shift: return apply_effect<Effect::shift>(probes, origin, change);
+        case Effect::stretch: return apply_effect<Effect::stretch>(probes, origin, change);
+    }
+}
+
+Penalty penalty_kernel(std::span<const Probe> probes, Effect effect, const Series& origin, const Series& change,
+                       double limit) {
+    if (effect == Effect::turn) return penalty_of_effect<Effect::turn>(probes, origin, change, limit);
+    if (effect == Effect::shift) return penalty_of_effect<Effect::shift>(probes, origin, change, limit);
+    return penalty_of_effect<Effect::stretch>(probes, origin, change, limit);
 }
 
 double largest_kernel(std::span<const Probe> probes) {
@@ -101,12 +124,13 @@ HWY_EXPORT(apply_kernel);
 HWY_EXPORT(penalty_kernel);
 HWY_EXPORT(largest_kernel);
 
-void apply_turn(std::span<Probe> probes, const Series& origin, const Series& turn) {
-    HWY_DYNAMIC_DISPATCH(apply_kernel)(probes, origin, turn);
+void apply_change(std::span<Probe> probes, Effect effect, const Series& origin, const Series& change) {
+    HWY_DYNAMIC_DISPATCH(apply_kernel)(probes, effect, origin, change);
 }
 
-Penalty penalty_after_turn(std::span<const Probe> probes, const Series& origin, const Series& turn, double limit) {
-    return HWY_DYNAMIC_DISPATCH(penalty_kernel)(probes, origin, turn, limit);
+Penalty penalty_after_change(std::span<const Probe> probes, Effect effect, const Series& origin, const Series& change,
+                             double limit) {
+    return HWY_DYNAMIC_DISPATCH(penalty_kernel)(probes, effect, origin, change, limit);
 }
 
 double largest_error(std::span<const Probe> probes) {

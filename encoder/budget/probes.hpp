@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstddef>
+#include <cstdint>
 #include <span>
 #include <vector>
 
@@ -22,9 +23,12 @@ struct Penalty {
     double excess = 0;  // Of how far their squares are over 1.
 };
 
-// A small turn about an origin adds turn x (position - origin) to a probe's error.
-void apply_turn(std::span<Probe> probes, const Series& origin, const Series& turn);
-Penalty penalty_after_turn(std::span<const Probe> probes, const Series& origin, const Series& turn, double limit);
+// What a small change v adds to the error of a probe at r from its origin: v x r, v itself, or v times r on each axis.
+enum class Effect : std::uint8_t { turn, shift, stretch };
+
+void apply_change(std::span<Probe> probes, Effect effect, const Series& origin, const Series& change);
+Penalty penalty_after_change(std::span<const Probe> probes, Effect effect, const Series& origin, const Series& change,
+                             double limit);
 
 double largest_error(std::span<const Probe> probes);
 

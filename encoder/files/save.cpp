@@ -8,6 +8,7 @@
 #include "decoder/gltf/resources.hpp"
 #include "decoder/gltf/uri.hpp"
 #include "encoder/files/side_names.hpp"
+#include "encoder/rewrite/compact_clips.hpp"
 #include "encoder/rewrite/owners.hpp"
 
 namespace cubewarp {
@@ -81,6 +82,8 @@ Output plan_output(Document& document, const fs::path& path, bool fallback, bool
     if (as_text && !document.extra_chunks.empty()) {
         throw Error("", "a .gltf cannot hold this file's extra GLB chunks; write a .glb instead");
     }
+    // A reader without the extensions needs every channel spelled out.
+    if (!fallback) compact_clips(document);
     if (as_text) {
         place_images(document, fs::absolute(path).parent_path(), output);
     } else {

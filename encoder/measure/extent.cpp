@@ -1,6 +1,7 @@
 #include "encoder/measure/extent.hpp"
 
 #include <cmath>
+#include <optional>
 
 #include "decoder/scene/hierarchy.hpp"
 #include "decoder/scene/instances.hpp"
@@ -184,6 +185,53 @@ double model_diagonal(const Scene& scene) {
         for (const Affine& transform : world) box.add(transform.origin());
     }
     return box.empty() ? 0 : box.diagonal();
+}
+
+std::vector<double> part_diagonals(const Scene& scene) {
+    const std::size_t count = scene.nodes.size();
+    std::vector<bool> moves(count);
+    for (const Clip& clip : scene.clips) {
+        for (const Channel& channel : scene.posing_channels(clip)) moves[channel.node] = true;
+    }
+    moves = with_descendants(scene, std::move(moves));
+
+    NodeGroups parts(count);
+    for (const Skin& skin : scene.skins) {
+        for (const std::size_t joint : skin.joints) parts.join(joint, skin.joints.front());
+    }
+    for (std::size_t index = 0; index < count; ++index) {
+        const Node& node = scene.nodes[index];
+        if (node.parent != none && moves[node.parent]) parts.join(index, node.parent);
+        if (node.skin != none && !scene.skins[node.skin].joints.empty())
+            parts.join(index, scene.skins[node.skin].joints.front());
+    }
+    std::vector<bool> part_moves(count);
+    for (std::size_t node = 0; node < count; ++node) {
+        if (moves[node]) part_moves[parts.leader_of(node)] = true;
+    }
+
+    std::vector<Box> vertices(count);
+    std::vector<Box> origins(count);
+    for (std::size_t node = 0; node < count; ++node) {
+        const std::size_t part = parts.leader_of(node);
+        if (!part_moves[part]) continue;
+        origins[part].add(scene.rest_world[node].origin());
+        if (scene.nodes[node].mesh == none) continue;
+        for (const Primitive& primitive : scene.meshes[scene.nodes[node].mesh].primitives)
+            add_at_rest(scene, scene.rest_world, node, primitive, vertices[part]);
+    }
+    std::optional<double> whole;
+    std::vector<double> diagonals(count);
+    for (std::size_t node = 0; node < count; ++node) {
+        const std::size_t part = parts.leader_of(node);
+        if (!part_moves[part]) continue;
+        diagonals[node] = vertices[part].empty() ? origins[part].diagonal() : vertices[part].diagonal();
+        if (diagonals[node] > 0) continue;
+        if (!whole) whole = model_diagonal(scene);
+        // With no size at all to go by, one scene unit stands in.
+        diagonals[node] = *whole > 0 ? *whole : 1;
+    }
+    return diagonals;
 }
 
 }  // namespace cubewarp

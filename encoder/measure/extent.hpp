@@ -34,4 +34,9 @@ std::vector<double> largest_scales(const Scene& scene);
 // Of the box around all vertices at rest, or around the nodes of a model that has none.
 double model_diagonal(const Scene& scene);
 
+// By node: the same for the character or moving part that it belongs to, and 0 for a node that nothing moves. A part is
+// a topmost node that a clip moves, with all below it and all that shares a skin with those. One of no size, such as a
+// camera, takes the model's.
+std::vector<double> part_diagonals(const Scene& scene);
+
 }  // namespace cubewarp

@@ -23,6 +23,8 @@ Measurements measure(const Scene& source, const Scene& result, const Topics& top
     const Measurement& tracks = measurements.list[static_cast<std::size_t>(Topic::tracks)];
     if (topics.contains(Topic::pose) && (tracks.error.count > 0 || tracks.unmatched.empty()))
         measure_pose(source, result, match, limits.min_reach, workers, measurements);
+    if (topics.contains(Topic::part_pose) && limits.part_pose.is_set())
+        measure_part_pose(source, result, match, limits.min_reach, workers, measurements);
     if (topics.contains(Topic::flipbook_positions)) measure_flipbooks(source, result, workers, measurements);
 
     const bool needs_size =

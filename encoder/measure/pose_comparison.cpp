@@ -91,15 +91,15 @@ double furthest_on_sphere(const Affine& displacement, double radius, double floo
 
 }  // namespace
 
-PosePairing::PosePairing(const Scene& before, const Scene& after, const Match& match,
-                         const std::optional<Tolerance>& min_reach)
+PosePairing::PosePairing(const Scene& before, const Scene& after, const Match& match, const PoseRules& rules)
     : source(before),
       result(after),
       result_nodes(match.nodes),
       source_nodes(after.nodes.size(), none),
       bodies_of_node(before.nodes.size()),
       followed_at_rest(before.nodes.size()),
-      counts_reach(min_reach.has_value()),
+      units(before.nodes.size(), 1),
+      counts_reach(rules.min_reach.has_value()),
       bare_reach(before.nodes.size()),
       local_bare_reach(bare_reach) {
     extras = find_extras(source, result, match, instances);
@@ -108,7 +108,10 @@ PosePairing::PosePairing(const Scene& before, const Scene& after, const Match& m
         bodies_of_node[bodies[i].node()].push_back(i);
         for (const std::size_t bone : bodies[i].carriers()) bodies_of_node[bodies[i].bones()[bone].node].push_back(i);
     }
-    if (min_reach) bare_reach = bare_reaches(source, bodies, *min_reach);
+    if (rules.min_reach) bare_reach = bare_reaches(source, bodies, *rules.min_reach);
+    for (std::size_t node = 0; node < rules.units.size(); ++node) {
+        if (rules.units[node] > 0) units[node] = rules.units[node];
+    }
 
     for (const std::size_t index : source.parents_first) {
         const Node& node = source.nodes[index];
@@ -217,16 +220,18 @@ void PoseComparison::find_change(const Body& body) {
         }
         const Affine& after = followed(node);
         const Affine& before = source_.world(node);
-        shown.offer(length(minus(after.origin(), before.origin())), node);
+        const double unit = pairing_.units[node];
+        shown.offer(length(minus(after.origin(), before.origin())) / unit, node);
         if (const double radius = pairing_.local_bare_reach[node]; radius > 0)
-            reach.offer(furthest_on_sphere(after - before, radius, reach.floor), node);
+            reach.offer(furthest_on_sphere(after - before, radius, reach.floor * unit) / unit, node);
     }
     for (const std::size_t index : bodies_) {
         const Body& body = pairing_.bodies[index];
         const double shift = pairing_.extras[body.node()].instance_shift;
+        const double unit = pairing_.units[body.node()];
         find_change(body);
-        if (const auto found = body.furthest(change_, std::max(0.0, shown.floor - shift)))
-            shown.offer(found->first + shift, found->second);
+        if (const auto found = body.furthest(change_, std::max(0.0, shown.floor * unit - shift)))
+            shown.offer((found->first + shift) / unit, found->second);
     }
     return {seconds, shown.settle(records.shown, seconds), reach.settle(records.reach, seconds)};
 }

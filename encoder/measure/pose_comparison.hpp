@@ -16,6 +16,11 @@
 
 namespace cubewarp {
 
+struct PoseRules {
+    std::optional<Tolerance> min_reach = {};  // With none, only what the file shows counts. See reach.hpp.
+    std::vector<double> units = {};           // By node: the distance that counts as an error of 1. With none, 1 does.
+};
+
 // What comparing any clip of two scenes needs. It is found once, so that a clip costs only what it moves.
 struct PosePairing {
     // What a node has in the result besides its transform.
@@ -24,8 +29,7 @@ struct PosePairing {
         double instance_shift = 0;  // The furthest that the change to its instances takes a vertex.
     };
 
-    // With no `min_reach`, only what the file shows counts. See reach.hpp.
-    PosePairing(const Scene& before, const Scene& after, const Match& match, const std::optional<Tolerance>& min_reach);
+    PosePairing(const Scene& before, const Scene& after, const Match& match, const PoseRules& rules);
 
     const Scene &source, &result;
     std::vector<std::size_t> result_nodes, source_nodes;  // Each by the other scene's node, or none.
@@ -39,6 +43,7 @@ struct PosePairing {
     std::vector<Affine> followed_at_rest;
     std::vector<std::size_t> differing_at_rest;
 
+    std::vector<double> units;  // By node, and above zero.
     bool counts_reach = false;
     std::vector<double> bare_reach, local_bare_reach;  // By node: in scene units, and in its own.
 };

@@ -32,8 +32,8 @@ struct PosedStretch {
 
 class PoseMeasure {
   public:
-    PoseMeasure(const Scene& source, const Scene& result, const Match& match, const std::optional<Tolerance>& min_reach)
-        : match_(match), pairing_(source, result, match, min_reach), times_(source.clips.size()) {}
+    PoseMeasure(const Scene& source, const Scene& result, const Match& match, const PoseRules& rules)
+        : match_(match), pairing_(source, result, match, rules), times_(source.clips.size()) {}
 
     void plan(const Workers& workers, std::vector<std::string>& warnings) {
         const Scene& source = pairing_.source;
@@ -101,6 +101,8 @@ class PoseMeasure {
         if (reach_.largest > 0) list.push_back({Topic::reach, none, reach_});
     }
 
+    const ErrorStats& worst() const { return reach_.largest > shown_.largest ? reach_ : shown_; }
+
   private:
     const Clip& result_clip(std::size_t clip) const { return pairing_.result.clips[match_.clips[clip]]; }
 
@@ -133,11 +135,23 @@ class PoseMeasure {
 
 void measure_pose(const Scene& source, const Scene& result, const Match& match,
                   const std::optional<Tolerance>& min_reach, const Workers& workers, Measurements& measurements) {
-    PoseMeasure poses(source, result, match, min_reach);
+    PoseMeasure poses(source, result, match, {min_reach});
     poses.plan(workers, measurements.warnings);
     poses.measure_times(workers);
     poses.search_gaps(workers);
     poses.report(measurements.list);
+}
+
+void measure_part_pose(const Scene& source, const Scene& result, const Match& match,
+                       const std::optional<Tolerance>& min_reach, const Workers& workers, Measurements& measurements) {
+    PoseRules rules{min_reach, part_diagonals(source)};
+    for (double& unit : rules.units) unit /= 100;
+    PoseMeasure poses(source, result, match, rules);
+    std::vector<std::string> warnings;  // The pose error has given the same.
+    poses.plan(workers, warnings);
+    poses.measure_times(workers);
+    poses.search_gaps(workers);
+    measurements.list.push_back({Topic::part_pose, none, poses.worst()});
 }
 
 }  // namespace cubewarp

@@ -13,4 +13,8 @@ namespace cubewarp {
 void measure_pose(const Scene& source, const Scene& result, const Match& match,
                   const std::optional<Tolerance>& min_reach, const Workers& workers, Measurements& measurements);
 
+// Adds Topic::part_pose.
+void measure_part_pose(const Scene& source, const Scene& result, const Match& match,
+                       const std::optional<Tolerance>& min_reach, const Workers& workers, Measurements& measurements);
+
 }  // namespace cubewarp

@@ -11,6 +11,7 @@ constexpr TopicInfo detail(Topic parent, std::string_view key, std::string_view 
 }
 
 constexpr std::array<TopicInfo, topic_count> topic_table{{
+    {"clips", "clips", "clips", Unit::distance, nullptr},
     {"tracks", "rotation tracks", "rotation tracks", Unit::degrees, &Limits::rotation, "largest_degrees",
      "mean_degrees", 1, &Limits::pose},
     {"between_keys", "  between keys", "rotations between keys", Unit::degrees, &Limits::rotation, "largest_degrees",
@@ -29,6 +30,8 @@ constexpr std::array<TopicInfo, topic_count> topic_table{{
     detail(Topic::vectors, "vector_jumps", "  added jump", Unit::distance),
     {"pose", "pose error, scene units", "poses", Unit::distance, &Limits::pose, "largest_distance"},
     {"reach", "  at full reach", "poses at full reach", Unit::distance, &Limits::pose, "largest_distance"},
+    {"part_pose", "  of its own part, %", "poses, as a percentage of their own part,", Unit::distance,
+     &Limits::part_pose, "largest_percent"},
     {"surface", "surface, scene units", "vertices and joints", Unit::distance, &Limits::surface, "largest_distance"},
     {"added_sign_flips", "added sign flips", "sign flips were added between LINEAR keys", Unit::cases,
      &Limits::rotation},

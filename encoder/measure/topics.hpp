@@ -33,8 +33,12 @@ struct Limits {
     Limit pose = {}, translation = {}, vertex = {};  // In scene units.
     Limit stillness = {};                     // Set where equal neighbours and equal ends must have stayed equal.
     Limit surface = {};                       // Likewise, with each file posed by its own meshes.
+    Limit part_pose = {};                     // Its value is a percentage of each character or moving part.
     std::optional<Tolerance> min_reach = {};  // With it, the limit on poses covers Topic::reach too.
 };
+
+// Any angle keeps this limit, but an added sign flip or a changed handedness still breaks it.
+constexpr double any_angle = 180;
 
 // Between keys a rotation's error may be this many times its bound. For LINEAR keys it never passes the square root
 // of 2, and a cubic curve is refined until it holds.
@@ -42,6 +46,7 @@ constexpr double between_keys_factor = 1.5;
 
 // In the order of the report.
 enum class Topic : std::uint8_t {
+    clips,   // Whole ones. Their errors are under the topics that follow.
     tracks,  // Rotation tracks, at their keys.
     between_keys,
     rotation_jumps,  // By how much a step from one key to the next differs from the source's.
@@ -54,7 +59,8 @@ enum class Topic : std::uint8_t {
     vectors,  // Translation and scale tracks, by how far each one's error moves anything.
     vector_jumps,
     pose,
-    reach,  // The pose error around bare joints, and of clips on the rest pose. See reach.hpp.
+    reach,      // The pose error around bare joints, and of clips on the rest pose. See reach.hpp.
+    part_pose,  // Either of those, as a percentage of the character or moving part that strays.
     surface,
     sign_flips,
     handedness_flips,

@@ -61,7 +61,7 @@ std::optional<EncodeOptions> coding_for(const Document& document, const Scene& s
     const auto holds_vectors = [](const View& view) {
         PayloadInfo info;
         return view.compression == cubewarp_extension && inspect_payload(view.payload, info) == Status::ok &&
-               info.mode == Mode::vectors;
+               (info.mode == Mode::vectors || info.mode == Mode::clip);
     };
     if (!options.translation_error && std::ranges::none_of(document.views, holds_vectors)) return coding;
     const Tolerance tolerance = options.translation_error.value_or(usual);

@@ -60,6 +60,12 @@ std::vector<BatchItem> plan_batch(std::span<const fs::path> inputs, const fs::pa
     return batch;
 }
 
+template <class Options>
+Options with_threads(Options options, unsigned threads) {
+    options.threads = threads;
+    return options;
+}
+
 }  // namespace
 
 fs::path batch_name(const fs::path& name) {
@@ -77,21 +83,35 @@ bool is_batch(std::span<const fs::path> paths) {
     return paths.size() > 2 || is_folder(paths.front()) || is_folder(paths.back()) || !paths.back().has_filename();
 }
 
-std::vector<BatchItem> encode_batch(std::span<const fs::path> inputs, const fs::path& folder,
-                                    const EncodeOptions& options, Progress* progress) {
+BatchJob batch_job(const EncodeOptions& options) {
     check_options(options);
+    return {options.split_clips, options.split_clips || options.fallback, options.threads,
+            [options](const RewritePaths& paths, unsigned threads) {
+                return encode_paths(paths, with_threads(options, threads));
+            }};
+}
+
+BatchJob batch_job(const PackOptions& options) {
+    check_options(options);
+    return {options.split_clips, options.split_clips, options.threads,
+            [options](const RewritePaths& paths, unsigned threads) {
+                return pack_paths(paths, with_threads(options, threads));
+            }};
+}
+
+std::vector<BatchItem> run_batch(std::span<const fs::path> inputs, const fs::path& folder, const BatchJob& job,
+                                 Progress* progress) {
     std::error_code error;
     if (!is_folder(folder) && (is_model_name(folder) || fs::exists(folder, error))) {
         throw std::invalid_argument("with several inputs, the last path must be a folder, not " +
                                     in_quotes(folder.string()));
     }
-    std::vector<BatchItem> batch = plan_batch(inputs, folder, options.split_clips);
-    refuse_clashes(batch, options.split_clips || options.fallback);
-    EncodeOptions each = options;
-    if (batch.size() > 1) each.threads = 1;
-    Workers(options.threads, progress).run("encoding files", batch.size(), [&](std::size_t i) {
+    std::vector<BatchItem> batch = plan_batch(inputs, folder, job.split_clips);
+    refuse_clashes(batch, job.has_side_files);
+    const unsigned threads_for_each = batch.size() > 1 ? 1 : job.threads;
+    Workers(job.threads, progress).run("encoding files", batch.size(), [&](std::size_t i) {
         try {
-            if (batch[i].refusal.empty()) batch[i].report = encode_paths(batch[i].paths, each);
+            if (batch[i].refusal.empty()) batch[i].report = job.rewrite(batch[i].paths, threads_for_each);
         } catch (const Error& refusal) {
             batch[i].refusal = refusal.what();
         } catch (const std::exception& failure) {

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "encoder/pipeline/encode.hpp"
+#include "encoder/pipeline/pack.hpp"
 
 namespace cubewarp {
 
@@ -23,10 +24,21 @@ bool is_batch(std::span<const std::filesystem::path> paths);
 // A .glb, .vrm or .vrma keeps its name, and anything else becomes a .glb.
 std::filesystem::path batch_name(const std::filesystem::path& name);
 
+struct BatchJob {
+    bool split_clips = false;
+    bool has_side_files = false;
+    unsigned threads = 0;
+    std::function<Report(const RewritePaths&, unsigned threads)> rewrite;
+};
+
+// Each throws std::invalid_argument for an option out of range.
+BatchJob batch_job(const EncodeOptions& options);
+BatchJob batch_job(const PackOptions& options);
+
 // Folders are searched all the way down, and their layout is kept. Every output has its batch_name(), or with
 // split_clips is a .gltf. Each holds its own images, since two models may use one name for different ones.
-std::vector<BatchItem> encode_batch(std::span<const std::filesystem::path> inputs, const std::filesystem::path& folder,
-                                    const EncodeOptions& options, Progress* progress = nullptr);
+std::vector<BatchItem> run_batch(std::span<const std::filesystem::path> inputs, const std::filesystem::path& folder,
+                                 const BatchJob& job, Progress* progress = nullptr);
 
 // A cell of a summary table. It is empty where nothing was measured.
 std::string largest_text(const Report& report, Topic topic);

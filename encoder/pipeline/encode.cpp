@@ -16,8 +16,6 @@ namespace {
 
 // A code width replaces every bound on rotations, and a pose error replaces their angle.
 Limits limits_of(const EncodeOptions& options) {
-    // Any angle keeps this limit, but an added sign flip or a changed handedness still breaks it.
-    constexpr double any_angle = 180;
     Limits limits;
     const bool by_angle = !options.rotation_bits && !options.pose_error_distance;
     limits.rotation = {by_angle ? options.rotation_error_degrees : any_angle};

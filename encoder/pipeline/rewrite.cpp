@@ -20,7 +20,8 @@ void drop_untouched(std::vector<Measurement>& measurements, const Report& report
     for (const auto& [key, row] : report.rows) coded_meshes.insert(row.mesh);
     std::erase_if(measurements, [&](const Measurement& measurement) {
         const Topic topic = info_of(measurement.topic).detail_of.value_or(measurement.topic);
-        if (!info_of(topic).exact_by_default) return false;
+        if (!info_of(topic).exact_by_default || (topic == Topic::vectors && report.tally(Topic::clips).items > 0))
+            return false;
         return measurement.mesh != none ? !coded_meshes.contains(measurement.mesh) : report.tally(topic).items == 0;
     });
 }

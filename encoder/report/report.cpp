@@ -106,6 +106,17 @@ double Report::bits_per_vertex_per_frame(const Row& positions) const {
     return 8.0 * static_cast<double>(bytes) / static_cast<double>(positions.error->count);
 }
 
+Report::Sizes Report::remaining_bytes() const {
+    Sizes remaining = file_bytes;
+    const auto take = [&](std::uint64_t before, std::uint64_t after) {
+        remaining = {remaining.before - std::min(remaining.before, before),
+                     remaining.after - std::min(remaining.after, after)};
+    };
+    for (const auto& [key, entry] : rows) take(entry.tally.bytes_before, entry.tally.bytes_after);
+    for (const Uncoded& part : uncoded) take(part.bytes.before, part.bytes.after);
+    return remaining;
+}
+
 Json Report::to_json() const {
     Json json{{"input", input},
               {"output", output},
@@ -125,6 +136,12 @@ Json Report::to_json() const {
     for (const Topic topic : all_topics()) {
         if (info_of(topic).unit == Unit::cases) set(json, info_of(topic).key, error(topic).count);
     }
+
+    const auto add_sizes = [&](std::string_view key, const Sizes& sizes) {
+        set(json, key, {{"bytes_before", sizes.before}, {"bytes_after", sizes.after}});
+    };
+    for (const Uncoded& part : uncoded) add_sizes(part.key, part.bytes);
+    if (!uncoded.empty()) add_sizes("json", remaining_bytes());
 
     Json skipped = Json::array();
     for (const Skipped& item : left_alone) {

@@ -40,9 +40,16 @@ struct Report {
         std::size_t mesh = none;  // Where each mesh is listed by itself.
     };
 
+    // Bytes that no kind codes.
+    struct Uncoded {
+        std::string_view key, title;
+        Sizes bytes;
+    };
+
     std::string input, output;
     Sizes file_bytes, binary_bytes;
     std::map<std::pair<std::size_t, Topic>, Row> rows;  // Those of the whole file, and then those of each mesh.
+    std::vector<Uncoded> uncoded;                       // If there are any, what remains of the file is its JSON.
     std::vector<Skipped> left_alone;
     std::vector<std::string> warnings, notes;
     bool always_lists_flipbooks =
@@ -62,6 +69,9 @@ struct Report {
     // Of a flipbook's row of positions, with its normals. Zero in a comparison, which does not know what sizes are made
     // of.
     double bits_per_vertex_per_frame(const Row& positions) const;
+
+    // What neither the rows nor `uncoded` account for.
+    Sizes remaining_bytes() const;
 
     Json to_json() const;
 };

@@ -37,11 +37,15 @@ std::string report_table(const Report& report) {
         lines.push_back(cells_of(row));
         coded += row.tally;
     }
-    const auto rest = [](std::uint64_t all, std::uint64_t part) { return with_commas(all - std::min(all, part)); };
-    const auto [before, after] = report.file_bytes;
-    if (coded.items > 0)
-        lines.push_back({"everything else", "", rest(before, coded.bytes_before), rest(after, coded.bytes_after)});
-    lines.push_back({"whole model, bytes", "", with_commas(before), with_commas(after)});
+    const auto add_sizes = [&](std::string_view title, const Report::Sizes& sizes) {
+        lines.push_back({std::string(title), "", with_commas(sizes.before), with_commas(sizes.after)});
+    };
+    for (const Report::Uncoded& part : report.uncoded) {
+        if (part.bytes.before > 0) add_sizes(part.title, part.bytes);
+    }
+    if (coded.items > 0 || !report.uncoded.empty())
+        add_sizes(report.uncoded.empty() ? "everything else" : "JSON", report.remaining_bytes());
+    add_sizes("whole model, bytes", report.file_bytes);
     return format_table(lines, "lrrrrrrl");
 }
 

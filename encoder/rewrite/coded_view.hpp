@@ -20,6 +20,7 @@ struct Placement {
     std::size_t offset = 0;
     Component component = Component::float32;  // Integers are normalised.
     Bounds bounds = Bounds::dropped;
+    std::size_t count = 0;  // Of its elements, if that changes.
 };
 
 struct CodedView {
@@ -27,7 +28,7 @@ struct CodedView {
     // Decodes the payload, so that whatever measures the document measures the real output.
     explicit CodedView(std::vector<std::uint8_t> payload);
 
-    View view;
+    View view;  // It is plain for the few values that a payload leaves to the JSON.
     Mode mode = Mode::rotations;
     bool holds_vertices = false;
     std::size_t byte_stride = 0;  // For vertices that several accessors share.

@@ -25,6 +25,7 @@ void state_bounds(Json& json, const Accessor& accessor) {
 }
 
 std::size_t add_coded_view(Document& document, const CodedView& coded) {
+    if (coded.view.compression.empty()) return document.add_view(coded.view);
     Json members = Json::object();
     if (coded.byte_stride > 0) members["byteStride"] = coded.byte_stride;
     if (coded.holds_vertices) members["target"] = vertex_buffer_target;
@@ -96,6 +97,7 @@ class Installer {
         set(accessor, "bufferView", view);
         set_offset(accessor, placement.offset);
         set(accessor, "componentType", placement.component);
+        if (placement.count > 0) set(accessor, "count", placement.count);
         if (placement.component != Component::float32) set(accessor, "normalized", true);
 
         const bool has_bounds = member(accessor, "min") != nullptr || member(accessor, "max") != nullptr;

@@ -1,5 +1,6 @@
 #include "encoder/rewrite/owners.hpp"
 
+#include "decoder/gltf/packed_clips.hpp"
 #include "decoder/gltf/references.hpp"
 
 namespace cubewarp {
@@ -58,7 +59,14 @@ Owners view_owners(Json& root) {
         for (const char* key : {"indices", "values"})
             counted.add(uint_member(*member(*sparse, key), "bufferView"), owners[i]);
     }
-    return counted.settle(root, "bufferViews");
+    Owners views = counted.settle(root, "bufferViews");
+    // A packed clip owns its payload, though the stand-ins of all clips read the first one's.
+    const auto clips = array_member(root, "animations");
+    for (std::size_t clip = 0; clip < clips.size(); ++clip) {
+        if (const Json* packing = extension(clips[clip], packed_clips_extension))
+            views[uint_member(*packing, "bufferView")] = owner_for_clip(clip);
+    }
+    return views;
 }
 
 }  // namespace cubewarp

@@ -8,9 +8,10 @@ namespace cubewarp {
 namespace {
 
 Json* find_index(Json& root, const Slot& slot) {
-    if (slot.role == Slot::Role::sampler_output) {
+    if (slot.role == Slot::Role::sampler_output || slot.role == Slot::Role::sampler_input) {
         Json& clip = array_member(root, "animations")[slot.owner];
-        return member(array_member(clip, "samplers")[slot.item], "output");
+        return member(array_member(clip, "samplers")[slot.item],
+                      slot.role == Slot::Role::sampler_input ? "input" : "output");
     }
     if (slot.role == Slot::Role::instance_attribute) {
         Json& instancing = *extension(array_member(root, "nodes")[slot.owner], instancing_extension);

@@ -11,7 +11,7 @@
 namespace cubewarp {
 
 struct Slot {
-    enum class Role : std::uint8_t { sampler_output, attribute, morph_attribute, instance_attribute };
+    enum class Role : std::uint8_t { sampler_output, sampler_input, attribute, morph_attribute, instance_attribute };
 
     Role role = Role::sampler_output;
     std::size_t owner = 0;           // A clip, a mesh or a node.

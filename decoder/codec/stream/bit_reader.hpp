@@ -87,6 +87,7 @@ class BitReader {
     }
 
     void skip(unsigned count) { position_ += count; }
+    void seek(std::size_t position) { position_ = position; }
 
     // Good until the reader is next used.
     Fields fields() { return {peek(), position_}; }

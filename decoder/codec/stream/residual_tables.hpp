@@ -16,6 +16,9 @@ constexpr int prefixes_at = 6;  // 2 bits for each axis.
 constexpr int size_at = 12;     // 6 bits.
 constexpr int orders_at = 18;   // 4 bits for each axis.
 
+// In a triple's shape: its values were read whole, and need no extracting.
+constexpr std::uint32_t was_escaped = 1U << 30;
+
 // A symbol's part fits in 16 bits, which halves its table. Sizes that it cannot have mark the other symbols.
 constexpr std::uint32_t is_zero = 13U << size_at;
 constexpr std::uint32_t is_run = 14U << size_at;

@@ -14,6 +14,10 @@ namespace cubewarp::stream {
 // Weights are fractions of two to this power.
 constexpr int weight_bits = 10;
 
+// Each filter's weights, in 1024ths, for the pairs of keys one, three and five strides away.
+constexpr std::array<std::array<std::int32_t, 3>, filter_count> pair_weights{
+    {{576, -64, 0}, {600, -100, 12}, {512, 0, 0}}};
+
 // How many strides away a filter's farthest pair of keys is.
 constexpr unsigned filter_reach(Filter filter) {
     if (filter == Filter::linear) return 1;

@@ -22,11 +22,11 @@ enum class Status : std::uint8_t {
 // A short phrase for a message, such as "the payload is cut short".
 const char* describe(Status status) noexcept;
 
-enum class Mode : std::uint8_t { rotations, frames, vertices, vectors };
+enum class Mode : std::uint8_t { rotations, frames, vertices, vectors, clip };
 enum class Layout : std::uint8_t { packed, stream };
 enum class Format : std::uint8_t { float32, snorm16 };
 
-// Rotations and frames are digits on a grid, in either layout and format. The other modes are streams of three floats.
+// Rotations and frames are digits on a grid, in either layout and format. The other modes are streams of floats.
 constexpr bool has_digits(Mode mode) {
     return mode == Mode::rotations || mode == Mode::frames;
 }
@@ -35,7 +35,7 @@ struct PayloadInfo {
     Mode mode = Mode::rotations;
     Layout layout = Layout::packed;
     Format format = Format::float32;
-    std::uint32_t count = 0;         // Rotations, frames or vectors, or vertices times their frames.
+    std::uint32_t count = 0;  // Rotations, frames or vectors, vertices times their frames, or a clip's 32-bit words.
     std::uint32_t decoded_size = 0;  // Bytes; the byteLength of the payload's bufferView.
 };
 

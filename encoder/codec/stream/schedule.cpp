@@ -7,10 +7,6 @@
 namespace cubewarp::stream {
 namespace {
 
-// Each filter's weights, in 1024ths, for the pairs of keys one, three and five strides away.
-constexpr std::array<std::array<std::int32_t, 3>, filter_count> pair_weights{
-    {{576, -64, 0}, {600, -100, 12}, {512, 0, 0}}};
-
 Prediction predict_between(Filter filter, unsigned key, unsigned stride, unsigned last) {
     Prediction prediction{static_cast<std::uint16_t>(key), static_cast<std::uint16_t>(stride)};
     if (!is_interior(filter, key, stride, last)) {

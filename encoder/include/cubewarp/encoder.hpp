@@ -1,4 +1,4 @@
-// Encodes a glTF file with CUBEWARP_rotation_compression. docs/command-line.md describes each option.
+// Packs or encodes a glTF file. docs/command-line.md describes each option.
 #pragma once
 
 #include <filesystem>
@@ -53,5 +53,30 @@ struct EncodeOptions {
 // Throws cubewarp::Error for a file or a bound that it refuses, and std::invalid_argument for an option out of range.
 std::string encode_file(const std::filesystem::path& input, const std::filesystem::path& output,
                         const EncodeOptions& options = {});
+
+// New members are only ever added at the end, with defaults that keep today's results. Each distance is in scene units,
+// and replaces the percentage before it.
+struct PackOptions {
+    ReadOptions read;
+
+    double tolerance_percent = 0.05;  // Of the diagonal of each character or moving part, at rest.
+    std::optional<double> tolerance_distance;
+
+    double position_error_percent = 0.005;  // The most that positions may take of it, of each mesh's diagonal.
+    std::optional<double> position_error_distance;
+
+    double min_reach_percent = 10;  // For a joint that carries no vertex, of the diagonal of its skeleton.
+    std::optional<double> min_reach_distance;
+
+    double normal_error_degrees = 1.2;
+    double uv_error = 1.0 / 8192;
+    bool keep_vertex_order = false;
+    bool split_clips = false;  // A .bin for each clip. The output must be a .gltf.
+    unsigned threads = 0;      // 0 is one for each core. It never changes the output.
+};
+
+// Makes the smallest file that looks the same. It writes, returns and throws as encode_file() does.
+std::string pack_file(const std::filesystem::path& input, const std::filesystem::path& output,
+                      const PackOptions& options = {});
 
 }  // namespace cubewarp

@@ -175,9 +175,11 @@ class FlipbookKind final : public DataKind {
         const Scene played = with_coded_tracks(source.scene, coded);
         const flipbook::VertexMeter meter(source.scene, played);
         const std::vector<bool> moved = with_descendants(source.scene, source.scene.animated_nodes());
+        const bool weights_coded = std::ranges::count(coded.parts, Topic::clips, &CodedPart::topic) > 0;
         for (const Flipbook& book : books_) {
             const bool carried = std::ranges::any_of(book.nodes, [&](std::size_t node) { return moved[node]; });
-            code_flipbook(source, book, carried ? meter.measure(book, workers) : flipbook::VertexErrors(), workers,
+            code_flipbook(source, book,
+                          carried || weights_coded ? meter.measure(book, workers) : flipbook::VertexErrors(), workers,
                           coded);
         }
     }

@@ -2,25 +2,14 @@
 
 #include <algorithm>
 
-#include "decoder/scene/hierarchy.hpp"
 #include "encoder/budget/clip_search.hpp"
 #include "encoder/budget/pose_model.hpp"
 
 namespace cubewarp {
 namespace {
 
-constexpr double sampling_margin = 0.01;  // For the moments between sample times.
-
 // What instances aim for, since they are few beside keys and their precision is cheap. They take more if they must.
 constexpr double instance_share = 0.1;
-
-// A joint's reach changes slowly, and the search mends a poor start, so a few times are enough to find it.
-constexpr std::size_t reach_times = 8;
-
-// Small files get more sweeps of the search, as many as fit in the time that this many keys take.
-constexpr std::size_t affordable_keys = 2'000'000;
-constexpr std::size_t fewest_sweeps = 2;
-constexpr std::size_t most_sweeps = 8;
 
 // Extra precision costs a constant track a few bits in all, and a moving one a few at every key.
 constexpr double constant_share = 0.3;
@@ -33,26 +22,19 @@ std::vector<ClipJob> make_jobs(const Scene& scene, std::span<RotationTrack> trac
     for (std::optional<ClipJob>& job : made) jobs.push_back(std::move(*job));
     for (RotationTrack& track : tracks) {
         if (!track.merged.is_track()) continue;
-        for (const Use& use : track.merged.uses) jobs[use.slot.owner].tracks[use.slot.item] = &track;
+        for (const Use& use : track.merged.uses) {
+            jobs[use.slot.owner].tracks[use.slot.item] = &track;
+            jobs[use.slot.owner].modelled[use.slot.item] = true;
+        }
     }
     return jobs;
 }
 
-// What a camera sees, or a light falls on, can be any distance away. A bare joint keeps its reach by itself, since
-// in a blend its parents' errors will not cancel its own.
 void set_ceilings(const BudgetScene& budget, std::span<RotationTrack> tracks, double distance) {
-    const Scene& scene = budget.scene;
-    std::vector<bool> aims(scene.nodes.size());
-    for (std::size_t node = 0; node < aims.size(); ++node) aims[node] = scene.nodes[node].has_camera_or_light;
-    aims = with_ancestors(scene, std::move(aims));
     for (RotationTrack& track : tracks) {
-        const auto unknown_reach = [&](const Use& use) { return use.node == none || aims[use.node]; };
-        const bool posed = track.merged.is_track() && std::ranges::none_of(track.merged.uses, unknown_reach);
-        double ceiling = posed ? pose_ceiling_degrees : track.demand.bound_degrees;
-        for (const Use& use : track.merged.uses) {
-            if (use.node != none)
-                ceiling = std::min(ceiling, degrees_per_radian * distance / budget.pairing.bare_reach[use.node]);
-        }
+        double ceiling = HUGE_VAL;
+        for (const Use& use : track.merged.uses)
+            ceiling = std::min(ceiling, budget.ceiling_degrees(use.node, distance, track.demand.bound_degrees));
         track.ceiling_degrees = track.demand.bound_degrees = ceiling;
     }
 }
@@ -80,27 +62,18 @@ RotationTrack* track_of(const ClipJob& job, std::size_t sampler) {
     return static_cast<RotationTrack*>(job.tracks[sampler]);
 }
 
-// Errors along a chain of joints add up like a random walk, so each joint starts with its share of the limit, over
-// its reach.
-void share_by_reach(const BudgetScene& budget, std::span<const ClipJob> jobs, double limit, const Workers& workers) {
-    std::vector<std::vector<std::pair<RotationTrack*, double>>> bounds(jobs.size());
+void set_first_bounds(const BudgetScene& budget, std::span<const ClipJob> jobs, double limit, const Workers& workers) {
+    std::vector<std::vector<FirstBound>> bounds(jobs.size());
     workers.run("sharing the pose budget", jobs.size(), [&](std::size_t clip) {
-        const PoseModel model(budget, budget.scene.clips[clip], jobs[clip].times, reach_times);
-        std::vector<double> turning;
-        for (const PoseModel::Joint& joint : model.joints()) {
-            const RotationTrack* track = track_of(jobs[clip], joint.sampler);
-            turning.push_back(track != nullptr && track->range_degrees > 0 ? 1 : 0);
-        }
-        const std::vector<double> chains = model.heaviest_chains(turning);
-        for (std::size_t j = 0; j < chains.size(); ++j) {
-            const PoseModel::Joint& joint = model.joints()[j];
-            const double share = limit / std::sqrt(std::max(1.0, chains[j]));
-            bounds[clip].emplace_back(track_of(jobs[clip], joint.sampler), degrees_per_radian * share / joint.reach);
-        }
+        const auto turns = [&](std::size_t sampler, double /*reach*/) {
+            return track_of(jobs[clip], sampler)->range_degrees > 0;
+        };
+        bounds[clip] = share_by_reach(budget, jobs[clip], limit, turns);
     });
-    for (const auto& in_clip : bounds) {
-        for (const auto& [track, degrees] : in_clip) {
-            if (track != nullptr) track->demand.bound_degrees = std::min(track->demand.bound_degrees, degrees);
+    for (std::size_t clip = 0; clip < jobs.size(); ++clip) {
+        for (const FirstBound& first : bounds[clip]) {
+            double& degrees = track_of(jobs[clip], first.sampler)->demand.bound_degrees;
+            degrees = std::min(degrees, degrees_per_radian * first.bound);
         }
     }
 }
@@ -108,7 +81,7 @@ void share_by_reach(const BudgetScene& budget, std::span<const ClipJob> jobs, do
 class Budget {
   public:
     Budget(const Scene& scene, std::span<RotationTrack> tracks, const PoseGoal& goal, const Workers& workers)
-        : budget_(scene, goal.min_reach),
+        : budget_(scene, {goal.min_reach}),
           tracks_(tracks),
           workers_(workers),
           jobs_(make_jobs(scene, tracks, workers)),
@@ -120,7 +93,7 @@ class Budget {
         instances_move_ = instanced && std::ranges::any_of(budget_.pairing.bodies, [&](const Body& body) {
                               return scene.nodes[body.node()].instanced();
                           });
-        share_by_reach(budget_, jobs_, limit_for_clips(0), workers);
+        set_first_bounds(budget_, jobs_, limit_for_clips(0), workers);
 
         const std::vector<double> scales = instanced ? largest_scales(scene) : std::vector<double>();
         for (RotationTrack& track : tracks) {
@@ -153,10 +126,9 @@ class Budget {
         });
         share_constants(tracks_);
 
-        std::size_t keys = 1;
+        std::size_t keys = 0;
         for (const RotationTrack& track : tracks_) keys += track.merged.key_count;
-        const int sweeps =
-            static_cast<int>(std::clamp<std::size_t>(affordable_keys / keys, fewest_sweeps, most_sweeps));
+        const int sweeps = sweeps_for(keys);
         const double shift = worst_instance().first;
         const double limit = limit_for_clips(shift);
         if (tightening == 0 || shift > usable_share_ * distance_ || limit <= 0) return false;

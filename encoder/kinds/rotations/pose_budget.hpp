@@ -7,9 +7,6 @@
 
 namespace cubewarp {
 
-// A joint that carries little or nothing still turns normals, and whatever a game attaches to it.
-constexpr double pose_ceiling_degrees = 2;
-
 struct PoseGoal {
     double distance = 0;
     double reserved_share = 0;  // What other tracks have taken of it.

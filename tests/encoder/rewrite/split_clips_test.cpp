@@ -138,7 +138,7 @@ TEST_CASE("a split batch writes .gltf files, and refuses a name that is another'
     const Scratch scratch;
     for (const char* name : {"in/a.glb", "in/a.clip1.glb", "in/deep/b.glb"}) scratch.write(name, three_clips().glb());
     const std::array inputs{scratch / "in"};
-    const std::vector<BatchItem> batch = encode_batch(inputs, scratch / "out", splitting());
+    const std::vector<BatchItem> batch = run_batch(inputs, scratch / "out", batch_job(splitting()));
     REQUIRE(batch.size() == 3);
     CHECK(contains(batch[0].refusal, "clashes with"));
     CHECK(files_of_clip(read_document(scratch / "out/a.gltf"), 0) == FileNames{"a.clip0.bin"});

@@ -1,0 +1,77 @@
+#include "cli/rewrite_files.hpp"
+
+#include "cli/progress_bar.hpp"
+#include "encoder/report/report_text.hpp"
+
+namespace cubewarp::cli {
+namespace {
+
+void rewrite_many(const RewriteArguments& arguments, const BatchJob& job) {
+    const std::vector<BatchItem> batch = [&] {
+        ProgressBar bar;
+        const std::span inputs = std::span(arguments.paths).first(arguments.paths.size() - 1);
+        return run_batch(inputs, arguments.paths.back(), job, bar.progress());
+    }();
+    print(batch_text(batch));
+    for (const BatchItem& item : batch) {
+        if (item.report) {
+            print_warnings(item.report->input, item.report->warnings);
+        } else {
+            print_error(item.refusal);
+        }
+    }
+    if (!arguments.report.empty()) write_batch_report(batch, arguments.report);
+    if (!std::ranges::all_of(batch, [](const BatchItem& item) { return item.report.has_value(); })) throw Failed();
+}
+
+}  // namespace
+
+void add_paths(CLI::App& command, RewriteArguments& arguments) {
+    command
+        .add_option("paths", arguments.paths,
+                    "IN OUT (.glb, .gltf, .vrm or .vrma), or files and folders and then an output folder")
+        ->type_name("")
+        ->required()
+        ->expected(2, -1);
+}
+
+void add_split_clips(CLI::App& command, bool& split_clips) {
+    command.add_flag("--split-clips", split_clips,
+                     "Write a .gltf with a .bin for each clip, so that a loader can fetch clips on demand");
+}
+
+void add_report_and_threads(CLI::App& command, RewriteArguments& arguments, unsigned& threads) {
+    command.add_option("--report", arguments.report, "Write the report as JSON")->type_name("FILE");
+    command.add_option("--threads", threads, "Threads to use; the output is the same [one for each core]")
+        ->type_name("N");
+}
+
+CLI::Option* add_distance_or_percent(CLI::App& command, const std::string& name, std::optional<double>& distance,
+                                     double& percent, const std::string& help) {
+    const auto take = [&distance, &percent](Tolerance given) {
+        if (given.percent) {
+            percent = given.value;
+        } else {
+            distance = given.value;
+        }
+    };
+    return add_distance(command, name, take, help);
+}
+
+CLI::Option* add_min_reach(CLI::App& command, std::optional<double>& distance, double& percent) {
+    return add_distance_or_percent(command, "--min-reach", distance, percent,
+                                   "How far from a joint with no vertices that holds [10% of its skeleton]");
+}
+
+void rewrite_files(const RewriteArguments& arguments, const std::function<Report(const RewritePaths&, Progress*)>& one,
+                   const BatchJob& many) {
+    if (is_batch(arguments.paths)) return rewrite_many(arguments, many);
+    const Report report = [&] {
+        ProgressBar bar;
+        return one({arguments.paths[0], arguments.paths[1], arguments.report}, bar.progress());
+    }();
+    print(report_text(report));
+    print_warnings(report.input, report.warnings);
+}
+
+}  // namespace cubewarp::cli

@@ -1,0 +1,297 @@
+// Reads a clip in five passes: its channels' targets, their states, the timelines, the keys, and what patches them. The
+// table in the destination is all the memory that it needs between them.
+#include "decoder/codec/clips/clip.hpp"
+
+#include "decoder/codec/clips/bundle.hpp"
+#include "decoder/codec/clips/finish.hpp"
+#include "decoder/codec/clips/timeline.hpp"
+
+namespace cubewarp::clips {
+namespace {
+
+// So that its length in bits fits a 32-bit size_t.
+constexpr std::size_t max_payload_bytes = 1 << 28;
+
+// Whether the reader stopped within the last byte of the bits that end at `end`.
+Status status_at_end(std::size_t position, std::size_t end) {
+    if (position > end) return Status::truncated;
+    return end - position < 8 ? Status::ok : Status::excess_bytes;
+}
+
+// A list in which most items are as expected: the length of a run of those, then one that is not, and so on.
+class Runs {
+  public:
+    bool is_expected(stream::BitReader& reader) {
+        if (left_ == unread) left_ = reader.number(run_order);
+        return left_-- > 0;
+    }
+    bool is_used_up() const { return left_ == 0 || left_ == unread; }
+
+  private:
+    static constexpr std::uint32_t unread = UINT32_MAX;  // What is left of a run of none, once an item is taken.
+    std::uint32_t left_ = unread;
+};
+
+LatticePoint read_code(stream::Fields fields, unsigned bits) {
+    LatticePoint code{code_resolution(bits), {}, fields.bits(chart_bits)};
+    for (std::int32_t& steps : code.steps) steps = stream::unzigzag(fields.bits(bits));
+    return code;
+}
+
+class ClipReader {
+  public:
+    ClipReader(std::span<const std::uint8_t> list, std::span<const std::uint8_t> heads,
+               std::span<const std::uint8_t> plain, Strands& strands, std::span<std::uint8_t> destination)
+        : list_(list), heads_(heads), plain_(plain), strands_(strands), destination_(destination) {}
+
+    Status read() {
+        header_ = {0, list_.number(count_order), heads_.number(0)};
+        if (take(timeline_offset(header_, header_.timeline_count)) == no_room) return Status::wrong_size;
+        put(0, header_);
+        for (const auto pass : {&ClipReader::read_targets, &ClipReader::read_states, &ClipReader::read_timelines,
+                                &ClipReader::read_channels, &ClipReader::finish_channels}) {
+            if (const Status status = (this->*pass)(); status != Status::ok) return status;
+        }
+        for (const Status status : {plain_.status(), status_at_end(list_.position(), list_.size()),
+                                    status_at_end(heads_.position(), heads_.size())}) {
+            if (status != Status::ok) return status;
+        }
+        if (!plain_.rest().empty()) return Status::excess_bytes;
+        return used_ == destination_.size() ? Status::ok : Status::wrong_size;
+    }
+
+  private:
+    static constexpr std::uint32_t no_room = UINT32_MAX;
+
+    // The offset of the next bytes of the destination.
+    std::uint32_t take(std::uint64_t bytes) {
+        if (bytes > destination_.size() - used_) return no_room;
+        used_ += static_cast<std::uint32_t>(bytes);
+        return used_ - static_cast<std::uint32_t>(bytes);
+    }
+
+    template <class Entry>
+    void put(std::uint64_t offset, const Entry& entry) {
+        std::memcpy(&destination_[static_cast<std::size_t>(offset)], &entry, sizeof entry);
+    }
+    ChannelEntry channel(std::uint32_t index) const {
+        return entry_at<ChannelEntry>(destination_, channel_offset(index));
+    }
+    float* floats(std::uint64_t offset) const { return reinterpret_cast<float*>(destination_.data() + offset); }
+
+    Status read_targets() {
+        std::array<TargetStep, 4> steps = first_target_steps;
+        ChannelEntry entry{};
+        Runs runs;
+        for (std::uint32_t index = 0; index < header_.channel_count; ++index) {
+            TargetStep& step = steps[static_cast<std::size_t>(entry.property)];
+            if (!runs.is_expected(list_))
+                step = {stream::unzigzag(list_.number(node_order)), static_cast<Property>(list_.fields().bits(2))};
+            entry.node += static_cast<std::uint32_t>(step.node_change);
+            entry.property = step.property;
+            put(channel_offset(index), entry);
+        }
+        return runs.is_used_up() ? Status::ok : Status::bad_data;
+    }
+
+    Status read_states() {
+        std::array<RecentStates, 4> states{first_states, first_states, first_states, first_states};
+        Runs runs;
+        for (std::uint32_t index = 0; index < header_.channel_count; ++index) {
+            ChannelEntry entry = channel(index);
+            RecentStates& recent = states[static_cast<std::size_t>(entry.property)];
+            if (!runs.is_expected(list_)) {
+                const std::size_t place = 1 + list_.fields().unary(3);
+                const bool is_new = place == recent.size();
+                move_to_front(recent, is_new ? place - 1 : place,
+                              is_new ? static_cast<std::uint8_t>(list_.fields().bits(state_bits)) : recent[place]);
+            }
+            entry.storage = static_cast<Storage>(recent[0] & 7);
+            entry.easing = static_cast<Easing>(recent[0] >> 3 & 3);
+            entry.listed = recent[0] >> 5;
+            if (!is_possible(entry)) return Status::bad_data;
+            put(channel_offset(index), entry);
+        }
+        return runs.is_used_up() ? Status::ok : Status::bad_data;
+    }
+
+    static bool is_possible(const ChannelEntry& entry) {
+        if (entry.storage > Storage::twin || entry.easing > Easing::cubic) return false;
+        if (entry.storage == Storage::absent) return entry.listed != 0;
+        if (entry.storage == Storage::rest) return entry.listed == 0 && entry.property != Property::weights;
+        return entry.storage != Storage::components || entry.property == Property::rotation;
+    }
+
+    Status read_timelines() {
+        for (std::uint32_t index = 0; index < header_.timeline_count; ++index) {
+            const std::uint32_t count = heads_.number(count_order) + 1;
+            const TimelineEntry entry{count, take(std::uint64_t{count} * sizeof(float))};
+            if (entry.times == no_room) return Status::wrong_size;
+            put(timeline_offset(header_, index), entry);
+            if (const Status status = read_timeline(heads_, plain_, {floats(entry.times), count}); status != Status::ok)
+                return status;
+        }
+        return Status::ok;
+    }
+
+    Status read_channels() {
+        for (std::uint32_t index = 0; index < header_.channel_count; ++index) {
+            ChannelEntry entry = channel(index);
+            if (entry.storage == Storage::absent) continue;
+            const Status status = entry.storage == Storage::twin ? read_twin(index, entry) : read_channel(entry);
+            if (status != Status::ok) return status;
+            put(channel_offset(index), entry);
+        }
+        return decode_pending();
+    }
+
+    Status read_twin(std::uint32_t index, ChannelEntry& entry) {
+        const std::uint32_t back = heads_.number(index_order) + 1;
+        if (back > index) return Status::bad_data;
+        const ChannelEntry other = channel(index - back);
+        if (!other.has_values() || other.property != entry.property || other.easing != entry.easing)
+            return Status::bad_data;
+        entry = {entry.node,      entry.property, entry.easing, entry.storage, entry.listed,
+                 other.key_count, other.width,    other.times,  other.values};
+        return Status::ok;
+    }
+
+    Status read_channel(ChannelEntry& entry) {
+        // What does not move has the first timeline. What does mostly has the same as the last that did.
+        const bool moves = entry.storage > Storage::constant;
+        if (moves && heads_.fields().flag()) moving_timeline_ = heads_.number(index_order);
+        const std::uint32_t index = moves ? moving_timeline_ : 0;
+        if (index >= header_.timeline_count) return Status::bad_data;
+        const auto timeline = entry_at<TimelineEntry>(destination_, timeline_offset(header_, index));
+        entry.key_count = timeline.key_count;
+        entry.times = timeline.times;
+        entry.width = entry.property == Property::rotation ? 4 : 3;
+        if (entry.property == Property::weights) entry.width = heads_.number(index_order) + 1;
+        if (entry.storage == Storage::rest) return Status::ok;
+
+        // Each factor is under 2^31, so their product does not wrap round.
+        entry.values = take(entry.key_count * entry.key_floats() * sizeof(float));
+        if (entry.values == no_room) return Status::wrong_size;
+        if (entry.storage == Storage::constant) return read_constant(entry);
+        if (entry.storage != Storage::exact) return read_curves(entry);
+        for (std::size_t key = 0; key < entry.key_count; ++key)
+            read_floats(plain_, {floats(entry.value_offset()) + key * entry.key_floats(), entry.width});
+        return plain_.status();
+    }
+
+    Status read_constant(const ChannelEntry& entry) {
+        const std::span value(floats(entry.value_offset()), entry.width);
+        if (entry.property == Property::rotation) {
+            std::uint64_t word = plain_.byte();
+            const std::size_t size = word & 3;
+            for (std::size_t i = 1; i < least_constant_bytes + size; ++i)
+                word |= std::uint64_t{plain_.byte()} << (8 * i);
+            std::size_t position = 0;
+            const Quat rotation = rotation_of(read_code({word >> 2, position}, constant_code_bits[size]));
+            std::copy(rotation.begin(), rotation.end(), value.begin());
+        } else {
+            const int step_code = plain_.byte() * step_codes_per_octave;
+            if (plain_.status() == Status::ok && !is_step_code(step_code)) return Status::bad_grid;
+            for (float& component : value) component = length_of(plain_.signed_varint(), step_of(step_code));
+        }
+        for (std::size_t key = 1; key < entry.key_count; ++key)
+            std::copy(value.begin(), value.end(), value.data() + key * entry.key_floats());
+        return plain_.status();
+    }
+
+    Status read_curves(const ChannelEntry& entry) {
+        if (entry.key_count < 2) return Status::bad_data;
+        const bool is_rotation = entry.property == Property::rotation && entry.storage == Storage::curve;
+        const std::size_t most = is_rotation ? 4 : 3;
+        for (std::size_t first = 0; first < entry.width; first += most) {
+            if (bundle_.curve_count == bundle_lanes || bundle_.key_count != entry.key_count) {
+                if (const Status status = decode_pending(); status != Status::ok) return status;
+            }
+            bundle_.key_count = entry.key_count;
+            CurveHead& curve = bundle_.curves[bundle_.curve_count++];
+            curve = {.is_rotation = is_rotation,
+                     .values = floats(entry.value_offset()) + first,
+                     .stride = static_cast<std::size_t>(entry.key_floats()),
+                     .width = std::min<std::size_t>(most, entry.width - first)};
+            if (const Status status = read_curve_head(curve); status != Status::ok) return status;
+        }
+        return Status::ok;
+    }
+
+    Status read_curve_head(CurveHead& curve) {
+        int& step_code = curve.is_rotation ? rotation_step_code_ : plain_step_code_;
+        step_code += 2 * stream::unzigzag(heads_.number(step_order));
+        // A rotation's square must stay finite.
+        if (!is_step_code(step_code) || (curve.is_rotation && step_code > unit_step_code)) return Status::bad_grid;
+        curve.step = step_of(step_code);
+        if (!read_style(heads_, curve.style)) return Status::bad_data;
+
+        if (curve.is_rotation) {
+            const unsigned bits = reference_bits(step_code);
+            LatticePoint code{code_resolution(bits), {}, heads_.fields().bits(chart_bits)};
+            for (std::int32_t& steps : code.steps) steps = stream::unzigzag(heads_.fields().bits(bits));
+            curve.reference = rotation_of(code);
+            return Status::ok;
+        }
+        const unsigned width = heads_.fields().bits(origin_width_bits);
+        for (std::int32_t& coordinate : curve.origin) {
+            if (width == 0 || !heads_.fields().flag()) continue;
+            coordinate = static_cast<std::int32_t>(
+                static_cast<std::uint32_t>(stream::unzigzag(heads_.fields().bits(width))) << curve.style.step_bits);
+        }
+        return Status::ok;
+    }
+
+    Status decode_pending() {
+        const bool sound = bundle_.curve_count == 0 || decode_bundle(bundle_, strands_);
+        bundle_.curve_count = 0;
+        const auto overran = [&](std::size_t position) { return position > strands_.bytes.size(); };
+        if (std::any_of(strands_.positions.begin(), strands_.positions.end(), overran)) return Status::truncated;
+        return sound ? Status::ok : Status::bad_data;
+    }
+
+    Status finish_channels() {
+        for (std::uint32_t index = 0; index < header_.channel_count; ++index) {
+            const ChannelEntry entry = channel(index);
+            if (!entry.has_values() || entry.storage == Storage::twin) continue;
+            if (const Status status = finish_channel(entry, heads_, plain_, floats(entry.values)); status != Status::ok)
+                return status;
+        }
+        return Status::ok;
+    }
+
+    stream::BitReader list_, heads_;
+    ByteReader plain_;
+    Strands& strands_;
+    std::span<std::uint8_t> destination_;
+    std::uint32_t used_ = 0;
+
+    TableHeader header_{};
+    std::uint32_t moving_timeline_ = 1;
+    int rotation_step_code_ = first_rotation_step_code, plain_step_code_ = first_plain_step_code;
+    Bundle bundle_;  // The curves that wait for their bundle to fill.
+};
+
+}  // namespace
+
+Status decode(ByteReader reader, std::span<std::uint8_t> destination) {
+    if (reader.rest().size() > max_payload_bytes) return Status::bad_data;
+    const auto list = reader.bytes(reader.varint());
+    const auto plain = reader.bytes(reader.varint());
+    const auto heads = reader.bytes(reader.varint());
+    std::array<std::uint64_t, strand_count + 1> starts{};  // In bytes. The last strand takes what is left.
+    for (std::size_t strand = 1; strand < strand_count; ++strand) starts[strand] = starts[strand - 1] + reader.varint();
+    starts.back() = reader.rest().size();
+    if (reader.status() != Status::ok) return reader.status();
+    if (starts[strand_count - 1] > starts.back()) return Status::truncated;
+
+    Strands strands{stream::BitReader(reader.rest())};
+    for (std::size_t strand = 0; strand < strand_count; ++strand)
+        strands.positions[strand] = static_cast<std::size_t>(8 * starts[strand]);
+    Status status = ClipReader(list, heads, plain, strands, destination).read();
+    for (std::size_t strand = 0; strand < strand_count && status == Status::ok; ++strand)
+        status = status_at_end(strands.positions[strand], static_cast<std::size_t>(8 * starts[strand + 1]));
+    return status;
+}
+
+}  // namespace cubewarp::clips
