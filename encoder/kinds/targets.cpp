@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <unordered_map>
 
+#include "decoder/gltf/packed_clips.hpp"
 #include "encoder/rewrite/obstacle.hpp"
 
 namespace cubewarp {
@@ -44,6 +45,12 @@ void TargetList::add_tracks(Topic topic, std::string_view noun, const std::funct
             std::string obstacle = obstacle_to_reading(scene.accessors[sampler.input]);
             if (obstacle.empty() && output.readable() && !scene.playable(clip, channel))
                 obstacle = "its sampler cannot be played";
+            // A packed channel that rests has plain values once it is read, and would not fit its table if they
+            // changed. A clip that a command has added may borrow packed times, and is coded all the same.
+            const Accessor& input = scene.accessors[sampler.input];
+            if (obstacle.empty() && sampler.input >= findings_.first_accessor && input.has_view() &&
+                holds_clip(source_.document.views[input.dense.view]))
+                obstacle = obstacle_to_coding(source_.document, scene, sampler.input);
             if (drives_other[channel.sampler])
                 obstacle = "its sampler also drives something that is not " + std::string(noun);
             const std::size_t key_count = output.count / (sampler.interpolation == Interpolation::cubic ? 3 : 1);

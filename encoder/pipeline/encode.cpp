@@ -10,6 +10,7 @@
 #include "encoder/kinds/vectors/vectors.hpp"
 #include "encoder/measure/extent.hpp"
 #include "encoder/pipeline/refusal.hpp"
+#include "encoder/rewrite/compact_clips.hpp"
 
 namespace cubewarp {
 namespace {
@@ -113,7 +114,10 @@ FinalCheck encode_unchecked(Document& document, const EncodeOptions& options, co
     rewrite.install(std::move(coded));
     rewrite.arrange({options.split_clips, options.meshopt});
     const Limits limits = limits_of(with_distances(options, size));
-    return rewrite.finish(topics_under(limits), limits);
+    FinalCheck check = rewrite.finish(topics_under(limits), limits);
+    if (const auto packed = options.fallback ? std::nullopt : with_clips_packed(document))
+        check.report.binary_bytes.after = packed->stored_bytes();
+    return check;
 }
 
 }  // namespace

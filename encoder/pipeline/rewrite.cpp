@@ -8,6 +8,7 @@
 #include "encoder/files/save.hpp"
 #include "encoder/files/staging.hpp"
 #include "encoder/measure/limits.hpp"
+#include "encoder/rewrite/compact_clips.hpp"
 #include "encoder/rewrite/pack_meshopt.hpp"
 #include "encoder/rewrite/separate_clips.hpp"
 
@@ -68,7 +69,8 @@ Rewrite::Rewrite(Document& document, const Workers& workers)
       workers_(workers),
       scanning_(workers.start([&document] { return Storage(document); })),
       source_(document) {
-    report_.binary_bytes.before = document.stored_bytes();
+    const std::optional<Document> packed = with_clips_packed(document);
+    report_.binary_bytes.before = (packed ? *packed : document).stored_bytes();
 }
 
 Storage& Rewrite::storage() {

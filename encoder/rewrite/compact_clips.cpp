@@ -134,8 +134,11 @@ void add_stand_ins(Document& document, std::span<Json* const> clips, std::size_t
         member(*clip, "channels")->push_back({{"sampler", samplers.size()}, {"target", {{"path", "weights"}}}});
         samplers.push_back({{"input", input}, {"output", input + 1}});
     }
-    for (const char* list : {"extensionsUsed", "extensionsRequired"})
-        document.list_extension(list, packed_clips_extension, true);
+    // In the order that they have once the file has been read and written again.
+    for (const char* list : {"extensionsUsed", "extensionsRequired"}) {
+        for (const std::string_view name : {cubewarp_extension, packed_clips_extension})
+            document.list_extension(list, name, true);
+    }
 }
 
 }  // namespace
@@ -153,6 +156,16 @@ bool table_can_hold(const Json& root, const Json& clip, const Json& channel) {
     return has_only(channel, {"sampler", "target"}) && has_only(target, {"node", "path"}) &&
            member(target, "node") != nullptr && has_only(sampler, {"input", "output", "interpolation"}) &&
            names_easing && is_plain("input") && is_plain("output");
+}
+
+std::optional<Document> with_clips_packed(const Document& document) {
+    // A file with a fallback has its channels spelled out.
+    if (std::ranges::none_of(document.views, holds_clip) ||
+        !document.lists_extension("extensionsRequired", cubewarp_extension))
+        return std::nullopt;
+    Document stored = document;
+    compact_clips(stored);
+    return stored;
 }
 
 void compact_clips(Document& document) {
