@@ -59,7 +59,7 @@ void add_serve(CLI::App& app) {
     const auto arguments = std::make_shared<ServeArguments>();
     broadcast::ServerOptions& options = arguments->options;
     CLI::App& command = *app.add_subcommand("serve", "Broadcast clips to many viewers on a trusted network");
-    command.add_option("files", arguments->files, "Plain or encoded models. Each of their clips is a stream")
+    command.add_option("files", arguments->files, "Plain, encoded or packed models. Each clip is a stream")
         ->type_name("")
         ->required();
     command.add_option("--port", options.port, "The TCP port, and a group's UDP port; 0 is any that is free")

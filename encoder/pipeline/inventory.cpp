@@ -1,13 +1,30 @@
 #include "encoder/pipeline/inventory.hpp"
 
+#include <algorithm>
 #include <map>
+#include <optional>
 
 #include "decoder/codec/modes.hpp"
+#include "decoder/gltf/packed_clips.hpp"
 #include "encoder/pipeline/encode.hpp"
+#include "encoder/rewrite/compact_clips.hpp"
 #include "encoder/support/table.hpp"
 
 namespace cubewarp {
 namespace {
+
+// A payload of mode CLIP counts its decoded words, but its keys say more.
+void describe_clip(const View& view, Json& payload) {
+    const std::vector<clips::ChannelEntry> table = clip_table(view);
+    std::uint64_t keys = 0;
+    for (const clips::ChannelEntry& entry : table) keys += entry.key_count;
+    const auto stored_as = [&](clips::Storage storage) {
+        return std::ranges::count(table, storage, &clips::ChannelEntry::storage);
+    };
+    set(payload, "items", keys);
+    set(payload, "channels", std::ssize(table) - stored_as(clips::Storage::absent));
+    set(payload, "resting_channels", stored_as(clips::Storage::rest));
+}
 
 Json payloads_of(const Document& document) {
     Json payloads = Json::array();
@@ -22,6 +39,7 @@ Json payloads_of(const Document& document) {
                             {"items", info.count},
                             {"bytes", view.payload.size()},
                             {"decoded_bytes", info.decoded_size}});
+        if (info.mode == Mode::clip) describe_clip(view, payloads.back());
     }
     return payloads;
 }
@@ -52,6 +70,8 @@ std::string joined(const Json& names) {
 
 Json take_inventory(const Document& document, const std::string& file) {
     const Scene scene(document);
+    const std::optional<Document> packed = with_clips_packed(document);
+    const Document& stored = packed ? *packed : document;
     std::size_t meshopt_bytes = 0;
     for (const View& view : document.views)
         meshopt_bytes += view.compression == cubewarp_extension ? 0 : view.payload.size();
@@ -59,20 +79,26 @@ Json take_inventory(const Document& document, const std::string& file) {
     for (const Clip& clip : scene.clips) clips.push_back(clip.name);
     return {{"file", file},
             {"bytes", document.file_bytes},
-            {"binary_bytes", document.stored_bytes()},
+            {"binary_bytes", stored.stored_bytes()},
             {"meshopt_bytes", meshopt_bytes},
             {"nodes", scene.nodes.size()},
             {"meshes", scene.meshes.size()},
             {"clips", clips},
-            {"extensions_used", document.json.value("extensionsUsed", Json::array())},
-            {"extensions_required", document.json.value("extensionsRequired", Json::array())},
+            {"extensions_used", stored.json.value("extensionsUsed", Json::array())},
+            {"extensions_required", stored.json.value("extensionsRequired", Json::array())},
             {"payloads", payloads_of(document)},
             {"not_yet_coded", codable_of(document, scene)}};
 }
 
 std::string inventory_text(const Json& inventory) {
     std::map<std::string, std::array<std::size_t, 3>> groups;
+    std::size_t packed_clips = 0;
+    std::size_t channels = 0;
+    std::size_t resting = 0;
     for (const Json& payload : inventory["payloads"]) {
+        packed_clips += member(payload, "channels") != nullptr ? 1 : 0;
+        channels += uint_member(payload, "channels");
+        resting += uint_member(payload, "resting_channels");
         const std::string kind = std::string(text(payload, "mode")) + ", " + std::string(text(payload, "layout")) +
                                  ", " + std::string(text(payload, "format"));
         auto& [views, count, bytes] = groups[kind];
@@ -101,6 +127,10 @@ std::string inventory_text(const Json& inventory) {
     std::string lines = std::string(text(inventory, "file")) + ": nodes " + with_commas(inventory["nodes"]) +
                         ", meshes " + with_commas(inventory["meshes"]) + ", clips " +
                         with_commas(inventory["clips"].size()) + "\n";
+    if (packed_clips > 0) {
+        lines += "packed clips " + with_commas(packed_clips) + ", with channels " + with_commas(channels) +
+                 ", of which at rest " + with_commas(resting) + "\n";
+    }
     if (!inventory["extensions_used"].empty()) lines += "uses " + joined(inventory["extensions_used"]) + "\n";
     if (!inventory["extensions_required"].empty())
         lines += "requires " + joined(inventory["extensions_required"]) + "\n";

@@ -4,7 +4,9 @@
 #include <algorithm>
 #include <set>
 
+#include "decoder/gltf/packed_clips.hpp"
 #include "decoder/scene/scene.hpp"
+#include "encoder/validate/schema.hpp"
 
 namespace cubewarp {
 namespace {
@@ -18,10 +20,11 @@ class DecodedCheck {
         : document_(document), scene_(document), findings_(findings) {}
 
     void run() {
-        for (std::size_t i = 0; i < scene_.accessors.size(); ++i) check_vectors(i);
+        for (std::size_t i = 0; i < scene_.accessors.size(); ++i) check_floats(i);
         for (const Clip& clip : scene_.clips) {
             for (const Channel& channel : clip.channels) {
                 const Sampler& sampler = clip.samplers[channel.sampler];
+                check_times(sampler.input);
                 if (channel.path == Path::rotation) check_rotations(sampler.output, sampler.interpolation);
             }
         }
@@ -41,12 +44,29 @@ class DecodedCheck {
                document_.views[scene_.accessors[index].dense.view].compression == cubewarp_extension;
     }
 
+    // The accessors of a packed clip are not in the file, so its payload is named instead.
+    void report_element(std::size_t index, std::string_view code, std::size_t element, const std::string& cause,
+                        bool is_error = true) {
+        const Run& run = scene_.accessors[index].dense;
+        const bool packed = holds_clip(document_.views[run.view]);
+        const std::string list = packed ? " of the list at decoded byte " + std::to_string(run.offset) : "";
+        findings_.push_back({code, packed ? extension_pointer("bufferViews", run.view) : pointer_to("accessors", index),
+                             "element " + std::to_string(element) + list + " " + cause, is_error});
+    }
+
+    void check_times(std::size_t index) {
+        if (!is_coded(index) || !seen_times_.insert(index).second) return;
+        const std::vector<float> times = scene_.accessors[index].read<float>();
+        const auto fall = std::ranges::is_sorted_until(times);
+        if (fall == times.end()) return;
+        report_element(index, "DECODED_VALUE", fall - times.begin(), "is an earlier key time than the one before it");
+    }
+
     void check_rotations(std::size_t index, Interpolation interpolation) {
         if (!is_coded(index) || !seen_.emplace(index, interpolation).second) return;
         const Accessor& accessor = scene_.accessors[index];
         const auto report = [&](std::string_view code, std::size_t element, const char* cause, bool is_error) {
-            findings_.push_back(
-                {code, pointer_to("accessors", index), "element " + std::to_string(element) + " " + cause, is_error});
+            report_element(index, code, element, cause, is_error);
         };
         // Only LINEAR keys can flip, and one warning is enough.
         bool watches_signs = interpolation == Interpolation::linear;
@@ -63,22 +83,20 @@ class DecodedCheck {
         }
     }
 
-    // Only modes VECTORS and VERTICES get here with bounds, or with floats that are stored as they are.
-    void check_vectors(std::size_t index) {
+    // Vectors, key times and morph weights. Only they get here with bounds, or as floats that are stored as they are.
+    void check_floats(std::size_t index) {
         const Accessor& accessor = scene_.accessors[index];
-        if (!is_coded(index) || accessor.width != 3) return;
+        if (!is_coded(index) || (accessor.width != 1 && accessor.width != 3) || accessor.count == 0) return;
         const std::string pointer = pointer_to("accessors", index);
-        std::array<Float3, 2> bounds{accessor.element<3>(0), accessor.element<3>(0)};
-        for (std::size_t i = 0; i < accessor.count; ++i) {
-            const Float3 value = accessor.element<3>(i);
-            if (!std::isfinite(double{value[0]} + value[1] + value[2])) {
-                return findings_.push_back(
-                    {"DECODED_VALUE", pointer, "element " + std::to_string(i) + " is not finite"});
-            }
-            for (std::size_t axis = 0; axis < 3; ++axis) {
-                bounds[0][axis] = std::min(bounds[0][axis], value[axis]);
-                bounds[1][axis] = std::max(bounds[1][axis], value[axis]);
-            }
+        const std::vector<float> values = accessor.read<float>();
+        const std::vector<float> first(values.data(), values.data() + accessor.width);
+        std::array bounds{first, first};
+        for (std::size_t i = 0; i < values.size(); ++i) {
+            if (!std::isfinite(values[i]))
+                return report_element(index, "DECODED_VALUE", i / accessor.width, "is not finite");
+            const std::size_t axis = i % accessor.width;
+            bounds[0][axis] = std::min(bounds[0][axis], values[i]);
+            bounds[1][axis] = std::max(bounds[1][axis], values[i]);
         }
         const Json& json = array_member(document_.json, "accessors")[index];
         const auto agree = [](const Json& stated, float real) {
@@ -86,7 +104,7 @@ class DecodedCheck {
         };
         for (const bool is_max : {false, true}) {
             const char* key = is_max ? "max" : "min";
-            const Float3& real = bounds[is_max ? 1 : 0];
+            const std::vector<float>& real = bounds[is_max ? 1 : 0];
             if (member(json, key) == nullptr || std::ranges::equal(array_member(json, key), real, agree)) continue;
             findings_.push_back(
                 {"FALSE_BOUNDS", pointer + "/" + key, "must be " + Json(real).dump() + ", as the decoded data has"});
@@ -104,6 +122,7 @@ class DecodedCheck {
     Scene scene_;
     std::vector<Finding>& findings_;
     std::set<std::pair<std::size_t, Interpolation>> seen_;
+    std::set<std::size_t> seen_times_;
 };
 
 }  // namespace

@@ -1,9 +1,10 @@
-// The schemas in extension-spec, written again as two tables, so that the program needs no schema validator.
+// The schemas in extension-spec, written again as tables, so that the program needs no schema validator.
 #include "encoder/validate/schema.hpp"
 
 #include <cmath>
+#include <set>
 
-#include "decoder/gltf/document.hpp"
+#include "decoder/gltf/packed_clips.hpp"
 
 namespace cubewarp {
 namespace {
@@ -36,6 +37,9 @@ constexpr std::array buffer_properties{
     Property{"fallback", false, "true or false", [](const Json& value) { return value.is_boolean(); }},
     nested_extensions, any_extras};
 
+constexpr std::array packed_clip_properties{Property{"bufferView", true, "a whole number", is_whole<0>},
+                                            nested_extensions, any_extras};
+
 void check_object(const Json& object, const std::string& pointer, std::span<const Property> properties,
                   std::vector<Finding>& findings) {
     if (!object.is_object()) return findings.push_back({"SCHEMA", pointer, "must be an object"});
@@ -56,25 +60,27 @@ void check_object(const Json& object, const std::string& pointer, std::span<cons
 
 }  // namespace
 
-std::string extension_pointer(std::string_view collection, std::size_t index) {
-    return pointer_to(collection, index) + "/extensions/" + std::string(cubewarp_extension);
+std::string extension_pointer(std::string_view collection, std::size_t index, std::string_view name) {
+    return pointer_to(collection, index) + "/extensions/" + std::string(name);
 }
 
 void check_schemas(const Json& root, std::vector<Finding>& findings) {
-    bool declared = std::ranges::count(array_member(root, "extensionsUsed"), Json(cubewarp_extension)) > 0;
-    const auto check_all = [&](std::string_view collection, std::span<const Property> properties) {
+    std::set<std::string_view> met;
+    const auto check_all = [&](std::string_view collection, std::string_view name,
+                               std::span<const Property> properties) {
         const auto all = array_member(root, collection);
         for (std::size_t i = 0; i < all.size(); ++i) {
-            const Json* object = extension(all[i], cubewarp_extension);
+            const Json* object = extension(all[i], name);
             if (object == nullptr) continue;
-            check_object(*object, extension_pointer(collection, i), properties, findings);
-            if (!std::exchange(declared, true))
-                findings.push_back(
-                    {"NOT_DECLARED", extension_pointer(collection, i), "is not listed in extensionsUsed"});
+            const std::string pointer = extension_pointer(collection, i, name);
+            check_object(*object, pointer, properties, findings);
+            if (met.insert(name).second && std::ranges::count(array_member(root, "extensionsUsed"), Json(name)) == 0)
+                findings.push_back({"NOT_DECLARED", pointer, "is not listed in extensionsUsed"});
         }
     };
-    check_all("bufferViews", view_properties);
-    check_all("buffers", buffer_properties);
+    check_all("bufferViews", cubewarp_extension, view_properties);
+    check_all("buffers", cubewarp_extension, buffer_properties);
+    check_all("animations", packed_clips_extension, packed_clip_properties);
 }
 
 }  // namespace cubewarp

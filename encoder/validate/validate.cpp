@@ -1,6 +1,6 @@
 // Three stages, each of which runs only if it can trust the one before: the extension's schemas, the requirements on
-// buffers, views and accessors, and the decoded data. Each finding carries the label of its requirement in the
-// specification.
+// buffers, views, accessors and packed clips, and the decoded data. Each finding carries the label of its requirement
+// in the specification.
 #include "encoder/validate/validate.hpp"
 
 #include <algorithm>
@@ -11,11 +11,13 @@
 #include "decoder/codec/payload.hpp"
 #include "decoder/gltf/accessor.hpp"
 #include "decoder/gltf/check.hpp"
+#include "decoder/gltf/packed_clips.hpp"
 #include "decoder/gltf/read.hpp"
 #include "decoder/gltf/tolerate.hpp"
 #include "decoder/gltf/views.hpp"
 #include "encoder/files/folders.hpp"
 #include "encoder/validate/decoded.hpp"
+#include "encoder/validate/packed_clips.hpp"
 #include "encoder/validate/payload.hpp"
 #include "encoder/validate/schema.hpp"
 
@@ -56,6 +58,7 @@ class Requirements {
         }
         const auto images = array_member(root_, "images");
         for (std::size_t i = 0; i < images.size(); ++i) forbid_coded(images[i], pointer_to("images", i));
+        check_packed_clips(root_, clip_tables_, findings_);
     }
 
   private:
@@ -102,6 +105,7 @@ class Requirements {
                     false);
 
         const Bytes payload = check_payload(index, *place);
+        if (!payload.empty() && payloads_[index]->mode == Mode::clip) keep_clip_table(index, payload);
         if (payload.empty() || !inside || buffers_[buffer].empty()) return;
         std::vector<std::uint8_t> decoded(payloads_[index]->decoded_size);
         const double tolerance = traits_of(payloads_[index]->mode).is_exact ? 0 : 2 * float_tolerance;
@@ -111,6 +115,12 @@ class Requirements {
                                : nearly_equal<std::int16_t>(decoded, bytes_of_place(view), 1));
         require(same, "FALLBACK_DIFFERS", pointer,
                 "its bytes in the fallback buffer are not what its payload decodes to");
+    }
+
+    void keep_clip_table(std::size_t index, const Bytes& payload) {
+        std::vector<std::uint8_t> decoded(payloads_[index]->decoded_size);
+        if (decode_payload(payload, decoded) == Status::ok)
+            clip_tables_[index] = clip_table({Bytes(std::move(decoded)), payload, cubewarp_extension});
     }
 
     // Returns the payload if it can be decoded into the view.
@@ -131,8 +141,13 @@ class Requirements {
             require(mode == text(place, "mode"), "MODE_MISMATCH", pointer + "/mode", "the payload holds " + mode);
             const std::size_t size = element_size(info.mode, info.format);
             const std::size_t implied_stride = traits_of(info.mode).is_vertex_data ? 0 : size;
-            require(uint_member(view, "byteStride", implied_stride) == size, "VIEW_STRIDE",
-                    pointer_to("bufferViews", index), "its byteStride must be " + std::to_string(size));
+            if (info.mode == Mode::clip) {
+                require(member(view, "byteStride") == nullptr, "VIEW_STRIDE", pointer_to("bufferViews", index),
+                        "must have no byteStride");
+            } else {
+                require(uint_member(view, "byteStride", implied_stride) == size, "VIEW_STRIDE",
+                        pointer_to("bufferViews", index), "its byteStride must be " + std::to_string(size));
+            }
             if (!require(info.decoded_size == uint_member(view, "byteLength"), "SIZE_MISMATCH",
                          pointer_to("bufferViews", index) + "/byteLength",
                          "the payload decodes to " + std::to_string(info.decoded_size) + " bytes")) {
@@ -162,7 +177,12 @@ class Requirements {
             require(width == 3 && start == 0, "ACCESSOR_SHAPE", pointer, "must be a VEC3 that starts at an element");
             return;
         }
-        if (info.mode == Mode::frames) {
+        if (info.mode == Mode::clip) {
+            require(start == 0 && (width == 1 || width == 3 || is_vec4), "ACCESSOR_SHAPE", pointer,
+                    "must be a SCALAR, VEC3 or VEC4 that starts at a float");
+            // Key times are exact, and glTF wants their bounds. check_decoded() holds them to the truth.
+            if (width == 1) return;
+        } else if (info.mode == Mode::frames) {
             const std::size_t tangent_start = floats ? 12 : 8;  // A normal of shorts is padded to four.
             require(is_vec4 ? start == tangent_start : width == 3 && start == 0, "ACCESSOR_SHAPE", pointer,
                     "must be a VEC3 that starts at a normal, or a VEC4 that starts at a tangent");
@@ -184,6 +204,7 @@ class Requirements {
     std::vector<Bytes> buffers_;
     std::vector<Finding>& findings_;
     std::vector<std::optional<PayloadInfo>> payloads_;  // By view.
+    ClipTables clip_tables_;
     bool seen_placeholder_ = false;
 };
 
