@@ -18,6 +18,7 @@ struct Sample {
     EncodeOptions options = {};
     std::vector<unsigned> frame_bits = {};  // For each mesh, if they differ.
     std::string_view skin_tolerance = {};   // For a flipbook: the --vertex-error of a third variant, from fit-skin.
+    bool has_packed_variant = false;
 };
 
 std::vector<Sample> catalogue();

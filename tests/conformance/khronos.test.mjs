@@ -39,13 +39,17 @@ test("every sample is valid as it is and when decoded", async () => {
     }
 });
 
-for (const folder of [join(root, "tests/cases/ordinary"), corpus]) {
-    test(`a round trip adds no error in ${folder}`, { skip: !existsSync(folder) }, async () => {
+const trips = [join(root, "tests/cases/ordinary"), corpus].flatMap((folder) => [
+    { folder, command: "encode", flags: ["--meshopt"] },
+    { folder, command: "pack", flags: [] },
+]);
+for (const { folder, command, flags } of trips) {
+    test(`a round trip through ${command} adds no error in ${folder}`, { skip: !existsSync(folder) }, async () => {
         const [coded, plain] = [join(scratch, "coded.glb"), join(scratch, "plain.glb")];
         const added = [];
         for (const model of modelsIn(folder)) {
             const before = new Set(await errorsOf(model));
-            cubewarp("encode", model, coded, "--meshopt");
+            cubewarp(command, model, coded, ...flags);
             cubewarp("validate", coded);
             cubewarp("decode", coded, plain);
             const after = [...(await errorsOf(coded)), ...(await errorsOf(plain))];
