@@ -38,6 +38,21 @@ function(cubewarp_library name)
   endif()
 endfunction()
 
+# cubewarp_shared_c_library(name source library) makes cubewarp::<name>, for languages that load a library at run time.
+# It exports the C functions of that one source and nothing else, so its ABI never changes.
+function(cubewarp_shared_c_library name source library)
+  add_library(cubewarp_${name} SHARED ${source})
+  add_library(cubewarp::${name} ALIAS cubewarp_${name})
+  cubewarp_configure(cubewarp_${name})
+  set_target_properties(cubewarp_${name} PROPERTIES EXPORT_NAME ${name} SOVERSION 1 WINDOWS_EXPORT_ALL_SYMBOLS ON)
+  target_include_directories(cubewarp_${name} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/decoder/include>)
+  target_link_libraries(cubewarp_${name} PRIVATE ${library})
+  if(CMAKE_SYSTEM_NAME MATCHES "^(Linux|Android|FreeBSD)$")
+    target_link_options(cubewarp_${name} PRIVATE
+      LINKER:--exclude-libs=ALL "LINKER:--version-script=${PROJECT_SOURCE_DIR}/cmake/c_exports.map")
+  endif()
+endfunction()
+
 # Sets `variable` to the sources in these folders, so that a new file needs no line in a list.
 function(cubewarp_sources_in variable)
   list(TRANSFORM ARGN APPEND /*.cpp OUTPUT_VARIABLE patterns)

@@ -22,4 +22,12 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
     "$<$<CONFIG:Release>:-O3>;--param=max-inline-insns-single=600;--param=max-inline-insns-auto=200;--param=inline-unit-growth=200;--param=large-function-growth=400")
 endif()
 
+# The shared library has its own copy of this file, and so must be able to link the rest of the folder without it.
+set_source_files_properties(gltf/c_api.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+
+# A library apart from cubewarp::c, which promises to hold the codec alone, to need only Highway, and never to allocate.
+if(CUBEWARP_BUILD_SHARED_C)
+  cubewarp_shared_c_library(decoder_c gltf/c_api.cpp cubewarp::decoder)
+endif()
+
 add_subdirectory(loader)

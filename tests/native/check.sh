@@ -5,6 +5,7 @@ source "$(dirname "$0")/common.sh"
 
 prefix=$scratch/prefix
 walk=$root/samples/Models/SkinnedWalk/glTF-Binary/SkinnedWalk.glb
+packed_walk=$root/samples/Models/SkinnedWalk/glTF-Cubewarp-Packed/SkinnedWalk.glb
 no_gltf=(-DCMAKE_DISABLE_FIND_PACKAGE_{meshoptimizer,TinyGLTF,nlohmann_json,CLI11,glfw3,glm,OpenGL,PkgConfig}"=ON")
 export CMAKE_PREFIX_PATH=$prefix PKG_CONFIG_PATH
 
@@ -28,7 +29,9 @@ check_headers() {
     for header in "$prefix"/include/cubewarp/*; do
         echo "#include <cubewarp/${header##*/}>" | c++ -std=c++20 "${flags[@]}" -xc++ -
     done
-    echo '#include <cubewarp/codec.h>' | cc -std=c99 "${flags[@]}" -xc -
+    for header in "$prefix"/include/cubewarp/*.h; do
+        echo "#include <cubewarp/${header##*/}>" | cc -std=c99 "${flags[@]}" -xc -
+    done
 }
 
 check_tinygltf_example() {
@@ -63,14 +66,23 @@ check_c_example() {
     ((views >= 2)) || fail "the sample should have rotations and frames"
 }
 
+# exports_only LIBRARY HEADER
+exports_only() {
+    diff <(grep -oP '^\w.* \Kcubewarp_\w+(?=\()' "$prefix/include/cubewarp/$2" | sort) \
+        <(nm -Dj --defined-only "$PKG_CONFIG_PATH/../$1" | sort) || fail "$1 should export $2, and nothing else"
+}
+
 check_other_libraries() {
     build_project "$here/installed" installed
     installed/encode-file "$walk" library.glb
     cmp walk.glb library.glb
     installed/contract "$root/extension-spec/vectors/rotations-packed-centred.payload"
-    diff <(grep -oP '^\w.* \Kcubewarp_\w+(?=\()' "$prefix/include/cubewarp/codec.h" | sort) \
-        <(nm -Dj --defined-only "$PKG_CONFIG_PATH/../libcubewarp_c.so.1" | sort) ||
-        fail "the shared library should export the C header, and nothing else"
+    exports_only libcubewarp_c.so.1 codec.h
+
+    quietly "$prefix/bin/cubewarp" decode "$packed_walk" plain.glb
+    installed/decode-file <"$packed_walk" | cmp - plain.glb
+    head -c 1000 "$packed_walk" | refuses "shorter than its header" installed/decode-file
+    exports_only libcubewarp_decoder_c.so.1 decoder.h
 
     refuses "cubewarp::encoder is unavailable, because CMake found no package for meshoptimizer" \
         cmake installed -DCMAKE_DISABLE_FIND_PACKAGE_meshoptimizer=ON
