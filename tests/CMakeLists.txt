@@ -19,8 +19,8 @@ endfunction()
 cubewarp_suite(codec decoder/codec encoder/codec)
 target_link_libraries(test-codec PRIVATE cubewarp::encoder_codec hwy::hwy)
 
-cubewarp_suite(files decoder/gltf decoder/runtime encoder/files encoder/kinds encoder/motion encoder/pipeline encoder/rewrite
-  encoder/skin encoder/validate)
+cubewarp_suite(files decoder/gltf decoder/runtime encoder/files encoder/kinds encoder/motion encoder/pack encoder/pipeline
+  encoder/rewrite encoder/skin encoder/validate)
 target_link_libraries(test-files PRIVATE cubewarp::sample_models cubewarp::tinygltf hwy::hwy meshoptimizer::meshoptimizer)
 target_sources(test-files PRIVATE support/allocations.cpp)
 add_dependencies(test-files cubewarp)

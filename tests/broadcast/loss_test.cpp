@@ -3,6 +3,7 @@
 #include "broadcast/server/clip_stream.hpp"
 #include "decoder/runtime/library.hpp"
 #include "tests/broadcast/served.hpp"
+#include "tests/support/packing.hpp"
 
 namespace cubewarp::test {
 namespace {
@@ -105,6 +106,20 @@ TEST_CASE("a header has no animation, a flipbook's tiles travel once, and a bloc
                     CHECK(values_at<float>(served, pointer) == values_at<float>(recording.document(), pointer));
             }
         }
+    }
+}
+
+TEST_CASE("a packed file is served bit for bit, and its header has no payload of a clip") {
+    const Document served = read_document(packed_walk);
+    const std::vector<ClipStream> streams = make_clip_streams(served, "", 7, 0.5);
+    REQUIRE(streams.size() == 2);
+    CHECK_FALSE(contains(stored_json(streams[0].model).dump(), "CLIP"));
+    for (std::size_t clip = 0; clip < streams.size(); ++clip) {
+        const ClipStream& stream = streams[clip];
+        Recording recording(stream.manifest, stream.model);
+        for (std::size_t block = 0; block < stream.blocks.size(); ++block)
+            REQUIRE(recording.add(block, stream.blocks[block].bytes));
+        check_recording(served, clip, recording.document());
     }
 }
 

@@ -52,6 +52,15 @@ TEST_CASE("every encoded sample looks like its source") {
     }
 }
 
+TEST_CASE("the packed sample moves like its source") {
+    const HeadlessContext context;
+    const Document plain = read_document(sample("SkinnedWalk"));
+    const Document packed =
+        read_document(sample("SkinnedWalk").parent_path() / "../glTF-Cubewarp-Packed/SkinnedWalk.glb");
+    for (const double seconds : {0.3, 0.8}) CHECK(psnr(picture_of(plain, seconds), picture_of(packed, seconds)) > 38);
+    CHECK(psnr(picture_of(packed, 0.3), picture_of(packed, 0.8)) < 38);
+}
+
 TEST_CASE("a model that orbits, grows or pops in stays in the picture") {
     const HeadlessContext context;
     const std::vector<Quat> orbit{{0, 0, 0, 1}, narrow(samples::turn_about({0, 0, 1}, 170))};
