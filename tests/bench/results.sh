@@ -6,7 +6,7 @@ scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 
 sizes() {
-    node tests/bench/sizes.mjs files rotations poses frames translations
+    node tests/bench/sizes.mjs packed files rotations poses frames translations
 }
 
 # Appends the processor time of a command, on all its threads, to a file in the scratch folder.

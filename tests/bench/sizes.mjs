@@ -31,10 +31,10 @@ function modelsIn(part) {
   return names.sort().map((name) => ({ name: parse(name).name, path: join(folder, name) }));
 }
 
+const cubewarp = (...words) => execFileSync(join(root, "build/bin/cubewarp"), words, { stdio: "pipe" });
+
 function poseError(source, result) {
-  execFileSync(join(root, "build/bin/cubewarp"), ["compare", source, result, "--report", reportPath], {
-    stdio: "pipe",
-  });
+  cubewarp("compare", source, result, "--report", reportPath);
   return lastReport().pose.largest_distance;
 }
 
@@ -147,6 +147,28 @@ function files() {
   }
 }
 
+// The furthest that a vertex or a joint strays, with each file's own meshes.
+function surfaceError(source, result) {
+  cubewarp("compare", source, result, "--tolerance", "100%", "--report", reportPath);
+  return lastReport().surface.largest_distance;
+}
+
+function packed() {
+  printHead("Packed files", "Error", "gltfpack", "Ours", "Ratio", "Our JSON, uncompressed", "Our clips, uncompressed");
+  const rows = modelsIn("animation").map(({ name, path }) => {
+    const peer = gltfpack(path, "peer.glb", "-cz", "-kn", "-af", "0");
+    const error = surfaceError(path, expandKhrMeshopt(peer));
+    const ours = join(scratch, "ours.glb");
+    cubewarp("pack", path, ours, "--tolerance", error, "--report", reportPath);
+    const sizes = [peer, ours].map(sizeWithoutImages);
+    const parts = [JSON.stringify(readGlb(ours).json).length, lastReport().clips.bytes_after];
+    printRow(name, figure(error), ...sizes.map(whole), (sizes[1] / sizes[0]).toFixed(2), ...parts.map(whole));
+    return sizes;
+  });
+  const totals = [0, 1].map((side) => sum(rows.map((row) => row[side])));
+  printRow("**Sum**", "", ...totals.map(whole), `**${(totals[1] / totals[0]).toFixed(2)}**`, "", "");
+}
+
 function translations() {
   printHead("Translations and scales", "Keys", "Bytes after Brotli", "Before Brotli", "Bits a key, before Brotli");
   for (const { name, path } of modelsIn("animation")) {
@@ -174,5 +196,5 @@ async function curve() {
   }
 }
 
-const tables = { files, rotations, poses, frames, translations, curve };
+const tables = { packed, files, rotations, poses, frames, translations, curve };
 for (const name of process.argv.slice(2)) await tables[name]();

@@ -32,6 +32,7 @@ for model in "${samples[@]}" tests/cases/ordinary/*.{glb,gltf}; do
         read -ra words <<<"$options"
         pin "encode ${model##*/}${options:+ $options}" encode "$model" "$out/model.glb" "${words[@]}"
     done
+    pin "pack ${model##*/}" pack "$model" "$out/model.glb"
 done
 for model in "${samples[@]}"; do
     pin "encode ${model##*/} --split-clips --fallback" encode "$model" "$out/model.gltf" --split-clips --fallback

@@ -8,7 +8,7 @@
 namespace cubewarp::clips {
 
 struct CurveHead {
-    stream::CurveStyle style;
+    stream::CurveStyle style = {};
     float step = 0;
     stream::Coordinates origin{};  // Of the first key, in steps.
     bool is_rotation = false;
