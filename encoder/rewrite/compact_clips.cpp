@@ -1,6 +1,7 @@
 #include "encoder/rewrite/compact_clips.hpp"
 
 #include <algorithm>
+#include <map>
 #include <optional>
 
 #include "decoder/gltf/packed_clips.hpp"
@@ -121,18 +122,34 @@ class ClipCompactor {
     std::vector<bool> released_;  // By accessor.
 };
 
-// glTF wants a channel in every clip. This one aims at no node, and its sampler reads a payload, so that a loader which
-// ignores the extension but not the view fails, and does not show a model without its clips.
-void add_stand_ins(Document& document, std::span<Json* const> clips, std::size_t view) {
+// glTF wants a channel in every clip. This one's sampler reads a payload, so that a loader which ignores the extension
+// fails, and does not show a model without its clips. three.js skips a channel that has no node, so it takes the target
+// of a channel in the table. If all of those are listed, such a loader misses none.
+void add_stand_ins(Document& document, std::span<Json* const> packed, std::size_t first_view) {
     Json& accessors = *member(document.json, "accessors");
-    const Json zero{{"bufferView", view}, {"componentType", Component::float32}, {"count", 1}, {"type", "SCALAR"}};
-    const std::size_t input = accessors.size();
-    accessors.insert(accessors.end(), 2, zero);
+    const auto add_accessor = [&](std::size_t view, std::uint32_t count, std::string_view type) {
+        accessors.push_back(
+            {{"bufferView", view}, {"componentType", Component::float32}, {"count", count}, {"type", type}});
+        return accessors.size() - 1;
+    };
+    const std::size_t input = add_accessor(first_view, 1, "SCALAR");
     for (const char* key : {"min", "max"}) set(accessors[input], key, Json::array({0}));
-    for (Json* clip : clips) {
+
+    std::map<std::pair<std::uint32_t, std::string_view>, std::size_t> outputs;  // By count and type.
+    for (Json* clip : packed) {
+        const std::size_t view = uint_member(*extension(*clip, packed_clips_extension), "bufferView");
+        const std::vector<clips::ChannelEntry> table = clip_table(document.views[view]);
+        Json target{{"path", "weights"}};
+        std::pair<std::uint32_t, std::string_view> shape{1, "SCALAR"};
+        if (const auto entry = std::ranges::find(table, 0, &clips::ChannelEntry::listed); entry != table.end()) {
+            target = {{"node", entry->node}, {"path", property_names[static_cast<std::size_t>(entry->property)]}};
+            shape = {1, entry->width == 4 ? "VEC4" : "VEC3"};
+            if (entry->property == clips::Property::weights) shape = {entry->width, "SCALAR"};
+        }
+        if (!outputs.contains(shape)) outputs[shape] = add_accessor(view, shape.first, shape.second);
         Json& samplers = *member(*clip, "samplers");
-        member(*clip, "channels")->push_back({{"sampler", samplers.size()}, {"target", {{"path", "weights"}}}});
-        samplers.push_back({{"input", input}, {"output", input + 1}});
+        member(*clip, "channels")->push_back({{"sampler", samplers.size()}, {"target", std::move(target)}});
+        samplers.push_back({{"input", input}, {"output", outputs[shape]}});
     }
     // In the order that they have once the file has been read and written again.
     for (const char* list : {"extensionsUsed", "extensionsRequired"}) {

@@ -17,7 +17,7 @@ bool says_mode_clip(const Json& root, std::size_t view) {
 }
 
 // Each of these two returns what is wrong, or nothing.
-std::string stand_in_fault(const Json& root, const Json& clip) {
+std::string stand_in_fault(const Json& root, const Json& clip, bool loses_channels) {
     const auto channels = array_member(clip, "channels");
     const auto samplers = array_member(clip, "samplers");
     const auto has_last_sampler = [&](const Json& channel) {
@@ -25,10 +25,10 @@ std::string stand_in_fault(const Json& root, const Json& clip) {
     };
     if (channels.empty() || !has_last_sampler(channels.back()) || std::ranges::count_if(channels, has_last_sampler) > 1)
         return "the last channel, and no other, must have the last sampler";
-    if (member(*member(channels.back(), "target"), "node") != nullptr)
-        return "the last channel is a stand-in, and must aim at no node";
 
     // Otherwise a loader without the extension could show the model without its clips.
+    if (loses_channels && member(*member(channels.back(), "target"), "node") == nullptr)
+        return "the last channel is a stand-in, and must have a node so that no loader skips it";
     for (const char* key : {"input", "output"}) {
         const Json& accessor = array_member(root, "accessors")[uint_member(samplers.back(), key)];
         if (member(accessor, "bufferView") == nullptr || !says_mode_clip(root, uint_member(accessor, "bufferView")))
@@ -69,7 +69,9 @@ void check_packed_clips(const Json& root, const ClipTables& tables, std::vector<
             findings.push_back(
                 {"CLIP_VIEW", pointer + "/bufferView", pointer_to("bufferViews", view) + " is not of mode CLIP"});
         }
-        if (std::string stand_in = stand_in_fault(root, animations[i]); !stand_in.empty()) {
+        const bool loses_channels =
+            tables.contains(view) && std::ranges::count(tables.at(view), 0, &clips::ChannelEntry::listed) > 0;
+        if (std::string stand_in = stand_in_fault(root, animations[i], loses_channels); !stand_in.empty()) {
             findings.push_back({"CLIP_STAND_IN", pointer_to("animations", i), std::move(stand_in)});
         } else if (tables.contains(view)) {
             std::string table = table_fault(root, animations[i], tables.at(view));

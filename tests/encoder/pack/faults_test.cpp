@@ -34,7 +34,7 @@ const std::vector<PackedFault> packed_faults{
      [](Json&, Json& clip) { clip["samplers"].push_back(Json(clip["samplers"][0])); }},
     {"CLIP_STAND_IN", "must have the last sampler",
      [](Json&, Json& clip) { clip["channels"].push_back(Json(clip["channels"][0])); }},
-    {"CLIP_STAND_IN", "accepted", [](Json&, Json& clip) { clip["channels"][0]["target"]["node"] = 0; }},
+    {"CLIP_STAND_IN", "accepted", [](Json&, Json& clip) { clip["channels"][0]["target"].erase("node"); }},
     {"CLIP_STAND_IN", "accepted", [](Json& root, Json&) { root["accessors"].back().erase("bufferView"); }},
     {"CLIP_CHANNELS", "expects another number of channels",
      [](Json&, Json& clip) {
@@ -43,6 +43,7 @@ const std::vector<PackedFault> packed_faults{
      }},
     {"CLIP_CHANNELS", "/nodes/2, which does not exist",
      [](Json& root, Json&) {
+         root["animations"][0]["channels"][0]["target"]["node"] = 0;
          root["nodes"].erase(2);
          root["nodes"][1].erase("children");
      }},
