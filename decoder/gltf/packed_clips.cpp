@@ -121,6 +121,8 @@ class ClipExpander {
 
     std::size_t times_accessor(const ChannelEntry& entry, std::size_t view, std::size_t clip) {
         if (const auto known = in_view_.find(entry.times); known != in_view_.end()) return known->second;
+        // Any number of clips may name one payload, and each reads its times again.
+        spend(entry.key_count * sizeof(float), clip);
         const std::size_t index = in_view_[entry.times] = add_accessor(view, entry.times, entry.key_count, 1);
         const std::vector<float> times = Accessor(document_, index).read<float>();
         if (!std::ranges::all_of(times, [](float time) { return std::isfinite(time); }))

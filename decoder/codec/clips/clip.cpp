@@ -1,5 +1,5 @@
-// Reads a clip in five passes: its channels' targets, their states, the timelines, the keys, and what patches them. The
-// table in the destination is all the memory that it needs between them.
+// Reads a clip in passes: its counts, its channels' targets, their states, the timelines, the keys, and what patches
+// them. The table in the destination is all the memory that it needs between them.
 #include "decoder/codec/clips/clip.hpp"
 
 #include "decoder/codec/clips/bundle.hpp"
@@ -45,12 +45,13 @@ class ClipReader {
         : list_(list), heads_(heads), plain_(plain), strands_(strands), destination_(destination) {}
 
     Status read() {
-        header_ = {0, list_.number(count_order), heads_.number(0)};
-        if (take(timeline_offset(header_, header_.timeline_count)) == no_room) return Status::wrong_size;
-        put(0, header_);
-        for (const auto pass : {&ClipReader::read_targets, &ClipReader::read_states, &ClipReader::read_timelines,
-                                &ClipReader::read_channels, &ClipReader::finish_channels}) {
-            if (const Status status = (this->*pass)(); status != Status::ok) return status;
+        for (const auto pass :
+             {&ClipReader::read_counts, &ClipReader::read_targets, &ClipReader::read_states,
+              &ClipReader::read_timelines, &ClipReader::read_channels, &ClipReader::finish_channels}) {
+            const Status status = (this->*pass)();
+            // Bits past a section's end read as zeros, and whatever a pass made of those is not the cause.
+            if (list_.position() > list_.size() || heads_.position() > heads_.size()) return Status::truncated;
+            if (status != Status::ok) return status;
         }
         for (const Status status : {plain_.status(), status_at_end(list_.position(), list_.size()),
                                     status_at_end(heads_.position(), heads_.size())}) {
@@ -78,6 +79,13 @@ class ClipReader {
         return entry_at<ChannelEntry>(destination_, channel_offset(index));
     }
     float* floats(std::uint64_t offset) const { return reinterpret_cast<float*>(destination_.data() + offset); }
+
+    Status read_counts() {
+        header_ = {0, list_.number(count_order), heads_.number(0)};
+        if (take(timeline_offset(header_, header_.timeline_count)) == no_room) return Status::wrong_size;
+        put(0, header_);
+        return Status::ok;
+    }
 
     Status read_targets() {
         std::array<TargetStep, 4> steps = first_target_steps;

@@ -28,6 +28,8 @@ Status read_timeline(stream::BitReader& heads, ByteReader& plain, std::span<floa
     std::uint32_t repeats = 0;
     std::uint32_t correction = 0;
     for (std::size_t key = 0; key < times.size(); ++key) {
+        // A few bytes can claim so many keys that a 32-bit position would wrap round.
+        if (heads.position() > heads.size()) return Status::truncated;
         if (key > 0 && has_gaps && repeats-- == 0) {
             gap = heads.number(0);
             repeats = heads.number(0);

@@ -75,6 +75,21 @@ TEST_CASE("each fault in a packed clip is refused by name, or read past, and has
     }
 }
 
+TEST_CASE("the times of a payload count towards the limit on a model's size, for each clip that names it") {
+    Random random(139);
+    const Scratch scratch;
+    pack_file(scratch.write("rig.glb", random_rig(random, 2, 1, 5000, 20).glb()), scratch / "packed.gltf");
+    Json root = Json::parse(text_of(scratch / "packed.gltf"));
+    ReadOptions options;
+    options.max_decoded_bytes = 1 << 20;
+    const auto refusal_with = [&](std::size_t clips) {
+        root["animations"] = std::vector(clips, root["animations"][0]);
+        return refusal_of([&] { read_document(scratch.write("shared.gltf", root.dump()), options); });
+    };
+    CHECK(refusal_with(2) == "accepted");
+    CHECK(contains(refusal_with(60), "its channels would take the decoded model over the limit"));
+}
+
 TEST_CASE("the channels of packed clips count towards the limit on a model's size") {
     Random random(138);
     const PackTrip trip(random_rig(random, 20, 3, 2, 20));
