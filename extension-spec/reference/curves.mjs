@@ -6,6 +6,7 @@ import { readResiduals } from "./residuals.mjs";
 
 /** @typedef {import("./readers.mjs").BitReader} BitReader */
 /** @typedef {{ taps: number[], shift: number }} Filter The taps are the factors of S(1), S(3) and S(5). */
+/** @typedef {{ filter: Filter, step: number, axes: string, slopes: number[] }} Style */
 
 const CUBIC = { taps: [9, -1], shift: 4 };
 const QUINTIC = { taps: [150, -25, 3], shift: 8 };
@@ -20,13 +21,29 @@ const AXES = ["xyz", "xzy", "yxz", "yzx", "zxy", "zyx"];
  */
 export function readOffsets(reader, coded) {
     if (coded === 1) return [[0, 0, 0]];
+    const style = readStyle(reader);
+    return offsetsOf(readResiduals(reader, coded - 1, "parents"), style);
+}
+
+/**
+ * @param {BitReader} reader
+ * @returns {Style}
+ */
+export function readStyle(reader) {
     const filter = [CUBIC, QUINTIC, LINEAR][reader.unary(2)];
     const step = [4, 2, 1][reader.unary(2)];
     const axes = AXES[reader.bits(3)];
     check(axes !== undefined, "PAYLOAD_DATA", "a curve's order of axes is 6 or 7");
-    const [s0, s1, s2] = reader.flag() ? [0, 1, 2].map(() => signed(reader.bits(4))) : [0, 0, 0];
-    const residuals = readResiduals(reader, coded - 1, "parents");
+    const slopes = reader.flag() ? [0, 1, 2].map(() => signed(reader.bits(4))) : [0, 0, 0];
+    return { filter, step, axes, slopes };
+}
 
+/**
+ * @param {number[][]} residuals At least one.
+ * @param {Style} style
+ * @returns {number[][]} For each key, what to add to `first` on x, y and z.
+ */
+export function offsetsOf(residuals, { filter, step, axes, slopes: [s0, s1, s2] }) {
     return interpolate(residuals, filter, step).map(([a, b, c]) => {
         b = (b + ((s0 * a + 4) >> 3)) | 0;
         c = (c + ((s1 * a + s2 * b + 4) >> 3)) | 0;
@@ -87,8 +104,9 @@ function filterWeights({ taps, shift }, i, h, last) {
  */
 function polynomialWeights(filter, i, h, last) {
     const keys = [i - h, Math.min(i + h, last)];
-    if (filter !== LINEAR && i - 3 * h >= 0) keys.push(i - 3 * h);
-    if (filter !== LINEAR && i + 2 * h <= last) keys.push(Math.min(i + 3 * h, last));
+    const isLinear = filter.taps.length === 1;
+    if (!isLinear && i - 3 * h >= 0) keys.push(i - 3 * h);
+    if (!isLinear && i + 2 * h <= last) keys.push(Math.min(i + 3 * h, last));
 
     const weights = new Map();
     let rest = 1024;

@@ -1,6 +1,7 @@
 // The reference decoder of CUBEWARP_rotation_compression. It follows the specification's order and names, and is
 // written for reading, not speed. This file has the header (A.2), the packed layout (A.5) and cubic keys (A.7).
 
+import { readClip } from "./clips.mjs";
 import { checkGrid, codeCount, frame, rotation } from "./grids.mjs";
 import { BitReader, ByteReader, check } from "./readers.mjs";
 import { readStream } from "./stream.mjs";
@@ -12,15 +13,22 @@ import { readVertices } from "./vertices.mjs";
 /** @typedef {import("./grids.mjs").Track} Track */
 /**
  * @typedef {object} Header
- * @property {"ROTATIONS" | "FRAMES" | "VERTICES" | "VECTORS"} mode
+ * @property {"ROTATIONS" | "FRAMES" | "VERTICES" | "VECTORS" | "CLIP"} mode
  * @property {"packed" | "stream"} layout
  * @property {"float32" | "snorm16"} format
- * @property {number} count The number of keys. A cubic key is one key, but three elements.
+ * @property {number} count The number of keys, or of a clip's words. A cubic key is one key, but three elements.
  */
 /** @typedef {{ inTangent: Uint8Array, outTangent: Uint8Array }} Tangents */
 
-const MODES = /** @type {const} */ (["ROTATIONS", "FRAMES", "VERTICES", "VECTORS"]);
-const ELEMENT_SIZES = { ROTATIONS: { float32: 16, snorm16: 8 }, FRAMES: { float32: 28, snorm16: 16 } };
+const MODES = /** @type {const} */ (["ROTATIONS", "FRAMES", "VERTICES", "VECTORS", "CLIP"]);
+/** @type {Record<Header["mode"], Record<string, number>>} */
+const ELEMENT_SIZES = {
+    ROTATIONS: { float32: 16, snorm16: 8 },
+    FRAMES: { float32: 28, snorm16: 16 },
+    VERTICES: { float32: 12 },
+    VECTORS: { float32: 12 },
+    CLIP: { float32: 4 },
+};
 
 /**
  * Decodes a payload to its bufferView's bytes. An invalid one throws an Error whose `code` is the specification's
@@ -33,10 +41,11 @@ export function decodePayload(payload, { byteLength } = {}) {
     const reader = new ByteReader(payload);
     const { header, cubicCount } = readHeader(reader);
     const { mode, format, count } = header;
-    const elementSize = mode === "VERTICES" || mode === "VECTORS" ? 12 : ELEMENT_SIZES[mode][format];
+    const elementSize = ELEMENT_SIZES[mode][format];
     const decodedSize = (count + 2 * cubicCount) * elementSize;
     check(decodedSize < 2 ** 32, "PAYLOAD_DATA", "the decoded size is 4 GiB or more");
     check(decodedSize === (byteLength ?? decodedSize), "SIZE_MISMATCH", "the decoded size is not the view's length");
+    if (mode === "CLIP") return { ...header, bytes: readClip(reader, count) };
 
     const tangents = readTangents(reader, cubicCount, elementSize);
     const keys = readKeys(reader, header);

@@ -60,7 +60,7 @@ export function checkGrid(grid, forFrames) {
  * @param {number[]} coordinates
  * @returns {number[]} x, y, z, w
  */
-function cubePoint(chart, coordinates) {
+export function cubePoint(chart, coordinates) {
     const [y0, y1, y2] = coordinates.map((x) => WARP * x * x * x + (1 - WARP) * x);
     const point = [
         [y0, y1, y2, 1],

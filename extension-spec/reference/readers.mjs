@@ -60,15 +60,19 @@ export class ByteReader {
 }
 
 export class BitReader {
-    /** @param {Uint8Array} bytes */
-    constructor(bytes) {
+    /**
+     * @param {Uint8Array} bytes
+     * @param {string} [label] For a read past their end.
+     */
+    constructor(bytes, label = "PAYLOAD_DATA") {
         this.bytes = bytes;
+        this.label = label;
         this.position = 0;
     }
 
     /** @returns {boolean} */
     flag() {
-        check(this.position < 8 * this.bytes.length, "PAYLOAD_DATA", "a block ends before its data");
+        check(this.position < 8 * this.bytes.length, this.label, "a list of bits ends before its data");
         const bit = (this.bytes[Math.floor(this.position / 8)] >> (this.position % 8)) & 1;
         this.position++;
         return bit === 1;

@@ -1,4 +1,4 @@
-// What modes VECTORS and VERTICES share (C.1): steps, lengths, and lists of bits that fill their bytes.
+// What modes VECTORS, VERTICES and CLIP share (C.1): steps, lengths, and lists of bits that fill their bytes.
 
 import { check } from "./readers.mjs";
 
@@ -6,10 +6,11 @@ export const UNIT_RUNG = 2032;
 
 /**
  * @param {number} rung
+ * @param {string} [label] For a rung out of range.
  * @returns {number}
  */
-export function stepOf(rung) {
-    check(rung >= 752 && rung <= 3312, "PAYLOAD_DATA", "a step's rung is out of range");
+export function stepOf(rung, label = "PAYLOAD_DATA") {
+    check(rung >= 752 && rung <= 3312, label, "a step's rung is out of range");
     return (16 + (rung % 16)) * 2 ** (Math.floor(rung / 16) - 131);
 }
 
