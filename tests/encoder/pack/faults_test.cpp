@@ -49,7 +49,7 @@ const std::vector<PackedFault> packed_faults{
      }},
     {"ACCESSOR_FORMAT", "accepted", [](Json& root, Json&) { root["accessors"].back()["componentType"] = 5121; }},
     {"ACCESSOR_SHAPE", "accepted", [](Json& root, Json&) { root["accessors"].back()["type"] = "VEC2"; }},
-    {"VIEW_STRIDE", "accepted", [](Json& root, Json&) { root["bufferViews"].back()["byteStride"] = 4; }},
+    {"VIEW_STRIDE", "accepted", [](Json& root, Json&) { root["bufferViews"].back()["byteStride"] = 16; }},
 };
 
 }  // namespace
