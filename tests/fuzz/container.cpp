@@ -1,4 +1,4 @@
-// Any bytes as a file. It is either refused with an Error, or encodes to a file that reads back.
+// Any bytes as a file. It is either refused with an Error, or encodes or packs to a file that reads back.
 #include <cstdio>
 #include <cstdlib>
 
@@ -6,7 +6,9 @@
 #include "decoder/gltf/read.hpp"
 #include "encoder/pipeline/encode.hpp"
 #include "encoder/pipeline/inventory.hpp"
+#include "encoder/pipeline/pack.hpp"
 #include "encoder/report/report_text.hpp"
+#include "encoder/rewrite/compact_clips.hpp"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
     using namespace cubewarp;
@@ -20,7 +22,9 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     try {
         Document document = read_document(Bytes({data, size}, nullptr), options.read);
         inventory_text(take_inventory(document, ""));
-        report_text(encode_document(document, options, Workers(1)));
+        report_text(size % 7 < 2 ? pack_document(document, {}, Workers(1))
+                                 : encode_document(document, options, Workers(1)));
+        compact_clips(document);
         embed_images(document);
         const Assembly assembly = assemble(document);
         glb = make_glb(document, assembly.binary).flatten();

@@ -1,5 +1,5 @@
 // Any bytes as a payload. One that is accepted decodes to unit vectors, and to the same ones in the other layout.
-// Vertices and vectors have only one layout, and decode to finite floats.
+// Vertices and vectors have only one layout, and decode to finite floats. A clip decodes to a sound table.
 #include <cmath>
 #include <cstdlib>
 #include <cstring>
@@ -8,6 +8,7 @@
 #include "decoder/codec/modes.hpp"
 #include "decoder/codec/payload.hpp"
 #include "encoder/codec/relayout.hpp"
+#include "tests/support/clip_checks.hpp"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
     using namespace cubewarp;
@@ -18,6 +19,10 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     std::vector<std::uint8_t> decoded(info.decoded_size);
     if (decode_payload({data, size}, decoded) != Status::ok) return 0;
 
+    if (info.mode == Mode::clip) {
+        if (!test::clip_table_fault(decoded).empty()) std::abort();
+        return 0;
+    }
     if (!has_digits(info.mode)) {
         for (std::size_t i = 0; i < 3 * std::size_t{info.count - header.tangents.cubic_count}; ++i) {
             float value = 0;

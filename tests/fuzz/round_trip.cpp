@@ -1,5 +1,6 @@
 // Any bytes as a track's motion. In both layouts it comes back within its bound, and with no segment reversed.
-// The same bytes also serve as translations, and as a flipbook.
+// The same bytes also serve as translations, as a flipbook, and as the channels of a clip.
+#include <cstdio>
 #include <cstdlib>
 #include <vector>
 
@@ -10,6 +11,7 @@
 #include "encoder/codec/vectors/fit_vectors.hpp"
 #include "encoder/codec/vertices/write_vertices.hpp"
 #include "encoder/codec/write_payload.hpp"
+#include "tests/support/clip_checks.hpp"
 
 namespace cubewarp {
 namespace {
@@ -82,6 +84,34 @@ void check_lengths(std::vector<Float3> points, float bound, std::size_t frames) 
     if (payload) check_points(points, *payload, bound);
 }
 
+// One channel of each property, on times that the first of each four bytes spaces out.
+void check_clip(std::span<const std::uint8_t> bytes, double bound, clips::Easing easing) {
+    std::vector<float> times;
+    for (std::size_t i = 0; i + 4 <= bytes.size(); i += 4)
+        times.push_back(times.empty() ? 0 : times.back() + static_cast<float>(1 + bytes[i] / 200) / 30);
+    test::ClipTrip clip;
+    for (std::uint32_t property = 0; property < 4; ++property) {
+        clips::SourceKeys source;
+        source.property = static_cast<clips::Property>(property);
+        source.easing = easing;
+        const auto take = [&](const auto& keys) {
+            source.width = keys[0].size();
+            for (const auto& key : keys) source.values.insert(source.values.end(), key.begin(), key.end());
+        };
+        if (source.property == clips::Property::rotation) {
+            take(motion_from(bytes));
+        } else {
+            take(path_from(bytes));
+        }
+        if (easing == clips::Easing::cubic) source.tangents.resize(2 * source.values.size());
+        clip.add(property, false, std::move(source), times, bound);
+    }
+    const std::string fault = clip.fault_in(clip.payload());
+    if (fault.empty()) return;
+    std::puts(fault.c_str());
+    std::abort();
+}
+
 }  // namespace
 }  // namespace cubewarp
 
@@ -92,6 +122,12 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
         // A little over one span of keys. Tiles are slow to fit, and more would add nothing new.
         const std::span bytes(data + 2, std::min<std::size_t>(size - 2, 1100));
         check_lengths(path_from(bytes), std::ldexp(1.3F, data[0] / 8 - 16), data[1] - 191U);
+        return 0;
+    }
+    if (data[1] >= 128) {
+        // A little over one block of keys.
+        check_clip({data + 2, std::min<std::size_t>(size - 2, 1100)}, std::ldexp(1.3, data[0] / 15 - 19),
+                   static_cast<clips::Easing>(data[1] % 3));
         return 0;
     }
     const TrackGoal goal{0.003 * std::exp2(data[0] / 19.0), static_cast<Signs>(data[1] % 3)};

@@ -1,5 +1,5 @@
-// Writes starting points for the fuzzers: the test cases, their encodings in both layouts, and those payloads.
-// The test vectors add the modes that those cases lack.
+// Writes starting points for the fuzzers: the test cases, their encodings in both layouts, their packed forms, and
+// those payloads. The test vectors add what those cases lack.
 #include <filesystem>
 #include <iostream>
 #include <string>
@@ -9,18 +9,22 @@
 #include "decoder/gltf/uri.hpp"
 #include "encoder/files/save.hpp"
 #include "encoder/pipeline/encode.hpp"
+#include "encoder/pipeline/pack.hpp"
+#include "encoder/rewrite/compact_clips.hpp"
 
 namespace cubewarp {
 namespace {
 
 void add_seeds(const std::filesystem::path& model, const std::filesystem::path& folder, Output& output) {
-    for (int variant = 0; variant < 3; ++variant) {
+    for (int variant = 0; variant < 4; ++variant) {
         Document document = read_document(model);
         EncodeOptions options;
         options.layout = variant == 1 ? Layout::packed : Layout::stream;
         options.meshopt = variant == 1;
         if (variant == 2) options.translation_error_distance = options.vertex_error_percent = 0.1;
-        if (variant > 0) encode_document(document, options, Workers(1));
+        if (variant == 1 || variant == 2) encode_document(document, options, Workers(1));
+        if (variant == 3) pack_document(document, {}, Workers(1));
+        compact_clips(document);
         embed_images(document);
         const Assembly assembly = assemble(document);
 
@@ -40,7 +44,7 @@ void add_seeds(const std::filesystem::path& model, const std::filesystem::path& 
 void add_vectors(const std::filesystem::path& vectors, const std::filesystem::path& folder, Output& output) {
     for (const auto& entry : std::filesystem::directory_iterator(vectors)) {
         const std::string name = entry.path().filename().string();
-        if (!name.ends_with(".payload") || !(name.starts_with("vectors-") || name.starts_with("vertices-"))) continue;
+        if (!name.ends_with(".payload") || name.starts_with("rotations-") || name.starts_with("frames-")) continue;
         const Bytes payload = read_file(entry.path());
         output.files.push_back({folder / "payload" / name, {{payload}, payload.size()}});
     }
