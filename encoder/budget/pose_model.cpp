@@ -265,8 +265,8 @@ Series PoseModel::weights_error(const Driver& driver, Curve other) const {
 }
 
 Penalty PoseModel::penalty(const Driver& driver, const Series& from, const Series& to, double limit) const {
-    const auto probes = std::span(probes_).subspan(driver.first_probe, driver.end_probe - driver.first_probe);
-    return penalty_after_change(probes, effect_of(driver.channel.path), driver.origin, difference(from, to), limit);
+    return penalty_after_change(probes_of(driver), effect_of(driver.channel.path), driver.origin, difference(from, to),
+                                limit);
 }
 
 void PoseModel::change(const Driver& driver, const Series& from, const Series& to) {

@@ -33,6 +33,11 @@ class PoseModel {
 
     std::span<const Driver> drivers() const { return drivers_; }
 
+    std::span<const Probe> probes_of(const Driver& driver) const {
+        return std::span(probes_).subspan(driver.first_probe, driver.end_probe - driver.first_probe);
+    }
+    std::span<const double> times() const { return times_; }
+
     // Of the clip's sample times, the share that it models.
     double share_of_times() const { return share_of_times_; }
 

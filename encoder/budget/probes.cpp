@@ -1,5 +1,6 @@
 #include "encoder/budget/probes.hpp"
 
+#include <cassert>
 #include <cmath>
 
 #undef HWY_TARGET_INCLUDE
@@ -27,17 +28,38 @@ HWY_INLINE Floats squared(const Vectors& v) {
     return Add(Add(Mul(v.x, v.x), Mul(v.y, v.y)), Mul(v.z, v.z));
 }
 
+HWY_INLINE Vectors shifted(const Vectors& e, const Vectors& w) {
+    return {Add(e.x, w.x), Add(e.y, w.y), Add(e.z, w.z)};
+}
+
+HWY_INLINE Vectors turned(const Vectors& e, const Vectors& w, const Vectors& r) {
+    return {Add(e.x, Sub(Mul(w.y, r.z), Mul(w.z, r.y))), Add(e.y, Sub(Mul(w.z, r.x), Mul(w.x, r.z))),
+            Add(e.z, Sub(Mul(w.x, r.y), Mul(w.y, r.x)))};
+}
+
+HWY_INLINE Vectors in_every_lane(const std::array<float, 3>& v) {
+    return {Set(floats, v[0]), Set(floats, v[1]), Set(floats, v[2])};
+}
+
+// `second` is the square of an error, as a fraction of the limit.
+HWY_INLINE void add_penalty(Floats second, Floats& soft, Floats& excess) {
+    // The offset keeps the power clear of denormals, which are slow.
+    const Floats fourth = Add(Mul(second, second), Set(floats, 1e-6F));
+    const Floats eighth = Mul(fourth, fourth);
+    soft = Add(soft, Mul(eighth, eighth));
+    excess = Add(excess, Max(Sub(second, Set(floats, 1)), Zero(floats)));
+}
+
 template <Effect effect>
 HWY_INLINE Vectors changed(const Probe& probe, std::size_t group, std::size_t lane, const Vectors& origin,
                            const Vectors& w) {
     const Vectors e = load(probe.error, group, lane);
-    if constexpr (effect == Effect::shift) return {Add(e.x, w.x), Add(e.y, w.y), Add(e.z, w.z)};
+    if constexpr (effect == Effect::shift) return shifted(e, w);
     const Vectors p = load(probe.position, group, lane);
     const Vectors r{Sub(p.x, origin.x), Sub(p.y, origin.y), Sub(p.z, origin.z)};
     if constexpr (effect == Effect::stretch)
         return {Add(e.x, Mul(w.x, r.x)), Add(e.y, Mul(w.y, r.y)), Add(e.z, Mul(w.z, r.z))};
-    return {Add(e.x, Sub(Mul(w.y, r.z), Mul(w.z, r.y))), Add(e.y, Sub(Mul(w.z, r.x), Mul(w.x, r.z))),
-            Add(e.z, Sub(Mul(w.x, r.y), Mul(w.y, r.x)))};
+    return turned(e, w, r);
 }
 
 template <Effect effect>
@@ -68,11 +90,7 @@ Penalty penalty_of_effect(std::span<const Probe> probes, const Series& origin, c
                 const Floats second = Mul(
                     squared(changed<effect>(probe, group, lane, load(origin, group, lane), load(change, group, lane))),
                     scale);
-                // The offset keeps the power clear of denormals, which are slow.
-                const Floats fourth = Add(Mul(second, second), Set(floats, 1e-6F));
-                const Floats eighth = Mul(fourth, fourth);
-                soft = Add(soft, Mul(eighth, eighth));
-                excess = Add(excess, Max(Sub(second, Set(floats, 1)), Zero(floats)));
+                add_penalty(second, soft, excess);
             }
         }
         StoreU(soft, floats, &soft_sums[lane]);
@@ -103,6 +121,23 @@ Penalty penalty_kernel(std::span<const Probe> probes, Effect effect, const Serie
     return penalty_of_effect<Effect::stretch>(probes, origin, change, limit);
 }
 
+void prices_kernel(std::span<const ProbeAtKey> probes, Effect effect, const KeyErrors& changes, PenaltyRates rates,
+                   Prices& prices) {
+    for (std::size_t lane = 0; lane < priced_errors; lane += Lanes(floats)) {
+        const Vectors w{LoadU(floats, &changes[0][lane]), LoadU(floats, &changes[1][lane]),
+                        LoadU(floats, &changes[2][lane])};
+        Floats soft = Zero(floats);
+        Floats excess = Zero(floats);
+        for (const ProbeAtKey& probe : probes) {
+            const Vectors e = in_every_lane(probe.error);
+            add_penalty(squared(effect == Effect::shift ? shifted(e, w) : turned(e, w, in_every_lane(probe.offset))),
+                        soft, excess);
+        }
+        const Floats price = Add(Mul(soft, Set(floats, rates.soft)), Mul(excess, Set(floats, rates.excess)));
+        StoreU(Add(price, LoadU(floats, &prices[lane])), floats, &prices[lane]);
+    }
+}
+
 double largest_kernel(std::span<const Probe> probes) {
     Floats largest = Zero(floats);
     for (const Probe& probe : probes) {
@@ -122,6 +157,7 @@ namespace cubewarp {
 
 HWY_EXPORT(apply_kernel);
 HWY_EXPORT(penalty_kernel);
+HWY_EXPORT(prices_kernel);
 HWY_EXPORT(largest_kernel);
 
 void apply_change(std::span<Probe> probes, Effect effect, const Series& origin, const Series& change) {
@@ -131,6 +167,12 @@ void apply_change(std::span<Probe> probes, Effect effect, const Series& origin, 
 Penalty penalty_after_change(std::span<const Probe> probes, Effect effect, const Series& origin, const Series& change,
                              double limit) {
     return HWY_DYNAMIC_DISPATCH(penalty_kernel)(probes, effect, origin, change, limit);
+}
+
+void add_prices(std::span<const ProbeAtKey> probes, Effect effect, const KeyErrors& changes, PenaltyRates rates,
+                Prices& prices) {
+    assert(effect != Effect::stretch);
+    HWY_DYNAMIC_DISPATCH(prices_kernel)(probes, effect, changes, rates, prices);
 }
 
 double largest_error(std::span<const Probe> probes) {

@@ -7,6 +7,8 @@
 #include <span>
 #include <vector>
 
+#include "encoder/support/key_pricer.hpp"
+
 namespace cubewarp {
 
 // A vector at each sample time: groups of times, with an array for each component, padded with zeros.
@@ -31,5 +33,21 @@ Penalty penalty_after_change(std::span<const Probe> probes, Effect effect, const
                              double limit);
 
 double largest_error(std::span<const Probe> probes);
+
+// A probe at one time, in fractions of the limit.
+struct ProbeAtKey {
+    std::array<float, 3> offset, error;  // From the origin, and without the track whose key is priced.
+};
+
+// Bits for each unit of a Penalty.
+struct PenaltyRates {
+    float soft = 0, excess = 0;
+
+    double price(const Penalty& penalty) const { return soft * penalty.soft + excess * penalty.excess; }
+};
+
+// Adds the price of each of the changes, which turn or shift.
+void add_prices(std::span<const ProbeAtKey> probes, Effect effect, const KeyErrors& changes, PenaltyRates rates,
+                Prices& prices);
 
 }  // namespace cubewarp

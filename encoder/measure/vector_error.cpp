@@ -55,21 +55,22 @@ void measure_vectors(const Curve& keyed, VectorTrack other, bool same_keys, doub
 void measure_vector_jumps(const Curve& source, Curve result, bool same_keys, double lever, Place place, Range keys,
                           ErrorsByTopic& errors) {
     const auto equal = [&](std::size_t a, std::size_t b) { return source.key_vector(a) == source.key_vector(b); };
-    // Sampling between equal keys can round, so it is taken back to the floats that a player has.
     const auto result_at = [&](std::size_t key) {
-        if (same_keys) return result.key_vector(key);
-        Vec3 value = result.vector(source.time(key));
-        for (double& part : value) part = static_cast<float>(part);
-        return value;
+        return same_keys ? result.key_vector(key) : result.vector(source.time(key));
+    };
+    // Sampling between equal keys can round, so stillness is judged on the floats that a player has. They are
+    // never widened again, because GCC 12 drops such a round trip when it vectorises.
+    const auto as_played = [](const Vec3& v) {
+        return Float3{static_cast<float>(v[0]), static_cast<float>(v[1]), static_cast<float>(v[2])};
     };
     for_each_step(source.key_count(), keys, equal, [&](std::size_t from, std::size_t to) {
         const Vec3 start = result_at(from);
-        const Vec3 step = minus(result_at(to), start);
+        const Vec3 end = result_at(to);
         place.seconds = source.time(to);
-        add_miss(minus(source.key_vector(to), source.key_vector(from)), step, lever, place, place.seconds,
+        add_miss(minus(source.key_vector(to), source.key_vector(from)), minus(end, start), lever, place, place.seconds,
                  errors[Topic::vector_jumps]);
         ErrorStats& moved = errors[Topic::moved_stills];
-        if (dot(step, step) > 0 && equal(from, to) && moved.add(1)) moved.worst = place;
+        if (as_played(start) != as_played(end) && equal(from, to) && moved.add(1)) moved.worst = place;
     });
 }
 

@@ -27,6 +27,27 @@ Vec4 key_at(std::span<const float> keys, std::size_t key) {
     return {keys[4 * key], keys[4 * key + 1], keys[4 * key + 2], keys[4 * key + 3]};
 }
 
+// In the units of a bound: a distance between unit quaternions is half an angle.
+double drift_of(double distance, const KeySpan& keys) {
+    return keys.is_rotation ? 2 * distance : distance;
+}
+
+// What a small move from the point v does to rotation_at(reference, v), as a turn in the parent's space.
+ErrorMap turn_per_move(const Affine& reference, const Vec3& v) {
+    const double squared = dot(v, v);
+    ErrorMap map;
+    for (std::size_t k = 0; k < 3; ++k) {
+        Vec3 move{};
+        move[k] = 4 / ((1 + squared) * (1 + squared));
+        Vec3 turn = scaled(move, 1 - squared);
+        add_scaled(turn, cross(v, move), 2);
+        add_scaled(turn, v, 2 * dot(v, move));
+        turn = reference * turn;
+        for (std::size_t row = 0; row < 3; ++row) map[row][k] = static_cast<float>(turn[row]);
+    }
+    return map;
+}
+
 std::vector<PointTarget> targets_under(std::span<const Patch> patches, std::size_t count) {
     std::vector<PointTarget> targets(count);
     for (std::size_t i = 0; i < patches.size();) {
@@ -73,6 +94,22 @@ FittedKeys KeyFitter::fit(double bound) {
     return {.values = source_.values, .bits = 8 * sizeof(float) * source_.values.size()};
 }
 
+std::optional<FittedKeys> KeyFitter::steer(double bound, const Steering& steering) const {
+    if (styles_.size() != 1 || is_rounded()) return std::nullopt;
+    if (source_.property == Property::rotation) {
+        if (least_dot_ <= bound * steering.room) return std::nullopt;
+        bound -= rotation_slack;
+        if (bound < finest_rotation) return std::nullopt;
+    }
+    return fit_curves(bound, chosen_patches(bound), &steering);
+}
+
+const Patches& KeyFitter::chosen_patches(double bound) const {
+    assert(required_);
+    const bool repeats_fit = with_repeats_ && drift_of(with_repeats_->drift, keys()) <= 2 * drift_share * bound;
+    return repeats_fit ? *with_repeats_ : *required_;
+}
+
 std::optional<FittedKeys> KeyFitter::fit_still(double bound) const {
     if (range_ > bound) return std::nullopt;
     const KeySpan all = keys();
@@ -109,22 +146,14 @@ std::optional<FittedKeys> KeyFitter::fit_moving(double bound) {
         if (bound < finest_rotation || least_dot_ <= bound) return std::nullopt;
     }
 
-    // A distance between unit quaternions is half an angle.
-    const double per_drift = all.is_rotation ? 2 : 1;
-    const auto fit_with = [&](const Patches& patches) {
-        return fit_curves(bound - per_drift * patches.drift, patches);
-    };
-    if (!styles_.empty()) {
-        const bool repeats_fit = with_repeats_ && per_drift * with_repeats_->drift <= 2 * drift_share * bound;
-        return fit_with(repeats_fit ? *with_repeats_ : *required_);
-    }
+    if (!styles_.empty()) return fit_curves(bound, chosen_patches(bound));
 
     // Rounding keeps equal keys equal by itself.
     required_ = is_rounded() ? Patches() : find_patches(all, 0);
-    Patches with_repeats = is_rounded() ? Patches() : find_patches(all, drift_share * bound / per_drift);
-    std::optional<FittedKeys> best = fit_with(*required_);
+    Patches with_repeats = is_rounded() ? Patches() : find_patches(all, drift_share * bound / drift_of(1, all));
+    std::optional<FittedKeys> best = fit_curves(bound, *required_);
     if (with_repeats.bits != required_->bits) {
-        std::optional<FittedKeys> trial = fit_with(with_repeats);
+        std::optional<FittedKeys> trial = fit_curves(bound, with_repeats);
         if (trial && (!best || trial->bits < best->bits)) {
             best = std::move(trial);
             with_repeats_ = std::move(with_repeats);
@@ -134,13 +163,14 @@ std::optional<FittedKeys> KeyFitter::fit_moving(double bound) {
     return best;
 }
 
-std::optional<FittedKeys> KeyFitter::fit_curves(double bound, const Patches& patches) const {
+std::optional<FittedKeys> KeyFitter::fit_curves(double bound, const Patches& patches, const Steering* steering) const {
     const KeySpan all = keys();
+    bound -= drift_of(patches.drift, all);
     FittedKeys fitted{.patches = patches.list, .values = std::vector<float>(all.floats.size()), .bits = patches.bits};
     fitted.storage = all.is_rotation && turns_far_ ? Storage::components : Storage::curve;
     std::vector<PointTarget> targets = targets_under(patches.list, all.size());
-    const bool fits =
-        all.is_rotation && !turns_far_ ? fit_rotations(bound, targets, fitted) : fit_components(bound, targets, fitted);
+    const bool fits = all.is_rotation && !turns_far_ ? fit_rotations(bound, targets, steering, fitted)
+                                                     : fit_components(bound, targets, steering, fitted);
     if (!fits) return std::nullopt;
     for (FittedPoints& curve : fitted.curves) curve.points = {};
     for (const Patch& patch : patches.list)
@@ -148,19 +178,22 @@ std::optional<FittedKeys> KeyFitter::fit_curves(double bound, const Patches& pat
     return fitted;
 }
 
-bool KeyFitter::add_curve(std::span<const PointTarget> targets, double bound, PointFit how, FittedKeys& fitted) const {
+bool KeyFitter::add_curve(std::span<const PointTarget> targets, double bound, PointFit how, const Steering* steering,
+                          FittedKeys& fitted) const {
     std::optional<FittedPoints> curve =
-        fit_points(targets, bound, how, styles_.empty() ? nullptr : &styles_[fitted.curves.size()]);
+        fit_points(targets, bound, how, styles_.empty() ? nullptr : &styles_[fitted.curves.size()], steering);
     if (!curve) return false;
     fitted.bits += head_bits + curve->bits;
     fitted.curves.push_back(std::move(*curve));
     return true;
 }
 
-bool KeyFitter::fit_rotations(double bound, std::span<PointTarget> targets, FittedKeys& fitted) const {
+bool KeyFitter::fit_rotations(double bound, std::span<PointTarget> targets, const Steering* steering,
+                              FittedKeys& fitted) const {
     // Near v, a small move turns by 4 / (1 + v.v) times its length. The scale changes by at most twice the move across
     // it.
-    const double point_bound = bound / 4 / (1 + bound);
+    const double room = steering != nullptr ? steering->room : 1;
+    const double point_bound = bound / 4 / (1 + bound * room);
     const unsigned bits = reference_bits(step_code_for(point_bound));
     fitted.reference = scalar::nearest_point(key_at(unit_keys_, 0), code_resolution(bits));
     fitted.bits += chart_bits + 3 * bits;
@@ -172,13 +205,20 @@ bool KeyFitter::fit_rotations(double bound, std::span<PointTarget> targets, Fitt
         targets[key].point = scaled({q[0], q[1], q[2]}, 1 / (1 + q[3]));
         targets[key].leeway = static_cast<float>(1 + dot(targets[key].point, targets[key].point));
     }
-    if (!add_curve(targets, point_bound, PointFit::from_zero, fitted)) return false;
+    const Affine turn = Affine::from({}, widen(reference), {1, 1, 1});
+    const auto price_move = [&](std::size_t key, const KeyErrors& moves) {
+        return steering->price(key, mapped(turn_per_move(turn, targets[key].point), moves));
+    };
+    const Steering by_moves{price_move, room};
+    if (!add_curve(targets, point_bound, PointFit::from_zero, steering != nullptr ? &by_moves : nullptr, fitted))
+        return false;
     for (std::size_t key = 0; key < targets.size(); ++key)
         std::ranges::copy(rotation_at(reference, fitted.curves[0].points[key]), &fitted.values[4 * key]);
     return true;
 }
 
-bool KeyFitter::fit_components(double bound, std::span<PointTarget> targets, FittedKeys& fitted) const {
+bool KeyFitter::fit_components(double bound, std::span<PointTarget> targets, const Steering* steering,
+                               FittedKeys& fitted) const {
     const KeySpan all = keys();
     // A scale's bound is for three components together, and a rotation's is an angle, for two curves together.
     if (source_.property == Property::scale) bound /= std::sqrt(3.0);
@@ -190,7 +230,8 @@ bool KeyFitter::fit_components(double bound, std::span<PointTarget> targets, Fit
             targets[key].point = {};
             std::ranges::copy(all[key].subspan(first, width), targets[key].point.begin());
         }
-        if (!add_curve(targets, bound, is_rounded() ? PointFit::rounded : PointFit::free, fitted)) return false;
+        if (!add_curve(targets, bound, is_rounded() ? PointFit::rounded : PointFit::free, steering, fitted))
+            return false;
         for (std::size_t key = 0; key < targets.size(); ++key)
             std::copy_n(fitted.curves.back().points[key].begin(), width, &fitted.values[key * all.width + first]);
     }

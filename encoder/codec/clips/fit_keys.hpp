@@ -43,6 +43,10 @@ class KeyFitter {
     // call that makes curves chooses their styles, and whether repeats pay, for all later ones.
     FittedKeys fit(double bound);
 
+    // As fit() would with curves, but each key also pays the price of its error. Nothing unless fit() has made the one
+    // curve of a rotation or a translation before.
+    std::optional<FittedKeys> steer(double bound, const Steering& steering) const;
+
   private:
     KeySpan keys() const {
         return {source_.property == Property::rotation ? unit_keys_ : source_.values, source_.width,
@@ -54,10 +58,15 @@ class KeyFitter {
 
     std::optional<FittedKeys> fit_still(double bound) const;
     std::optional<FittedKeys> fit_moving(double bound);
-    std::optional<FittedKeys> fit_curves(double bound, const Patches& patches) const;
-    bool fit_rotations(double bound, std::span<PointTarget> targets, FittedKeys& fitted) const;
-    bool fit_components(double bound, std::span<PointTarget> targets, FittedKeys& fitted) const;
-    bool add_curve(std::span<const PointTarget> targets, double bound, PointFit how, FittedKeys& fitted) const;
+    std::optional<FittedKeys> fit_curves(double bound, const Patches& patches,
+                                         const Steering* steering = nullptr) const;
+    const Patches& chosen_patches(double bound) const;
+    bool fit_rotations(double bound, std::span<PointTarget> targets, const Steering* steering,
+                       FittedKeys& fitted) const;
+    bool fit_components(double bound, std::span<PointTarget> targets, const Steering* steering,
+                        FittedKeys& fitted) const;
+    bool add_curve(std::span<const PointTarget> targets, double bound, PointFit how, const Steering* steering,
+                   FittedKeys& fitted) const;
 
     SourceKeys source_;
     std::vector<float> unit_keys_;  // Rotations, of unit length and with continuous signs unless they are cubic.

@@ -24,16 +24,25 @@ constexpr double side_per_bound = 1.15;
 
 // A key is moved away from its nearest corner only as far as this share of its bound. Errors that are all near the
 // bound add up along a chain, and cost the budget more than they save.
-static const double cheap_share = getenv("CS") ? atof(getenv("CS")) : 0.75;
-static const double acc_scale = getenv("AS") ? atof(getenv("AS")) : 1;
-static const double acc_base = getenv("AB") ? atof(getenv("AB")) : 0.01;
+constexpr double cheap_share = 0.75;
+
+// The bits that a miss of that size is taken to cost, for each bit that it costs the keys predicted from this one, and
+// beyond those. A steered key has its error priced as well, so the first matters less. The second breaks ties.
+struct MissBits {
+    double per_predicted_bit, own;
+
+    double at(unsigned stride) const { return per_predicted_bit * stream::accuracy_bits(stride) + own; }
+};
+constexpr MissBits plain_miss{1, 0.01};
+constexpr MissBits steered_miss{0.6, 0.1};
 
 thread_local stream::Schedules point_schedules;  // NOLINT: the tracks of a clip mostly have one length.
 
 class PointFitter {
   public:
-    PointFitter(std::span<const PointTarget> targets, int step_code, double bound, PointFit how)
-        : targets_(targets), how_(how) {
+    PointFitter(std::span<const PointTarget> targets, int step_code, double bound, PointFit how,
+                const Steering* steering)
+        : targets_(targets), how_(how), steering_(steering) {
         fitted_.step_code = step_code;
         step_ = step_of(step_code);
         const double cheap = cheap_share * bound / step_;
@@ -88,7 +97,10 @@ class PointFitter {
                 aim[k] = steps - first[order[k]];
                 if (!(std::abs(aim[k]) < max_excursion && std::abs(steps) < max_coordinate)) return false;
             }
-            const Choice choice = choose(target, aim, prediction(points), prediction.stride);
+            const Coordinates guess = prediction(points);
+            const bool steers = steering_ != nullptr && target.to_coded == 0 && how_ != PointFit::rounded;
+            const Choice choice = steers ? choose_steered(start + prediction.key, aim, guess, prediction.stride)
+                                         : choose(target, aim, guess, prediction.stride);
             fitted_.residuals.push_back(choice.residual);
             points[prediction.key] = choice.point;
             Coordinates whole = first;
@@ -143,11 +155,8 @@ class PointFitter {
         for (std::size_t k = 0; k < 3; ++k) set_axis(zero, k, guess, 0);
         if (is_patched && (stride == 1 || target.to_coded >= 2 * stride)) return zero;
 
-        const double miss_bits = acc_scale * stream::accuracy_bits(stride) + acc_base;
-        const auto cost_of = [&](const Choice& choice, double miss) {
-            return miss_bits * miss + stream::rough_bits(choice.residual[0]) + stream::rough_bits(choice.residual[1]) +
-                   stream::rough_bits(choice.residual[2]);
-        };
+        const double miss_bits = plain_miss.at(stride);
+        const auto cost_of = [&](const Choice& choice, double miss) { return miss_bits * miss + bits_of(choice); };
         if (best.residual == zero.residual) return best;
         double least = cost_of(best, miss_of(best));
         const auto consider = [&](const Choice& trial) {
@@ -163,8 +172,64 @@ class PointFitter {
         return best;
     }
 
+    // The first half are the corners of the aim's cell, the nearest first. In the rest, some residuals are zero
+    // instead.
+    std::array<Choice, priced_errors> choices_near(const Vec3& aim, const Coordinates& guess) const {
+        std::array<Choice, priced_errors> choices;
+        // Each axis depends on the ones before it, so the choices branch in two at each.
+        for (std::size_t k = 0; k < 3; ++k) {
+            const std::size_t count = std::size_t{1} << k;
+            for (const std::size_t half : {std::size_t{0}, priced_errors / 2}) {
+                for (std::size_t i = half; i < half + count; ++i) {
+                    const double exact = (aim[k] - share(choices[i], k) - guess[k]) / stride_;
+                    const auto nearest = static_cast<std::int32_t>(std::floor(exact + 0.5));
+                    const std::int32_t beyond = nearest + (exact > nearest ? 1 : -1);
+                    choices[i + count] = choices[i];
+                    set_axis(choices[i], k, guess, nearest);
+                    set_axis(choices[i + count], k, guess, half == 0 ? beyond : 0);
+                }
+            }
+        }
+        return choices;
+    }
+
+    Choice choose_steered(std::size_t key, const Vec3& aim, const Coordinates& guess, unsigned stride) const {
+        const auto& order = stream::Shear::orders[fitted_.style.shear.order];
+        const std::array<Choice, priced_errors> choices = choices_near(aim, guess);
+        KeyErrors errors;
+        for (std::size_t k = 0; k < 3; ++k) {
+            for (std::size_t i = 0; i < priced_errors; ++i)
+                errors[order[k]][i] = static_cast<float>((choices[i].offset[k] - aim[k]) * step_);
+        }
+        const Prices prices = steering_->price(key, errors);
+
+        const double cheap = targets_[key].leeway * step_;
+        const auto per_square = static_cast<float>(per_cheap_squared_ / (cheap * cheap));
+        const double most_miss = steering_->room * steering_->room / (cheap_share * cheap_share);
+        const double miss_bits = steered_miss.at(stride);
+        std::size_t best = 0;
+        double least = HUGE_VAL;
+        for (std::size_t i = 0; i < priced_errors; ++i) {
+            const double miss =
+                per_square * (errors[0][i] * errors[0][i] + errors[1][i] * errors[1][i] + errors[2][i] * errors[2][i]);
+            const double for_errors = prices[i] + miss_bits * miss;
+            if ((i > 0 && miss > most_miss) || for_errors >= least) continue;
+            if (const double cost = for_errors + bits_of(choices[i]); cost < least) {
+                least = cost;
+                best = i;
+            }
+        }
+        return choices[best];
+    }
+
+    static float bits_of(const Choice& choice) {
+        return stream::rough_bits(choice.residual[0]) + stream::rough_bits(choice.residual[1]) +
+               stream::rough_bits(choice.residual[2]);
+    }
+
     std::span<const PointTarget> targets_;
     PointFit how_;
+    const Steering* steering_;
     double step_, per_cheap_squared_;
     std::int32_t stride_ = 1;  // Steps in one residual.
     FittedPoints fitted_;
@@ -200,13 +265,13 @@ int step_code_for(double bound) {
 }
 
 std::optional<FittedPoints> fit_points(std::span<const PointTarget> targets, double bound, PointFit how,
-                                       const stream::CurveStyle* style) {
+                                       const stream::CurveStyle* style, const Steering* steering) {
     assert(targets.size() >= 2 && bound >= 0);
     const bool rounds = how == PointFit::rounded;
     const int step_code = rounds ? rounding_step_code(targets, bound) : step_code_for(bound);
     if (step_code == least_step_code) return std::nullopt;
     const auto fit = [&](const stream::CurveStyle& chosen) {
-        return PointFitter(targets, step_code, bound, how).fit(chosen);
+        return PointFitter(targets, step_code, bound, how, steering).fit(chosen);
     };
     if (style != nullptr) return fit(*style);
 

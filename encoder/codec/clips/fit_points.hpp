@@ -8,6 +8,7 @@
 
 #include "decoder/codec/clips/format.hpp"
 #include "decoder/math/affine.hpp"
+#include "encoder/support/key_pricer.hpp"
 
 namespace cubewarp::clips {
 
@@ -37,8 +38,9 @@ enum class PointFit : std::uint8_t {
 
 // No key that is coded moves further than `bound` times its leeway; with `rounded`, no coordinate does. The filter and
 // the shear are `style`'s if there is one. Nothing if the bound is too fine for the curve's range. It needs two keys.
+// Any `steering` prices errors in the space of the targets, and widens the bound by its room.
 std::optional<FittedPoints> fit_points(std::span<const PointTarget> targets, double bound, PointFit how,
-                                       const stream::CurveStyle* style);
+                                       const stream::CurveStyle* style, const Steering* steering = nullptr);
 
 // The step code that fit_points() takes for a bound, unless it rounds.
 int step_code_for(double bound);

@@ -5,6 +5,7 @@
 
 #include "decoder/scene/hierarchy.hpp"
 #include "encoder/budget/clip_search.hpp"
+#include "encoder/kinds/clips/steer_clip.hpp"
 #include "encoder/measure/flipbook/flipbook.hpp"
 #include "encoder/measure/levers.hpp"
 
@@ -24,7 +25,7 @@ constexpr double share_beside_flipbook = 0.4;
 
 // Extra precision costs a constant a few bits in all, and a moving track a few at every key. So a track that stays
 // within this share of its first bound is a constant, and is held to that.
-static const double still_share = getenv("SS") ? atof(getenv("SS")) : 0.2;
+constexpr double still_share = 0.2;
 
 // A constant whose error is under this share of the limit is left out of the model, as most are.
 constexpr double negligible_share = 0.005;
@@ -33,6 +34,14 @@ constexpr double negligible_share = 0.005;
 constexpr std::array tightenings{1.0, 0.25, 0.03, 0.0};
 
 }  // namespace
+
+ClipEffort ClipEffort::for_file(std::size_t key_count) {
+    // Each takes about a second of one core for this many keys in all, and gains little after the last sweep here.
+    const auto sweeps = [&](std::size_t affordable_keys, std::size_t fewest, std::size_t most) {
+        return static_cast<int>(std::clamp(affordable_keys / (key_count + 1), fewest, most));
+    };
+    return {sweeps(300'000, 2, 8), sweeps(160'000, 1, 6)};
+}
 
 ClipBudget::ClipBudget(const Scene& scene, const PoseRules& rules)
     : budget_(scene, rules), levers_(translation_levers(scene)), moves_flipbook_(scene.nodes.size()) {
@@ -63,7 +72,7 @@ double ClipBudget::ceiling_of(const ClipTrack& track, double limit) const {
     return ceiling;
 }
 
-void ClipBudget::fit(std::size_t clip, ClipTracks& tracks, double limit, int sweeps) const {
+void ClipBudget::fit(std::size_t clip, ClipTracks& tracks, double limit, ClipEffort effort) const {
     const auto touches_flipbook = [&](const auto& track) {
         return std::ranges::any_of(track->nodes, [&](std::size_t node) { return moves_flipbook_[node]; });
     };
@@ -109,7 +118,9 @@ void ClipBudget::fit(std::size_t clip, ClipTracks& tracks, double limit, int swe
             job.modelled[sampler] =
                 job.own[sampler] || track->constant_error() * starts.at(track).reach > negligible_share * limit;
         }
-        if (search_clip(budget_, job, limit, sweeps)) return;
+        if (!search_clip(budget_, job, limit, effort.search_sweeps)) continue;
+        steer_clip(budget_, job, tracks, limit, effort.steering_sweeps);
+        return;
     }
 }
 

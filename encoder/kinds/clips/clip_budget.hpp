@@ -9,13 +9,20 @@
 
 namespace cubewarp {
 
+// Small files can afford a longer search than large ones.
+struct ClipEffort {
+    int search_sweeps, steering_sweeps;
+
+    static ClipEffort for_file(std::size_t key_count);
+};
+
 class ClipBudget {
   public:
     ClipBudget(const Scene& scene, const PoseRules& rules);
 
     // Fits every track, so that no pose strays further than `limit` in the units of the rules. It cannot fail, since
     // a track can always stay exact. It may run for many clips at once.
-    void fit(std::size_t clip, ClipTracks& tracks, double limit, int sweeps) const;
+    void fit(std::size_t clip, ClipTracks& tracks, double limit, ClipEffort effort) const;
 
   private:
     double ceiling_of(const ClipTrack& track, double limit) const;

@@ -163,6 +163,17 @@ void ClipTrack::fit(double bound) {
     fitted_ = fitter_.fit(bound_);
 }
 
+bool ClipTrack::steer(double bound, const KeyPricer& price) {
+    // The furthest corner of a cell is twice as far as the nearest can be.
+    constexpr double most_room = 2;
+    bound = std::min(bound, coarsest);
+    std::optional<clips::FittedKeys> steered = fitter_.steer(bound, {price, std::min(most_room, coarsest / bound)});
+    if (!steered) return false;
+    bound_ = bound;
+    fitted_ = std::move(*steered);
+    return true;
+}
+
 DecodedKeys ClipTrack::decoded() const {
     const clips::SourceKeys& keys = source();
     const std::size_t components = keys.property == clips::Property::weights ? 1 : keys.width;

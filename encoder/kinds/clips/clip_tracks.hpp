@@ -35,6 +35,14 @@ class ClipTrack final : public TrackCandidate {
     double bits() const override { return static_cast<double>(fitted_.bits); }
     DecodedKeys decoded() const override;
 
+    // See KeyFitter::steer(). Returns whether there is a new fit.
+    bool steer(double bound, const KeyPricer& price);
+    // Goes back to an earlier fit.
+    void restore(double bound, const clips::FittedKeys& fitted) {
+        bound_ = bound;
+        fitted_ = fitted;
+    }
+
     // The error of the last fit, if that was a constant.
     double constant_error() const;
 

@@ -5,7 +5,6 @@
 #include <stdexcept>
 
 #include "decoder/gltf/packed_clips.hpp"
-#include "encoder/budget/clip_search.hpp"
 #include "encoder/codec/clips/write_clip.hpp"
 #include "encoder/kinds/clips/clip_budget.hpp"
 
@@ -119,7 +118,7 @@ class ClipKind final : public DataKind {
             ClipTracks tracks = read_clip_tracks(source, clip);
             left_alone[clip] = std::move(tracks.left_alone);
             if (tracks.tracks.empty()) return;
-            budget.fit(clip, tracks, limit_, getenv("SW") ? atoi(getenv("SW")) : sweeps_for(key_count_));
+            budget.fit(clip, tracks, limit_, ClipEffort::for_file(key_count_));
             views[clip] = write_payload_of(source.scene, clip, tracks);
         });
 
