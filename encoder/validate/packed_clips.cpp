@@ -38,6 +38,7 @@ std::string stand_in_fault(const Json& root, const Json& clip, bool loses_channe
 }
 
 std::string table_fault(const Json& root, const Json& clip, const std::vector<clips::ChannelEntry>& table) {
+    if (table.empty()) return "its payload has no channels";
     const auto listed = std::ranges::count(table, 1, &clips::ChannelEntry::listed);
     const auto in_json = std::ssize(array_member(clip, "channels")) - 1;
     if (listed != in_json) {

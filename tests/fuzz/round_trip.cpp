@@ -88,7 +88,7 @@ void check_lengths(std::vector<Float3> points, float bound, std::size_t frames) 
 void check_clip(std::span<const std::uint8_t> bytes, double bound, clips::Easing easing) {
     std::vector<float> times;
     for (std::size_t i = 0; i + 4 <= bytes.size(); i += 4)
-        times.push_back(times.empty() ? 0 : times.back() + static_cast<float>(1 + bytes[i] / 200) / 30);
+        times.push_back(times.empty() ? 0 : times.back() + (bytes[i] < 200 ? 1.0F : 2.0F) / 30);
     test::ClipTrip clip;
     for (std::uint32_t property = 0; property < 4; ++property) {
         clips::SourceKeys source;

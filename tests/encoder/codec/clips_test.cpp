@@ -171,7 +171,7 @@ TEST_CASE("a clip's times come back exactly, whatever they are") {
                                                     {-2, -1, 0, 1},
                                                     {0, 0, 1, 1, 1},
                                                     {0, 1e9F, 1e30F},
-                                                    {16777216, 16777218, 16777220},
+                                                    {16777216.0F, 16777218.0F, 16777220.0F},
                                                     {0, 1.0F / 30, 4e6F}};
     for (const std::vector<float>& times : timelines) {
         clips::SourceKeys source;
