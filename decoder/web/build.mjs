@@ -9,14 +9,19 @@ const root = fileURLToPath(new URL("../..", import.meta.url));
 const web = join(root, "decoder/web");
 const dist = join(web, "dist");
 
-const flags = [
-  ...["--target=wasm32-wasi", "-msimd128", "-mbulk-memory", "-mnontrapping-fptoint", "-msign-ext"],
+const target = ["--target=wasm32-wasi", "-nostdlib"];
+const compileFlags = [
+  ...["-msimd128", "-mbulk-memory", "-mnontrapping-fptoint", "-msign-ext"],
   ...["-std=c++20", "-Os", "-DNDEBUG", "-DHWY_COMPILE_ONLY_STATIC", "-ffp-contract=off", "-fno-math-errno"],
-  ...["-fno-exceptions", "-fno-rtti", "-fno-threadsafe-statics", "-nostdlib"],
+  ...["-fno-exceptions", "-fno-rtti", "-fno-threadsafe-statics"],
+  // The kernels are vectors already, and strength reduction gains little in WebAssembly. -Oz would halve the speed.
+  ...["-fno-vectorize", "-fno-slp-vectorize", "-mllvm", "-disable-lsr"],
   // Highway's headers lie among the host's, which must not hide those of wasi-libc.
   ...["-I.", "-Idecoder/include", "-idirafter", "/usr/include"],
+];
+const linkFlags = [
   // With the stack first in memory, an overflow traps and cannot overwrite the tables.
-  "-Wl,--no-entry,--strip-all,--stack-first,-z,stack-size=131072",
+  "-Wl,--no-entry,--strip-all,--compress-relocations,--stack-first,-z,stack-size=131072",
   "-Wl,--export=inspect,--export=decode,--export=describe,--export=__heap_base",
 ];
 
@@ -36,17 +41,44 @@ function compileCodec() {
     .filter((path) => path.endsWith(".cpp") && basename(path) !== "c_api.cpp")
     .map((path) => `#include "${path}"\n`)
     .join("");
-  const output = join(dist, "codec.wasm");
+  const [object, output] = [join(dist, "codec.o"), join(dist, "codec.wasm")];
   try {
-    execFileSync("clang++", [...flags, "-x", "c++", "-", "-o", output], { cwd: root, input });
+    execFileSync("clang++", [...target, ...compileFlags, "-c", "-x", "c++", "-", "-o", object], { cwd: root, input });
+    // Given -Os here, clang would run any wasm-opt on the PATH, which refuses a stripped module that has SIMD.
+    execFileSync("clang++", [...target, ...linkFlags, object, "-o", output]);
   } catch {
     console.error("cubewarp: the codec did not compile to WebAssembly. On Debian 12 that needs");
     console.error("    apt-get install clang lld libhwy-dev wasi-libc libc++-14-dev-wasm32");
     process.exit(1);
   }
   const wasm = readFileSync(output);
-  rmSync(output);
+  for (const path of [object, output]) rmSync(path);
   return wasm;
+}
+
+/**
+ * The module as ASCII, which gzips about as well as its bytes do. Hexadecimal is a tenth worse, and base 64 more.
+ * Each byte is one letter, after "!" or "#" if it is not among the commonest.
+ * @param {Uint8Array} wasm
+ */
+function spell(wasm) {
+  const counts = new Uint32Array(256);
+  for (const byte of wasm) counts[byte]++;
+  const bytes = [...counts.keys()].sort((a, b) => counts[b] - counts[a]);
+  // These would need escapes in a string, or in a script element.
+  const letters = String.fromCharCode(...Array.from({ length: 91 }, (_, i) => 36 + i)).replace(/[\\<`$]/g, "");
+  const words = ["", "!", "#"].flatMap((prefix) => [...letters].map((letter) => prefix + letter));
+  const text = Array.from(wasm, (byte) => words[bytes.indexOf(byte)]).join("");
+  return Object.entries({ letters, bytes, text })
+    .map(([name, value]) => `export const ${name} = ${JSON.stringify(value)};\n`)
+    .join("");
+}
+
+// The second file's one import is the first.
+function joinWorkerScript() {
+  const parts = ["workspace.js", "worker-main.js"].map((name) => readFileSync(join(dist, name), "utf8"));
+  const script = parts.join("").replace(/^import .*\n|^ +/gm, "");
+  return `export const workerScript = ${JSON.stringify(script)};\n`;
 }
 
 function compileTypeScript() {
@@ -54,7 +86,9 @@ function compileTypeScript() {
   // Standard output belongs to `npm pack`, which prints the tarball's name there.
   if (!existsSync(tsc))
     execFileSync("npm", ["ci", "--ignore-scripts", "--include=dev"], { cwd: root, stdio: [0, 2, 2] });
-  execFileSync(process.execPath, [tsc, "--project", web], { stdio: [0, 2, 2] });
+  // Comments stay in the types, for editors, and leave the code, which a page may download as it is.
+  for (const options of [["--removeComments", "--declaration", "false"], ["--emitDeclarationOnly"]])
+    execFileSync(process.execPath, [tsc, "--project", web, ...options], { stdio: [0, 2, 2] });
 }
 
 // Installing, packing and testing each ask for a build, so a digest of the inputs lets all but the first return.
@@ -71,6 +105,7 @@ if (!existsSync(embedded) || !readFileSync(embedded, "utf8").startsWith(stamp)) 
   mkdirSync(dist);
   const wasm = compileCodec();
   compileTypeScript();
-  writeFileSync(embedded, `${stamp}export const wasmHex = "${wasm.toString("hex")}";\n`);
+  writeFileSync(join(dist, "worker-script.js"), joinWorkerScript());
+  writeFileSync(embedded, stamp + spell(wasm));
 }
 copyFileSync(join(root, "LICENSE"), join(web, "LICENSE"));

@@ -9,14 +9,23 @@ import { decodePayload } from "cubewarp";
 import { chromium } from "playwright-core";
 import { build } from "vite";
 
-import { encode, root, sample, scratch, serve } from "./support.mjs";
+import { writeEveryChannel } from "./every-channel.mjs";
+import { assertAlike, decode, encode, identities, pack, payloadsOf, root, sample, scratch, serve } from "./support.mjs";
+
+// "manual:NAME" is the manual's snippet that defines the function NAME, as it is printed.
+const snippets = readFileSync(join(root, "docs/web.md"), "utf8").match(/(?<=^```js\n)[^]*?(?=^```)/gm);
+const manual = {
+  name: "manual",
+  resolveId: (id) => (id.startsWith("manual:") ? join(root, `docs/${id.replace(":", "-")}.js`) : null),
+  load: (id) => snippets.find((code) => code.includes(`function ${/docs\/manual-(\w+)\.js$/.exec(id)?.[1]}(`)),
+};
 
 for (const [folder, name] of [
   ["tests/web/pages", "pages"],
   ["decoder/web/example", "example"],
 ]) {
   const options = { outDir: join(scratch, name), minify: false, reportCompressedSize: false };
-  await build({ root: join(root, folder), base: "./", logLevel: "error", build: options });
+  await build({ root: join(root, folder), base: "./", logLevel: "error", plugins: [manual], build: options });
 }
 
 const server = await serve(scratch);
@@ -55,6 +64,11 @@ for (const [name, options] of Object.entries(models)) {
   encode(sample(name), `${name}.coded.glb`, ...options);
 }
 
+const everyChannel = writeEveryChannel();
+pack(sample("SkinnedWalk"), "packed.glb");
+encode(sample("SkinnedWalk"), "coded.glb");
+decode(pack(everyChannel, "every.glb"), "every.decoded.glb");
+
 for (const engine of ["three", "babylon"]) {
   for (const name of Object.keys(models)) {
     test(`${engine} renders ${name} like its source, and fetches no fallback`, async (t) => {
@@ -64,6 +78,20 @@ for (const engine of ["three", "babylon"]) {
       assert.ok(!server.requests.some((path) => path.includes("fallback")));
     });
   }
+
+  test(`${engine} renders a packed SkinnedWalk like its source`, async (t) => {
+    const { covered, different } = await check("compare", engine, ["/SkinnedWalk.glb", 0.3], ["/packed.glb", 0.3]);
+    t.diagnostic(`${different} of ${covered} pixels differ`);
+    assert.ok(covered > 1000 && different < covered / 100);
+  });
+
+  test(`${engine} loads the same with a worker, which decodes every payload`, async () => {
+    for (const name of ["every.glb", "packed.glb", "coded.glb"]) {
+      const { inWorker, onPage, payloads } = await check("loadBothWays", engine, `/${name}`);
+      assert.deepEqual(inWorker, onPage);
+      assert.ok(payloads > 0 && payloads >= payloadsOf(join(scratch, name)).length, name);
+    }
+  });
 
   test(`${engine}: the comparison can tell two poses apart`, async () => {
     const url = "/SkinnedWalk.coded.glb";
@@ -77,6 +105,59 @@ test("babylon rejects a damaged payload, and says why", async () => {
   json.bufferViews.findLast(({ extensions }) => extensions).extensions.CUBEWARP_rotation_compression.byteLength -= 4;
   writeFileSync(join(scratch, "damaged.gltf"), JSON.stringify(json));
   await assert.rejects(check("compare", "babylon", ["/damaged.gltf", 0]), /the payload is cut short/);
+});
+
+test("babylon makes the same clips of a packed file as of the decoded one, whatever its options", async () => {
+  for (const options of [{}, { targetFps: 24 }, { loadNodeAnimations: false }, { loadMorphTargets: false }]) {
+    const expected = await check("babylonClips", "/every.decoded.glb", options);
+    assert.ok(expected.Mixed.animations.some(({ property }) => property[0] === "albedoColor"));
+    assertAlike(await check("babylonClips", "/every.glb", options), expected);
+  }
+});
+
+for (const [name, write] of Object.entries({ pack, encode })) {
+  test(`babylon fetches a lazy clip when it is asked for, and again after a failure: ${name}`, async () => {
+    decode(write(everyChannel, `${name}/lazy.gltf`, "--split-clips"), `${name}/decoded.glb`);
+    const expected = await check("babylonClips", `/${name}/decoded.glb`);
+    const fetched = () => [...new Set(server.requests.splice(0))].filter((path) => !path.endsWith("shared.bin"));
+    fetched();
+    const names = ["Mixed", "animation1", "Face"];
+    assert.deepEqual(await check("openLazily", `/${name}/lazy.gltf`), { names, loaded: 0 });
+    assert.deepEqual(fetched(), [`${name}/lazy.gltf`, `${name}/lazy.bin`]);
+
+    for (const index of [2, 1, 0]) {
+      const file = `${name}/lazy.clip${index}.bin`;
+      server.broken.add(file);
+      await assert.rejects(check("loadLazily", index), ({ message }) => message.includes(`lazy.clip${index}.bin`));
+      server.broken.clear();
+      assertAlike(await check("loadLazily", names[index]), { isKept: true, clip: expected[names[index]] });
+      assert.deepEqual(fetched(), [file]);
+    }
+    await assert.rejects(check("loadLazily", "No such clip"), /the model has no clip "No such clip"/);
+    await check("closeLazily");
+    await assert.rejects(check("loadLazily", 0), /has been disposed of/);
+  });
+}
+
+test("the manual's snippets for a browser run as printed", async () => {
+  pack(sample("SkinnedWalk"), "web/walk.gltf", "--split-clips");
+  assert.deepEqual(await check("runLazySnippet"), [["Wave", true]]);
+  assert.deepEqual(await check("runWorkerSnippet", "/packed.glb"), ["Walk", "Wave"]);
+});
+
+test("the page runs while a DecoderWorker decodes", async () => {
+  assert.deepEqual(await check("pageRunsMeanwhile", [...identities(1 << 22)]), { ran: true, length: 1 << 26 });
+});
+
+test("a DecoderWorker outlives a damaged payload, and leaves no load waiting when it stops", async () => {
+  const payload = [...vector("rotations-stream-curves.payload")];
+  const stopped = "Error: Cubewarp's worker has been disposed of";
+  const outcomes = ["CubewarpError: the payload is cut short", true, stopped, stopped];
+  assert.deepEqual(await check("workerFailures", payload), outcomes);
+
+  const strict = await open("pages");
+  const decoding = strict.evaluate((payload) => globalThis.checks.decodeUnderPolicy(payload), payload);
+  await assert.rejects(decoding, /must allow worker-src blob:/);
 });
 
 test("a worker decodes the same bytes as Node", async () => {

@@ -3,10 +3,11 @@ import { test } from "node:test";
 
 import { NodeIO } from "@gltf-transform/core";
 import { ALL_EXTENSIONS } from "@gltf-transform/extensions";
-import { CubewarpExtension } from "cubewarp/gltf-transform";
+import { CubewarpExtension, cubewarpExtensions } from "cubewarp/gltf-transform";
 import { MeshoptDecoder } from "meshoptimizer/decoder";
 
-import { degreesBetween, encode, largestDegrees, sample } from "./support.mjs";
+import { writeEveryChannel } from "./every-channel.mjs";
+import { assertAlike, decode, degreesBetween, encode, largestDegrees, pack, sample } from "./support.mjs";
 
 await MeshoptDecoder.ready;
 const io = new NodeIO()
@@ -67,5 +68,43 @@ test("interleaved frames become a NORMAL and a TANGENT", async () => {
       assert.ok(degreesBetween(u.slice(0, 3), v.slice(0, 3)) / 2 <= 0.5 && u[0] * v[0] + u[1] * v[1] + u[2] * v[2] > 0);
       assert.equal(v[3], u[3]);
     }
+  }
+});
+
+function describeClips(document) {
+  const nodes = document.getRoot().listNodes();
+  const keysOf = (accessor) => [accessor.getType(), accessor.getArray()];
+  const describe = (clip, channel) => ({
+    target: [nodes.indexOf(channel.getTargetNode()), channel.getTargetPath(), channel.getExtras()],
+    sampler: [clip.listSamplers().indexOf(channel.getSampler()), channel.getSampler().getInterpolation()],
+    keys: [channel.getSampler().getInput(), channel.getSampler().getOutput()].map(keysOf),
+  });
+  return document
+    .getRoot()
+    .listAnimations()
+    .map((clip) => ({
+      clip: [clip.getName(), clip.getExtras(), clip.listSamplers().length],
+      channels: clip.listChannels().map((channel) => describe(clip, channel)),
+    }));
+}
+
+test("a packed file reads as the decoded one does, and is written back plain", async () => {
+  const packedIo = new NodeIO().registerExtensions([...ALL_EXTENSIONS, ...cubewarpExtensions]);
+  const source = writeEveryChannel();
+  for (const path of [pack(source, "g.glb"), pack(source, "h.gltf", "--split-clips")]) {
+    const expected = describeClips(await io.read(decode(path, "decoded.glb")));
+    assert.equal(expected[0].channels.length, 9);
+    const document = await packedIo.read(path);
+    assertAlike(describeClips(document), expected);
+    const accessors = document.getRoot().listAccessors();
+    assert.ok(
+      accessors.every((accessor) => accessor.listParents().length > 1),
+      "an accessor is unused",
+    );
+    if (path.endsWith(".gltf")) continue;
+
+    const glb = await packedIo.writeBinary(document);
+    assert.ok(!Buffer.from(glb).includes("CUBEWARP"));
+    assertAlike(describeClips(await io.readBinary(glb)), expected);
   }
 });

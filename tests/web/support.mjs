@@ -22,12 +22,16 @@ export const character = (name) => (existsSync(corpus) ? join(corpus, `${name}.g
 export const scratch = mkdtempSync(join(tmpdir(), "cubewarp-web-"));
 process.on("exit", () => rmSync(scratch, { recursive: true }));
 
-/** Encodes to this name in the scratch folder, and returns the path. */
-export function encode(source, name, ...options) {
-  const output = join(scratch, name);
-  execFileSync(join(root, "build/bin/cubewarp"), ["encode", source, output, ...options], { stdio: "pipe" });
-  return output;
+function writeWith(command) {
+  return (source, name, ...options) => {
+    const output = join(scratch, name);
+    execFileSync(join(root, "build/bin/cubewarp"), [command, source, output, ...options], { stdio: "pipe" });
+    return output;
+  };
 }
+
+/** Each takes a source, a name in the scratch folder and options, runs that command, and returns the output's path. */
+export const [encode, pack, decode] = ["encode", "pack", "decode"].map(writeWith);
 
 export function readGlb(path) {
   const file = readFileSync(path);
@@ -96,4 +100,28 @@ export function assertSameClip(clip, source) {
   });
   assert.ok(largest <= 0.05, `${clip.name} is ${largest}° from its source`);
   return largest;
+}
+
+function firstDifference(actual, expected, path = "") {
+  if (typeof actual === "number" && Math.abs(actual - expected) <= 2 ** -19) return undefined;
+  if (typeof actual !== "object" || !actual || !expected)
+    return actual === expected ? undefined : `${path}: ${actual} is not ${expected}`;
+  const isList = ArrayBuffer.isView(actual);
+  if (isList && actual.length !== expected.length) return `${path}: the lengths differ`;
+  for (const key of isList ? actual.keys() : new Set([actual, expected].flatMap(Object.keys))) {
+    const difference = actual[key] !== expected[key] && firstDifference(actual[key], expected[key], `${path}/${key}`);
+    if (difference) return difference;
+  }
+  return undefined;
+}
+
+/** A deep comparison, which lets numbers differ by the specification's tolerance between two decoders. */
+export function assertAlike(actual, expected) {
+  assert.equal(firstDifference(actual, expected), undefined);
+}
+
+/** One packed track of 0-bit codes: any number of identity keys in 21 bytes. */
+export function identities(count) {
+  const varint = [0, 7, 14, 21, 28].map((shift) => ((count >>> shift) & 127) | (shift < 28 ? 128 : 0));
+  return Uint8Array.of(1, 0, 0, ...varint, 0, 1, ...varint, 1, 1, 0, 1, 0, 1, 0);
 }

@@ -1,4 +1,4 @@
-// The extension for the glTF loader of Babylon.js.
+// The extensions for the glTF loader of Babylon.js.
 import type { GLTFLoader } from "@babylonjs/loaders/glTF/2.0/glTFLoader.js";
 import type { IGLTFLoaderExtension } from "@babylonjs/loaders/glTF/2.0/glTFLoaderExtension.js";
 import {
@@ -6,17 +6,26 @@ import {
   unregisterGLTFExtension,
 } from "@babylonjs/loaders/glTF/2.0/glTFLoaderExtensionRegistry.js";
 
-import { type CodedView, extensionName, findCodedViews } from "./views.js";
+import { bytesOf, createPackedClipsExtension } from "./babylon-clips.js";
+import { createLazyClipsExtension, lazyClipsName } from "./babylon-lazy.js";
+import { packedClipsName } from "./packed-clips.js";
+import { type CodedView, type CubewarpOptions, extensionName, findCodedViews } from "./views.js";
 
-function createExtension(loader: GLTFLoader): IGLTFLoaderExtension {
+export { LazyClips } from "./babylon-lazy.js";
+export type { CubewarpOptions } from "./views.js";
+
+function createExtension(loader: GLTFLoader, options: CubewarpOptions): IGLTFLoaderExtension {
   let views: Map<number, CodedView> | undefined;
   // The loader asks for a view once for each accessor in it.
   const decoded = new Map<number, Promise<Uint8Array>>();
 
-  async function decode(view: CodedView): Promise<Uint8Array> {
-    const buffer = loader.gltf.buffers?.[view.buffer];
-    const bytes = buffer && (await loader.loadBufferAsync(`/buffers/${view.buffer}`, buffer, 0, buffer.byteLength));
-    return view.decode(bytes && new Uint8Array(bytes.buffer, bytes.byteOffset, bytes.byteLength));
+  async function decode(index: number, view: CodedView): Promise<Uint8Array> {
+    try {
+      return await view.decodeAsync(await bytesOf(loader, view.buffer), options);
+    } catch (error) {
+      decoded.delete(index); // A lazy clip may be asked for again.
+      throw error;
+    }
   }
 
   return {
@@ -24,15 +33,17 @@ function createExtension(loader: GLTFLoader): IGLTFLoaderExtension {
     enabled: loader.isExtensionUsed(extensionName),
     loadBufferViewAsync(_context, { index }) {
       const view = (views ??= findCodedViews(loader.gltf)).get(index);
-      if (view && !decoded.has(index)) decoded.set(index, decode(view));
+      if (view && !decoded.has(index)) decoded.set(index, decode(index, view));
       return decoded.get(index) ?? null;
     },
     dispose: () => decoded.clear(),
   };
 }
 
-/** Adds the extension to every glTF load from now on. A second call changes nothing. */
-export function registerCubewarp(): void {
-  unregisterGLTFExtension(extensionName);
-  registerGLTFExtension(extensionName, true, createExtension);
+/** Adds the extensions to every glTF load from now on. A later call replaces the options. */
+export function registerCubewarp(options: CubewarpOptions = {}): void {
+  for (const name of [extensionName, packedClipsName, lazyClipsName]) unregisterGLTFExtension(name);
+  registerGLTFExtension(extensionName, true, (loader) => createExtension(loader, options));
+  registerGLTFExtension(packedClipsName, true, (loader) => createPackedClipsExtension(loader, options));
+  registerGLTFExtension(lazyClipsName, false, createLazyClipsExtension);
 }

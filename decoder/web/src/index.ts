@@ -1,1 +1,2 @@
-export { CubewarpError, decodePayload, decodedSize } from "./decoder.js";
+export { decodePayload, decodedSize } from "./decoder.js";
+export { CubewarpError } from "./workspace.js";

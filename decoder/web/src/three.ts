@@ -2,39 +2,76 @@
 import type { AnimationClip } from "three";
 import type { GLTF, GLTFLoaderPlugin, GLTFParser } from "three/addons/loaders/GLTFLoader.js";
 
-import { type CodedView, extensionName, findCodedViews } from "./views.js";
+import { findPackedClips, packedClipsName } from "./packed-clips.js";
+import { PackedClipLoader, bytesOf } from "./three-clips.js";
+import { type CodedView, type CubewarpOptions, extensionName, findCodedViews } from "./views.js";
+
+export type { CubewarpOptions } from "./views.js";
 
 interface Animations {
   animations?: { name?: string }[];
   extensionsUsed?: string[];
+  extensionsRequired?: string[];
 }
 
+/** The loader has this hook, though its types do not. */
+type ClipPlugin = GLTFLoaderPlugin & { loadAnimation?(index: number): Promise<AnimationClip> | null };
+
+const separated = new WeakSet<AnimationClip>();
+
 // Equal tracks are stored once, but three.js edits keys in place: to make a clip additive, or to shift or scale it.
-function copyKeys(clip: AnimationClip, json: Animations): void {
-  if (!json.extensionsUsed?.includes(extensionName)) return;
+function separateKeys(clip: AnimationClip, json: Animations): AnimationClip {
+  if (separated.has(clip) || !json.extensionsUsed?.includes(extensionName)) return clip;
+  separated.add(clip);
   for (const track of clip.tracks) {
     track.times = track.times.slice();
     track.values = track.values.slice();
   }
+  return clip;
 }
 
-/** Adds the extension to a loader: `loader.register(cubewarpPlugin)`. */
-export function cubewarpPlugin(parser: GLTFParser): GLTFLoaderPlugin {
+/**
+ * Adds the extensions to a loader: `loader.register(cubewarpPlugin)`, or with options,
+ * `loader.register((parser) => cubewarpPlugin(parser, { worker }))`.
+ */
+export function cubewarpPlugin(parser: GLTFParser, options: CubewarpOptions = {}): GLTFLoaderPlugin {
   let views: Map<number, CodedView> | undefined;
-  return {
+  let packed: PackedClipLoader | undefined;
+
+  // A plugin has one name, and the loader warns of a required extension that no plugin is named for.
+  const json = parser.json as Animations;
+  json.extensionsRequired &&= json.extensionsRequired.filter((name) => name !== packedClipsName);
+
+  // What the JSON lists of a packed clip, as another plugin or the parser makes it.
+  async function loadListed(index: number): Promise<AnimationClip> {
+    let clip: Promise<AnimationClip> | null | undefined;
+    for (const other of Object.values<ClipPlugin>(parser.plugins)) {
+      if (other !== plugin) clip ??= other.loadAnimation?.(index);
+    }
+    return separateKeys(await (clip ?? parser.loadAnimation(index)), json);
+  }
+
+  const plugin: ClipPlugin = {
     name: extensionName,
+    async beforeRoot() {
+      const clips = findPackedClips(parser.json);
+      if (clips.size === 0) return;
+      packed = new PackedClipLoader(parser, clips, options, loadListed);
+      // The first plugin that offers a clip supplies it, and no other knows of the table.
+      parser.plugins = { [extensionName]: plugin, ...parser.plugins };
+    },
     loadBufferView(index) {
       const view = (views ??= findCodedViews(parser.json)).get(index);
       if (!view) return null;
-      return parser
-        .getDependency("buffer", view.buffer)
-        .then((buffer: ArrayBuffer | null) => view.decode(buffer ? new Uint8Array(buffer) : undefined).buffer);
+      return bytesOf(parser, view.buffer).then(async (bytes) => (await view.decodeAsync(bytes, options)).buffer);
     },
+    loadAnimation: (index) => packed?.load(index) ?? null,
     afterRoot(gltf) {
-      for (const clip of gltf.animations) copyKeys(clip, parser.json);
+      for (const clip of gltf.animations) separateKeys(clip, json);
       return null;
     },
   };
+  return plugin;
 }
 
 /** Makes a loader leave `gltf.animations` empty, and fetch no clip's data until {@link loadClip} asks for it. */
@@ -55,8 +92,6 @@ export function clipNames(gltf: GLTF): string[] {
   return animations.map(({ name }, index) => name || `animation_${index}`);
 }
 
-const separated = new WeakSet<AnimationClip>();
-
 /**
  * Fetches and decodes one clip, by name or index. Asking again gives the same clip, or retries after a failure.
  * @throws RangeError if the file has no such clip.
@@ -70,9 +105,7 @@ export async function loadClip(gltf: GLTF, clip: string | number): Promise<Anima
     forgetFailures(gltf.parser);
     throw error;
   })) as AnimationClip;
-  if (!separated.has(loaded) && !gltf.animations.includes(loaded)) copyKeys(loaded, gltf.parser.json);
-  separated.add(loaded);
-  return loaded;
+  return separateKeys(loaded, gltf.parser.json);
 }
 
 interface Cache {

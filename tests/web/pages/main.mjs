@@ -1,5 +1,7 @@
 // What browser.test.mjs calls in the page.
 import { renderWithBabylon } from "./babylon.mjs";
+import { babylonChecks } from "./babylon-clips.mjs";
+import { workerChecks } from "./decoder-worker.mjs";
 import { decodeInShader } from "./shader.mjs";
 import { renderWithThree } from "./three.mjs";
 
@@ -31,4 +33,4 @@ function decodeInWorker(payload) {
   });
 }
 
-globalThis.checks = { compare, decodeInShader, decodeInWorker };
+globalThis.checks = { compare, decodeInShader, decodeInWorker, ...babylonChecks, ...workerChecks };
