@@ -58,18 +58,21 @@ function compileCodec() {
 
 /**
  * The module as ASCII, which gzips about as well as its bytes do. Hexadecimal is a tenth worse, and base 64 more.
- * Each byte is one letter, after "!" or "#" if it is not among the commonest.
+ * Each of the commonest bytes is one letter. Any other is "!", "#" or "%" for its third of the range, and then a letter.
  * @param {Uint8Array} wasm
  */
 function spell(wasm) {
+  // What is left out would need an escape in a string, or in a script element.
+  const letters = String.fromCharCode(...Array.from({ length: 89 }, (_, i) => 38 + i)).replace(/[\\<`]/g, "");
   const counts = new Uint32Array(256);
   for (const byte of wasm) counts[byte]++;
-  const bytes = [...counts.keys()].sort((a, b) => counts[b] - counts[a]);
-  // These would need escapes in a string, or in a script element.
-  const letters = String.fromCharCode(...Array.from({ length: 91 }, (_, i) => 36 + i)).replace(/[\\<`$]/g, "");
-  const words = ["", "!", "#"].flatMap((prefix) => [...letters].map((letter) => prefix + letter));
-  const text = Array.from(wasm, (byte) => words[bytes.indexOf(byte)]).join("");
-  return Object.entries({ letters, bytes, text })
+  const common = [...counts.keys()].sort((a, b) => counts[b] - counts[a]).slice(0, letters.length);
+  common.sort((a, b) => a - b);
+  const text = Array.from(
+    wasm,
+    (byte) => letters[common.indexOf(byte)] ?? "!#%"[Math.floor(byte / letters.length)] + letters[byte % letters.length],
+  ).join("");
+  return Object.entries({ letters, common, text })
     .map(([name, value]) => `export const ${name} = ${JSON.stringify(value)};\n`)
     .join("");
 }

@@ -33,6 +33,10 @@ test("every test vector decodes within the tolerance", () => {
     assert.equal(actual.length, expected.length, name);
     const wrong = actual.findIndex((x, i) => !(Math.abs(x - expected[i]) <= tolerance || Object.is(x, expected[i])));
     assert.equal(wrong, -1, name);
+    if (!name.startsWith("clip-")) continue;
+    // As floats, all the integers of a clip's table are within the tolerance of each other.
+    const tableOf = (words) => words.subarray(0, 3 + 6 * words[1] + 2 * words[2]);
+    assert.deepEqual(...[actual, expected].map(({ buffer }) => tableOf(new Uint32Array(buffer))), name);
   }
 });
 

@@ -133,6 +133,13 @@ test("a damaged clip rejects the load, and says where and why", async () => {
     [(json, clip) => clip.channels.pop(), /the last channel, and no other/],
     [(json, clip) => clip.channels.shift(), /expects another number of channels/],
     [(json, clip) => (payload(json, clip).byteLength -= 4), /^\/bufferViews\/\d+\/.*cut short/],
+    [
+      (json, clip) => {
+        json.bufferViews[packing(clip).bufferView].byteLength = 2 ** 29;
+        json.animations.push(clip, clip);
+      },
+      /^\/animations: the packed clips decode to \d+ bytes, which is over the limit/,
+    ],
     [(json) => json.nodes.pop(), /^\/animations\/1\/.*\/nodes\/3, which does not exist/],
     [(json) => json.nodes[1].translation.pop(), /^\/nodes\/1\/translation: it must be 3 numbers/],
   ];

@@ -40,7 +40,7 @@ export class ClipTable {
   /** The nodes of the channels that are not listed. Check that they exist before asking for the entries. */
   readonly nodes = new Set<number>();
   readonly listedCount: number = 0;
-  /** The most that the channels will take, with the decoded bytes. A channel that costs a bit may have many keys. */
+  /** The most that the channels will take beside the decoded bytes. A channel that costs a bit may have many keys. */
   readonly memoryBytes: number;
 
   private readonly words: Uint32Array;
@@ -67,7 +67,7 @@ export class ClipTable {
       this.timeFloats += words[at + keyCountWord];
       if (kind >> 16 === restStorage || kind >> 16 === twinStorage) this.impliedFloats += this.floatCount(at);
     }
-    this.memoryBytes = decoded.byteLength + 4 * (this.timeFloats + this.impliedFloats) + words[1] * bytesOfAChannel;
+    this.memoryBytes = 4 * (this.timeFloats + this.impliedFloats) + words[1] * bytesOfAChannel;
   }
 
   hasFiniteTimes(): boolean {
@@ -130,8 +130,6 @@ export class ClipTable {
     if (value.length !== width) throw new CubewarpError(`/nodes/${node}/${path}: it must be ${width} numbers`);
 
     const isCubic = interpolation === "CUBICSPLINE";
-    for (let at = isCubic ? width : 0; at < values.length; at += isCubic ? 3 * width : width) {
-      for (let i = 0; i < width; i++) values[at + i] = value[i];
-    }
+    for (let at = isCubic ? width : 0; at < values.length; at += isCubic ? 3 * width : width) values.set(value, at);
   }
 }

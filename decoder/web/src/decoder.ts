@@ -1,5 +1,5 @@
 // Decodes one payload on this thread.
-import { bytes, letters, text } from "./wasm.js";
+import { common, letters, text } from "./wasm.js";
 import { CubewarpError, workspaceOf } from "./workspace.js";
 
 let compiled: WebAssembly.Module | undefined;
@@ -11,9 +11,10 @@ function wasmBytes(): Uint8Array<ArrayBuffer> {
   const wasm = new Uint8Array(text.length);
   let length = 0;
   for (let i = 0; i < text.length; i++) {
-    // "!" is 33 and "#" is 35.
     const code = text.charCodeAt(i);
-    wasm[length++] = bytes[code > 35 ? places[code] : ((code - 31) >> 1) * letters.length + places[text.charCodeAt(++i)]];
+    // The prefixes are 33, 35 and 37.
+    if (code > 37) wasm[length++] = common[places[code]];
+    else wasm[length++] = ((code - 33) >> 1) * letters.length + places[text.charCodeAt(++i)];
   }
   return wasm.subarray(0, length);
 }

@@ -31,6 +31,10 @@ function failure(clip: number, why: string): CubewarpError {
 export function findPackedClips(json: AnimatedGltf): Map<number, PackedClip> {
   const clips = new Map<number, PackedClip>();
   let memoryBytes = 0;
+  const spend = (bytes: number) => {
+    checkLimit(memoryBytes + bytes, "/animations: the packed clips decode to");
+    memoryBytes += bytes;
+  };
   let views: Map<number, CodedView> | undefined;
   json.animations?.forEach(({ channels = [], samplers = [], extensions }, index) => {
     if (extensions?.[packedClipsName] === undefined) return;
@@ -40,6 +44,8 @@ export function findPackedClips(json: AnimatedGltf): Map<number, PackedClip> {
     const standIn = channels.findIndex(({ sampler }) => sampler === samplers.length - 1);
     if (standIn < 0 || standIn !== channels.length - 1 || samplers.length === 0)
       throw failure(index, "the last channel, and no other, must have the last sampler");
+    // Any number of clips may name one view, and each decodes it again.
+    spend(view.size);
 
     clips.set(index, {
       view,
@@ -53,8 +59,7 @@ export function findPackedClips(json: AnimatedGltf): Map<number, PackedClip> {
           if (!json.nodes?.[node]) throw failure(index, `a channel refers to /nodes/${node}, which does not exist`);
         }
         if (!table.hasFiniteTimes()) throw failure(index, "a key time is not finite");
-        checkLimit(memoryBytes + table.memoryBytes, "/animations: the packed clips decode to");
-        memoryBytes += table.memoryBytes;
+        spend(table.memoryBytes);
         return table;
       },
     });

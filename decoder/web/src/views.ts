@@ -31,7 +31,7 @@ export class CodedView {
   constructor(
     json: Gltf,
     readonly index: number,
-    private readonly size: number,
+    readonly size: number,
     extension: unknown,
   ) {
     const { buffer, byteOffset = 0, byteLength } = (extension ?? {}) as Record<string, unknown>;

@@ -1,7 +1,7 @@
 // The codec, as build.mjs compiles and spells it.
 
 export declare const text: string;
-/** What the text is written in, beside its two prefixes. */
+/** What the text is written in, beside its three prefixes. */
 export declare const letters: string;
-/** All 256, in the order of the words that stand for them. */
-export declare const bytes: number[];
+/** The byte that each letter stands for by itself. */
+export declare const common: number[];
