@@ -45,10 +45,10 @@ async function runScripts(page) {
 }
 
 test("the README's command writes a file that its loader lines play", async () => {
-  assert.ok(runCommands("README.md").some((command) => command.startsWith("cubewarp encode")));
+  assert.ok(runCommands("README.md").some((command) => command.startsWith("cubewarp pack")));
   const [gltf] = await runScripts("README.md");
   const source = await loaderWith().parseAsync(new Uint8Array(readFileSync(sample("SkinnedWalk"))).buffer, "");
-  assert.deepEqual(gltf.parser.json.extensionsRequired, ["CUBEWARP_rotation_compression"]);
+  assert.deepEqual(gltf.parser.json.extensionsUsed, ["CUBEWARP_rotation_compression", "CUBEWARP_packed_clips"]);
 
   const lastRotations = ({ animations }) =>
     animations
@@ -56,7 +56,7 @@ test("the README's command writes a file that its loader lines play", async () =
       .map(({ values }) => Array.from(values.slice(-4)));
   const [actual, expected] = [gltf, source].map(lastRotations);
   assert.ok(expected.length > 0 && actual.length === expected.length);
-  // --pose-error gives no joint more than 2°.
+  // The search gives no joint more than 2°.
   expected.forEach((key, i) => assert.ok(degreesBetween(actual[i], key) <= 2));
 });
 
