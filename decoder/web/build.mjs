@@ -58,7 +58,7 @@ function compileCodec() {
 
 /**
  * The module as ASCII, which gzips about as well as its bytes do. Hexadecimal is a tenth worse, and base 64 more.
- * Each of the commonest bytes is one letter. Any other is "!", "#" or "%" for its third of the range, and then a letter.
+ * Each of the commonest bytes is one letter. Any other is "!", "#" or "%" for its third of the range, and a letter.
  * @param {Uint8Array} wasm
  */
 function spell(wasm) {
@@ -68,10 +68,10 @@ function spell(wasm) {
   for (const byte of wasm) counts[byte]++;
   const common = [...counts.keys()].sort((a, b) => counts[b] - counts[a]).slice(0, letters.length);
   common.sort((a, b) => a - b);
-  const text = Array.from(
-    wasm,
-    (byte) => letters[common.indexOf(byte)] ?? "!#%"[Math.floor(byte / letters.length)] + letters[byte % letters.length],
-  ).join("");
+  const text = Array.from(wasm, (byte) => {
+    if (common.includes(byte)) return letters[common.indexOf(byte)];
+    return "!#%"[Math.floor(byte / letters.length)] + letters[byte % letters.length];
+  }).join("");
   return Object.entries({ letters, common, text })
     .map(([name, value]) => `export const ${name} = ${JSON.stringify(value)};\n`)
     .join("");

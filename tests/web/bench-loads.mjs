@@ -44,7 +44,7 @@ async function measure(source) {
 
 export async function loadRows() {
   const rows = [];
-  for (const source of new Set(models.map(character).filter(existsSync))) rows.push(await measure(source));
+  for (const source of new Set(models.map(character).filter((path) => existsSync(path)))) rows.push(await measure(source));
   return rows;
 }
 
@@ -56,8 +56,10 @@ export function printLoadRows(rows) {
     [ours, peer].map((ns) => (ns / 1e6).toFixed(digits)).concat(`${(peer / ours).toFixed(2)}×`);
 
   printHead("Model", "Clips", "First load, ms", "gltfpack's", "Speed", "Later loads, ms", "gltfpack's", "Speed");
-  for (const row of rows)
-    print(model(row), row.clips, ...race(row.ours_first_ns, row.peer_first_ns, 1), ...race(row.ours_ns, row.peer_ns, 1));
+  for (const row of rows) {
+    const first = race(row.ours_first_ns, row.peer_first_ns, 1);
+    print(model(row), row.clips, ...first, ...race(row.ours_ns, row.peer_ns, 1));
+  }
 
   console.log();
   const columns = megabitRates.flatMap((rate) => [`At ${rate} Mbit/s, ms`, "gltfpack's", "Speed"]);

@@ -157,6 +157,7 @@ test("a clip whose view has another mode is refused", async () => {
   const key = Buffer.of(1, 0, 0, 1, 0, 1, 1, 1, 1, 0, 1, 0, 1, 0);
   const buffer = json.buffers.push({ byteLength: key.length, uri: `data:;base64,${key.toString("base64")}` }) - 1;
   const view = json.bufferViews[json.animations[2].extensions.CUBEWARP_packed_clips.bufferView];
-  Object.assign(view, { byteLength: 16, extensions: { [extension]: { buffer, byteLength: key.length, mode: "CLIP" } } });
+  view.byteLength = 16;
+  view.extensions[extension] = { buffer, byteLength: key.length, mode: "CLIP" };
   await assert.rejects(loaderWith(cubewarpPlugin).parseAsync(json, server.url), /holds no payload of mode CLIP/);
 });

@@ -4,19 +4,22 @@ import { CubewarpError, workspaceOf } from "./workspace.js";
 
 let compiled: WebAssembly.Module | undefined;
 
-/** Undoes `spell` of build.mjs. */
+/** Undoes `spell` of build.mjs. The loop runs before the engine has optimised it, so it does no more than look up. */
 function wasmBytes(): Uint8Array<ArrayBuffer> {
-  const places = new Uint8Array(128);
-  for (let i = 0; i < letters.length; i++) places[letters.charCodeAt(i)] = i;
-  const wasm = new Uint8Array(text.length);
-  let length = 0;
-  for (let i = 0; i < text.length; i++) {
-    const code = text.charCodeAt(i);
-    // The prefixes are 33, 35 and 37.
-    if (code > 37) wasm[length++] = common[places[code]];
-    else wasm[length++] = ((code - 33) >> 1) * letters.length + places[text.charCodeAt(++i)];
+  // By a letter's code, or by 128 times a prefix's code plus that. The prefixes are 33, 35 and 37.
+  const meanings = new Uint8Array(128 * 38);
+  for (let i = 0; i < letters.length; i++) {
+    const code = letters.charCodeAt(i);
+    meanings[code] = common[i];
+    for (const third of [0, 1, 2]) meanings[128 * (33 + 2 * third) + code] = third * letters.length + i;
   }
-  return wasm.subarray(0, length);
+  const codes = new TextEncoder().encode(text);
+  let length = 0;
+  for (let i = 0, end = codes.length; i < end; ) {
+    const code = codes[i++];
+    codes[length++] = meanings[code > 37 ? code : 128 * code + codes[i++]];
+  }
+  return codes.subarray(0, length);
 }
 
 /** The first call compiles it. */

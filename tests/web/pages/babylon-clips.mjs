@@ -9,13 +9,15 @@ import { showThenWave } from "manual:showThenWave";
 
 const engine = new NullEngine();
 
+const describeKey = (key) => Object.entries(key).map(([name, value]) => [name, value?.asArray?.() ?? value]);
+
 // Sorted, because the engine lists animations in the order in which their data arrives.
 function describe({ name, from, to, targetedAnimations }) {
   const animations = targetedAnimations.map(({ animation, target }) => ({
     name: animation.name,
     target: [target.getClassName(), target.name, target.animations.includes(animation)],
     property: [animation.targetProperty, animation.dataType, animation.framePerSecond],
-    keys: animation.getKeys().map((key) => Object.entries(key).map(([name, value]) => [name, value?.asArray?.() ?? value])),
+    keys: animation.getKeys().map(describeKey),
   }));
   return { name, from, to, animations: animations.sort((a, b) => a.name.localeCompare(b.name)) };
 }
