@@ -63,13 +63,13 @@ class PoseMeasure {
 
     // Starting just under another stretch's record saves work, and cannot hide the first place that reaches it.
     void measure_times(const Workers& workers) {
-        constexpr double just_under = 0.999;
+        constexpr double nearly_all = 0.999;
         std::atomic<double> shown{0};
         std::atomic<double> reach{0};
         workers.run("posing", stretches_.size(), [&](std::size_t i) {
             PosedStretch& stretch = stretches_[i];
-            stretch.shown.largest = just_under * shown;
-            stretch.reach.largest = just_under * reach;
+            stretch.shown.largest = nearly_all * shown;
+            stretch.reach.largest = nearly_all * reach;
             stretch.gaps = comparison(stretch).measure(stretch.times->stretch(stretch.first_key), stretch.records());
             if (stretch.shown.largest > shown) shown = stretch.shown.largest;
             if (stretch.reach.largest > reach) reach = stretch.reach.largest;
