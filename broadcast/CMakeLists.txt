@@ -15,6 +15,7 @@ target_link_libraries(cubewarp_broadcast_client PUBLIC cubewarp::decoder nlohman
 cubewarp_library(broadcast_server
   server/blocks.cpp
   server/clip_stream.cpp
+  server/recode.cpp
   server/server.cpp
   server/still_model.cpp
   server/tiles.cpp)

@@ -4,6 +4,7 @@
 
 #include <CLI/CLI.hpp>
 
+#include "broadcast/server/recode.hpp"
 #include "broadcast/server/server.hpp"
 #include "cli/commands.hpp"
 #include "decoder/gltf/read.hpp"
@@ -17,6 +18,7 @@ struct ServeArguments {
     ReadOptions read;
     broadcast::ServerOptions options;
     double block_seconds = broadcast::default_block_seconds;
+    Tolerance added_error = broadcast::default_added_error;
 };
 
 std::vector<std::string> table_row(std::size_t number, const broadcast::ClipStream& stream) {
@@ -36,8 +38,14 @@ void serve(const ServeArguments& arguments) {
     std::vector<std::vector<std::string>> rows{{"", "file", "clip", "seconds", "blocks", "header bytes", "kbit/s"}};
     for (const std::filesystem::path& file : arguments.files) {
         naming_file(file, [&] {
-            const Document document = read_document(file, arguments.read);
+            Document document = read_document(file, arguments.read);
             print_warnings(file.string(), document.warnings);
+            const std::optional<double> added = arguments.added_error.value > 0
+                                                    ? broadcast::recode_packed_clips(document, arguments.added_error)
+                                                    : std::nullopt;
+            if (added)
+                print(file.string() + ": its packed clips are coded again, which moves a joint or vertex by up to " +
+                      significant(*added) + "\n");
             const auto id = static_cast<std::uint32_t>(first_id + streams.size());
             for (broadcast::ClipStream& stream :
                  broadcast::make_clip_streams(document, file.filename().string(), id, arguments.block_seconds)) {
@@ -72,6 +80,9 @@ void add_serve(CLI::App& app) {
     command.add_option("--block", arguments->block_seconds, "The length of a block [0.5]")
         ->type_name("SECONDS")
         ->check(CLI::Range(0.02, 10.0).description(""));
+    add_distance(
+        command, "--pose-error", [&added = arguments->added_error](Tolerance given) { added = given; },
+        "The error that sending a packed clip may add; 0 sends floats [0.025% of the character]");
     command.add_option("--max-clients", options.max_clients, "[256]")
         ->type_name("N")
         ->check(CLI::Range(1, 100000).description(""));

@@ -234,4 +234,14 @@ std::vector<double> part_diagonals(const Scene& scene) {
     return diagonals;
 }
 
+double smallest_part_diagonal(const Scene& scene, std::span<const Clip> clips) {
+    const std::vector<double> diagonals = part_diagonals(scene);
+    double smallest = HUGE_VAL;
+    for (const Clip& clip : clips) {
+        for (const Channel& channel : scene.posing_channels(clip))
+            smallest = std::min(smallest, diagonals[channel.node]);
+    }
+    return smallest < HUGE_VAL ? smallest : 1;
+}
+
 }  // namespace cubewarp

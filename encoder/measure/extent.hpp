@@ -39,4 +39,7 @@ double model_diagonal(const Scene& scene);
 // camera, takes the model's.
 std::vector<double> part_diagonals(const Scene& scene);
 
+// The least of those that these clips move. It is 1 if they move none, since any size then serves.
+double smallest_part_diagonal(const Scene& scene, std::span<const Clip> clips);
+
 }  // namespace cubewarp

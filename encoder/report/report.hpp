@@ -1,6 +1,7 @@
 // What a command did and found, as rows. report_text.hpp prints it, and docs/command-line.md lists the JSON's members.
 #pragma once
 
+#include <algorithm>
 #include <map>
 #include <optional>
 #include <string>
@@ -61,6 +62,9 @@ struct Report {
     // These are empty for a topic that has no row.
     Measured error(Topic topic, std::size_t mesh = none) const;
     Tally tally(Topic topic, std::size_t mesh = none) const;
+
+    // All that a limit on poses covers, in scene units.
+    double largest_pose_error() const { return std::max(error(Topic::pose).largest, error(Topic::reach).largest); }
 
     void add_measurements(const Scene& source, std::span<const Measurement> measurements);
     // Items with the same reason are counted together.

@@ -1,9 +1,12 @@
 // Streams through a simulated network, on a simulated clock.
 #include "broadcast/client/playout.hpp"
 #include "broadcast/server/clip_stream.hpp"
+#include "broadcast/server/recode.hpp"
 #include "decoder/runtime/library.hpp"
+#include "encoder/measure/extent.hpp"
 #include "tests/broadcast/served.hpp"
 #include "tests/support/packing.hpp"
+#include "tests/support/program.hpp"
 
 namespace cubewarp::test {
 namespace {
@@ -109,7 +112,7 @@ TEST_CASE("a header has no animation, a flipbook's tiles travel once, and a bloc
     }
 }
 
-TEST_CASE("a packed file is served bit for bit, and its header has no payload of a clip") {
+TEST_CASE("a packed file can be served bit for bit, and its header has no payload of a clip") {
     const Document served = read_document(packed_walk);
     const std::vector<ClipStream> streams = make_clip_streams(served, "", 7, 0.5);
     REQUIRE(streams.size() == 2);
@@ -121,6 +124,35 @@ TEST_CASE("a packed file is served bit for bit, and its header has no payload of
             REQUIRE(recording.add(block, stream.blocks[block].bytes));
         check_recording(served, clip, recording.document());
     }
+}
+
+TEST_CASE("a packed file that is coded again costs about what an encoded one does, and strays no more than it says") {
+    const Document packed = read_document(packed_walk);
+    Document served = packed;
+    const double added = recode_packed_clips(served).value_or(0);
+    CHECK(added > 0);
+    CHECK(added <= default_added_error.distance(model_diagonal(Scene(packed))));
+
+    EncodeOptions options;
+    options.translation_error_distance = 1e-4;
+    Document encoded = RoundTrip(samples::skinned_walk(), options).coded;
+    CHECK_FALSE(recode_packed_clips(encoded).has_value());
+    const ClipStream stream = make_clip_streams(served, "", 7)[0];
+    CHECK(stream.loop_bytes() < make_clip_streams(encoded, "", 7)[0].loop_bytes() * 5 / 4);
+    CHECK(stream.loop_bytes() < make_clip_streams(packed, "", 7)[0].loop_bytes() / 2);
+
+    Recording recording(stream.manifest, stream.model);
+    for (std::size_t block = 0; block < stream.blocks.size(); ++block)
+        REQUIRE(recording.add(block, stream.blocks[block].bytes));
+    check_recording(served, 0, recording.document());
+
+    // The recording has the first clip alone.
+    Document first_clip = packed;
+    first_clip.json["animations"].erase(1);
+    const Scratch scratch;
+    scratch.write("packed.glb", plain_glb(first_clip));
+    scratch.write("recorded.glb", plain_glb(recording.document()));
+    CHECK(run(scratch, "compare packed.glb recorded.glb --tolerance " + std::to_string(1.01 * added)).status == 0);
 }
 
 TEST_CASE("a header that is not sound is refused") {
