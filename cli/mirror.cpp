@@ -28,6 +28,8 @@ void mirror(MirrorArguments& arguments) {
     print("added the clip " + in_quotes(mirrored.name) + ", with " + with_commas(mirrored.pair_count) +
           " pairs of joints" +
           (mirrored.largest_degrees > 0 ? ", coded within " + significant(mirrored.largest_degrees) + "°\n" : "\n"));
+    if (mirrored.pose_error)
+        print("it is packed, and no joint or vertex strays more than " + significant(*mirrored.pose_error) + "\n");
     if (mirrored.largest_distance > 0)
         print("its translations and scales are coded within " + significant(mirrored.largest_distance) + "\n");
     for (const std::string& joint : mirrored.unpaired) print("unpaired, so it keeps its own motion: " + joint + "\n");
@@ -70,6 +72,9 @@ void add_mirror(CLI::App& app) {
         command, "--translation-error",
         [&options = arguments->options](Tolerance given) { options.translation_error = given; },
         "Code its translations and scales within this [0.005% if the model's are coded]");
+    add_distance(
+        command, "--tolerance", [&options = arguments->options](Tolerance given) { options.tolerance = given; },
+        "In a packed model, pack it within this [0.05% of the character]");
     add_read_options(command, arguments->read);
     command.footer("Example:\n  cubewarp mirror knight.glb both.glb --clip Throw");
     command.callback([arguments] { mirror(*arguments); });

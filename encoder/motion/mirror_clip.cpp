@@ -1,7 +1,11 @@
 #include "encoder/motion/mirror_clip.hpp"
 
+#include <cmath>
+#include <stdexcept>
+
 #include <cubewarp/encoder.hpp>
 
+#include "decoder/gltf/packed_clips.hpp"
 #include "decoder/gltf/read.hpp"
 #include "decoder/gltf/readable.hpp"
 #include "decoder/gltf/resources.hpp"
@@ -45,6 +49,20 @@ bool differs(const std::vector<float>& a, const std::vector<float>& b, Path path
         size += std::pow(b[k], 2);
     }
     return (path == Path::rotation ? std::min(apart, opposite) : apart) > 1e-10 * size + 1e-14;
+}
+
+// A file does not say what tolerance it was packed to, so pack's default stands in.
+std::optional<Tolerance> packing_for(const Document& document, const MirrorOptions& options) {
+    const bool packs = std::ranges::any_of(document.views, holds_clip) && !options.rotation_error_degrees &&
+                       !options.translation_error;
+    if (!packs && options.tolerance)
+        throw std::invalid_argument(
+            "--tolerance is for a packed model, without --rotation-error or --translation-error");
+    if (!packs) return std::nullopt;
+    const Tolerance tolerance = options.tolerance.value_or(Tolerance{PackOptions().tolerance_percent, true});
+    if (!(tolerance.value > 0) || !std::isfinite(tolerance.value))
+        throw std::invalid_argument("--tolerance must be above 0");
+    return tolerance;
 }
 
 // The new clip is coded as far as the file's others are, or as the options ask.
@@ -156,6 +174,10 @@ Mirrored mirror_clip(Document& document, const MirrorOptions& options) {
         result.split.push_back(scene.nodes[node].label);
     }
 
+    if (const std::optional<Tolerance> tolerance = packing_for(document, options)) {
+        result.pose_error = mirrored.finish_packed(*tolerance);
+        return result;
+    }
     const NewClipErrors errors = mirrored.finish(coding_for(document, scene, options));
     result.largest_degrees = errors.degrees;
     result.largest_distance = errors.distance;

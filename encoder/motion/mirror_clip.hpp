@@ -20,6 +20,8 @@ struct MirrorOptions {
     std::vector<std::pair<std::string, std::string>> pairs;
     std::optional<double> rotation_error_degrees;     // By default the new clip is coded only if the file has codes.
     std::optional<Tolerance> translation_error = {};  // Likewise, only if its translations are coded.
+    std::optional<Tolerance> tolerance =
+        {};  // For a packed file, whose new clip is packed unless one of those is given.
 };
 
 struct Mirrored {
@@ -30,6 +32,7 @@ struct Mirrored {
     std::vector<std::string> split;       // Their matrices became translations, rotations and scales.
     std::vector<std::string> warnings;
     double largest_degrees = 0, largest_distance = 0;
+    std::optional<double> pose_error;  // In place of those, if it is packed.
     Plane likely_plane = Plane::yz;
 };
 

@@ -1,6 +1,10 @@
 #include "encoder/motion/new_clip.hpp"
 
+#include <map>
+
+#include "decoder/gltf/packed_clips.hpp"
 #include "encoder/pipeline/encode.hpp"
+#include "encoder/pipeline/pack_last_clip.hpp"
 
 namespace cubewarp::motion {
 
@@ -74,6 +78,32 @@ NewClipErrors NewClip::finish(const std::optional<EncodeOptions>& options) {
     check_options(*options);
     const Report report = encode_document(document_, *options, Workers(), first_accessor_);
     return {report.error(Topic::tracks).largest, report.error(Topic::vectors).largest};
+}
+
+// A payload holds all of its clip, so the new one cannot borrow times or values from another.
+void NewClip::copy_packed_keys() {
+    std::map<std::size_t, std::size_t> copies;
+    for (Json& sampler : array_member(clip_, "samplers")) {
+        for (const char* key : {"input", "output"}) {
+            const std::size_t index = uint_member(sampler, key);
+            if (index >= first_accessor_) continue;
+            const Accessor borrowed(document_, index);
+            if (!borrowed.has_view() || !holds_clip(document_.views[borrowed.dense.view])) continue;
+            const auto [copy, is_new] = copies.try_emplace(index);
+            if (is_new) {
+                const std::vector<float> values = borrowed.read<float>();
+                copy->second =
+                    key == std::string_view("input") ? add_times(values) : add_accessor(values, borrowed.width);
+            }
+            set(sampler, key, copy->second);
+        }
+    }
+}
+
+double NewClip::finish_packed(Tolerance tolerance) {
+    copy_packed_keys();
+    finish(std::nullopt);
+    return pack_last_clip(document_, tolerance, Workers()).largest_pose_error();
 }
 
 }  // namespace cubewarp::motion

@@ -8,6 +8,7 @@
 #include <cubewarp/encoder.hpp>
 
 #include "decoder/scene/scene.hpp"
+#include "encoder/support/tolerance.hpp"
 
 namespace cubewarp::motion {
 
@@ -37,7 +38,11 @@ class NewClip {
     // With options, it codes the new tracks as `encode` would, and returns their largest errors.
     NewClipErrors finish(const std::optional<EncodeOptions>& options);
 
+    // In place of finish(). It codes the clip as `pack` would, and returns its pose error.
+    double finish_packed(Tolerance tolerance);
+
   private:
+    void copy_packed_keys();
     std::size_t add_accessor(std::span<const float> values, std::size_t width);
 
     Document& document_;

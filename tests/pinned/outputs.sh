@@ -42,6 +42,7 @@ walk=samples/Models/SkinnedWalk
 cloth=samples/Models/WavingCloth/glTF-Binary/WavingCloth.glb
 pin "mirror plain" mirror $walk/glTF-Binary/SkinnedWalk.glb "$out/model.glb" --clip 0
 pin "mirror coded" mirror $walk/glTF-Cubewarp/SkinnedWalk.gltf "$out/model.glb" --clip 0
+pin "mirror packed" mirror $walk/glTF-Cubewarp-Packed/SkinnedWalk.glb "$out/model.glb" --clip 0
 pin "export" export $walk/glTF-Binary/SkinnedWalk.glb "$out/walk.npy" --clip 0
 cp "$out"/walk.* "$scratch"
 pin "import" import $walk/glTF-Binary/SkinnedWalk.glb "$scratch/walk.npy" "$out/model.glb" --clip again

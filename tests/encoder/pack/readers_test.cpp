@@ -79,20 +79,52 @@ TEST_CASE("a fallback spells packed clips out, for a loader without the extensio
     CHECK(files.output_of("validate portable.glb") == "portable.glb: valid\n");
 }
 
-TEST_CASE("mirror and export take a packed clip, and the other clips stay packed") {
+TEST_CASE("export takes a packed clip") {
     const Walkers files;
     files.output_of("decode packed.glb decoded.glb");
     files.output_of("export packed.glb packed.npy --clip Wave --format quaternion");
     files.output_of("export decoded.glb decoded.npy --clip Wave --format quaternion");
     CHECK(text_of(files / "packed.npy") == text_of(files / "decoded.npy"));
+}
 
-    files.output_of("mirror packed.glb packed-mirrored.glb --clip Wave");
-    files.output_of("mirror decoded.glb decoded-mirrored.glb --clip Wave");
-    files.output_of("compare decoded-mirrored.glb packed-mirrored.glb --rotation-error 0.025");
-    files.output_of("validate packed-mirrored.glb");
-    const Json clips = files.json_of("packed-mirrored.glb")["animations"];
+TEST_CASE("mirror packs its clip in a packed file, within the tolerance") {
+    const Walkers files;
+    files.output_of("decode packed.glb decoded.glb");
+    files.output_of("mirror decoded.glb exact.glb --clip Wave");
+    CHECK(contains(files.output_of("mirror packed.glb both.glb --clip Wave"), "it is packed"));
+    files.output_of("compare exact.glb both.glb --pose-error 0.05%");
+    files.output_of("validate both.glb");
+    const Json clips = files.json_of("both.glb")["animations"];
     REQUIRE(clips.size() == 3);
-    for (const std::size_t clip : {0, 1}) CHECK(extension(clips[clip], "CUBEWARP_packed_clips") != nullptr);
+    for (const Json& clip : clips) {
+        CHECK(extension(clip, "CUBEWARP_packed_clips") != nullptr);
+        CHECK(clip["channels"].size() == 1);
+    }
+    CHECK(fs::file_size(files / "both.glb") < fs::file_size(packed_walk) + 1500);
+
+    CHECK(run(files, "compare exact.glb both.glb --pose-error 0.05mm").status == 1);
+    files.output_of("mirror packed.glb fine.glb --clip Wave --tolerance 0.05mm");
+    files.output_of("compare exact.glb fine.glb --pose-error 0.05mm");
+    files.output_of("mirror packed.glb encoded.glb --clip Wave --rotation-error 0.025");
+    files.output_of("compare exact.glb encoded.glb --rotation-error 0.025");
+    for (const std::string wrong : {"plain.glb no.glb --tolerance 1mm", "packed.glb no.glb --tolerance 0"})
+        CHECK(run(files, "mirror --clip Wave " + wrong).status == 2);
+}
+
+TEST_CASE("mirror leaves the other clips of a packed file as they are, even the plain tracks of an imported one") {
+    const Walkers files;
+    files.output_of("export plain.glb walk.npy --clip Walk");
+    files.output_of("import packed.glb walk.npy three.glb --clip Again");
+    files.output_of("mirror three.glb four.glb --clip Walk");
+    const Document before = read_document(files / "three.glb");
+    const Document after = read_document(files / "four.glb");
+    for (std::size_t clip = 0; clip < 3; ++clip) {
+        for (std::size_t channel = 0; channel < before.json["animations"][clip]["channels"].size(); ++channel) {
+            CHECK(elements_of(before, sampler_of(before, channel, clip)["output"]) ==
+                  elements_of(after, sampler_of(after, channel, clip)["output"]));
+        }
+    }
+    CHECK(extension(files.json_of("four.glb")["animations"][3], "CUBEWARP_packed_clips") != nullptr);
 }
 
 TEST_CASE("the sampler plays a packed file as it plays the source") {
