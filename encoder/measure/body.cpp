@@ -15,6 +15,13 @@ constexpr double good_share = 0.25;
 // Candidates are thinned whenever they reach this many, to bound their memory.
 constexpr std::size_t most_candidates = 1024;
 
+// A bone with a small share of a vertex moves it as far as a point that much nearer to its pivot.
+Vec3 stand_in(const Vec3& vertex, Vec3 pivot, double share) {
+    if (share >= good_share) return vertex;
+    add_scaled(pivot, minus(vertex, pivot), share);
+    return pivot;
+}
+
 struct WeightedMove {
     Vec3 sum{};
     double total = 0;
@@ -99,6 +106,9 @@ void Body::bound_runs() {
     std::vector<Box> in_run(bones_.size());
     std::vector<std::size_t> touched;
     std::vector<JointShare> influences;
+    std::vector<Vec3> pivots(bones_.size());
+    std::ranges::transform(bones_, pivots.begin(),
+                           [](const Bone& bone) { return bone.inverse_bind.inverse().origin(); });
     for (std::size_t first = 0; first < count_; first += run_length) {
         for (std::size_t vertex = first; vertex < std::min(count_, first + run_length); ++vertex) {
             const Vec3 point = position(vertex);
@@ -111,7 +121,9 @@ void Body::bound_runs() {
                 if (in_run[bone].empty()) touched.push_back(bone);
                 in_run[bone].add(point);
                 whole[bone].add(point);
-                if (on_every_bone_ || share.weight >= good_share * total) bones_[bone].extremes.push_back(point);
+                const Vec3 candidate =
+                    on_every_bone_ ? point : stand_in(point, pivots[bone], std::abs(share.weight) / total);
+                if (std::isfinite(dot(candidate, candidate))) bones_[bone].extremes.push_back(candidate);
             }
             if (!on_every_bone_) heaviest_ = std::max(heaviest_, total);
         }

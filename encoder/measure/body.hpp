@@ -27,7 +27,7 @@ class Body {
         Affine inverse_bind;
         Sphere all;
         std::vector<std::pair<std::size_t, Sphere>> runs;
-        std::vector<Vec3> extremes;  // The outermost of the vertices that it carries a good share of.
+        std::vector<Vec3> extremes;  // The outermost of its vertices. One that it has little of counts as nearer.
     };
 
     Body(const Scene& scene, std::size_t node, const Primitive& primitive);

@@ -1,6 +1,7 @@
 // The bound on poses, as engines play a file: between keys, with their own reading of weights, and with what they
 // attach.
 #include "decoder/math/box.hpp"
+#include "encoder/measure/body.hpp"
 #include "tests/support/poses.hpp"
 #include "tests/support/program.hpp"
 
@@ -45,6 +46,23 @@ TEST_CASE("the bound holds under dense sampling on random rigs, long chains incl
     }
     const RoundTrip tail(field_case("long_tail"), within(millimetre));
     CHECK(furthest_point(tail.source, tail.plain, 2000) <= millimetre);
+}
+
+// Without that, a budget learns of the joint only by posing, and then makes every other track finer too.
+TEST_CASE("a joint that has only a small share of a vertex reaches that share of the way to it") {
+    Builder builder = one_track(Random(121).motion(8, 10));
+    samples::Geometry point;
+    point.positions = {{8, 0, 0}};
+    point.joints = {{0, 1, 0, 0}};
+    point.weights = {{0.125F, 0.875F, 0, 0}};
+    const std::size_t skin = builder.add("skins", {{"joints", {0, builder.add_node({{"name", "arm"}})}}});
+    builder.add_node({{"mesh", builder.add_mesh("point", point, samples::paint({1, 1, 1}, 1))}, {"skin", skin}});
+    const Document document = open(builder);
+    const Scene scene(document);
+    const std::vector<Body> bodies = moving_bodies(scene);
+    REQUIRE(bodies.size() == 1);
+    CHECK(bodies[0].bones()[0].extremes == std::vector<Vec3>{{1, 0, 0}});
+    CHECK(bodies[0].bones()[1].extremes == std::vector<Vec3>{{8, 0, 0}});
 }
 
 TEST_CASE("the bound holds with skin weights as stored and as normalised") {
