@@ -129,12 +129,18 @@ const std::uint8_t* Accessor::locate(const Document& document, const Run& run, s
 }
 
 std::size_t Accessor::sparse_index(std::size_t k) const {
-    std::uint32_t index = 0;
-    std::memcpy(&index, indices_ + k * sparse_indices.stride, sparse_indices.element_size);
-    return index;
+    // A copy of a known size is one load, and any other is a call. Posing a face makes millions.
+    const std::uint8_t* bytes = indices_ + k * sparse_indices.stride;
+    const auto load = [bytes](auto index) -> std::size_t {
+        std::memcpy(&index, bytes, sizeof index);
+        return index;
+    };
+    if (sparse_indices.element_size == 1) return *bytes;
+    return sparse_indices.element_size == 2 ? load(std::uint16_t{}) : load(std::uint32_t{});
 }
 
-void Accessor::read_bytes(std::size_t first, std::span<std::uint8_t> out) const {
+// Inlined into a caller that reads one float, it would swell the posing loops and look to GCC like an overflow.
+[[gnu::noinline]] void Accessor::read_bytes(std::size_t first, std::span<std::uint8_t> out) const {
     const std::size_t size = dense.element_size;
     const std::size_t wanted = out.size() / size;
     if (dense_ == nullptr) {
@@ -148,10 +154,18 @@ void Accessor::read_bytes(std::size_t first, std::span<std::uint8_t> out) const 
 
     std::size_t k = 0;
     for (std::size_t step = std::bit_floor(sparse_values.count); step > 0; step /= 2) {
-        if (k + step <= sparse_values.count && sparse_index(k + step - 1) < first) k += step;
+        // Without a branch, which would be mispredicted half the time.
+        const std::size_t next = std::min(k + step, sparse_values.count);
+        k += (next - k) * static_cast<std::size_t>(sparse_index(next - 1) < first);
     }
     for (; k < sparse_values.count && sparse_index(k) < first + wanted; ++k) {
-        std::memcpy(&out[(sparse_index(k) - first) * size], values_ + k * size, size);
+        std::uint8_t* element = &out[(sparse_index(k) - first) * size];
+        constexpr std::size_t usual_size = 3 * sizeof(float);
+        if (size == usual_size) {
+            std::memcpy(element, values_ + k * size, usual_size);
+        } else {
+            std::memcpy(element, values_ + k * size, size);
+        }
     }
 }
 
