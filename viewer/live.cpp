@@ -28,8 +28,9 @@ glm::vec3 mean_of_joints(const Model& model, const Pose& pose) {
 Live::Live(Viewer& viewer, const std::string& server, const std::string& clip)
     : viewer_(viewer), client_(server), receiver_(client_.subscribe(clip)) {
     if (!clip.empty()) {
+        const std::string prefix = server + ": warning: ";
         for (const std::string& warning : clip_name_warnings(client_.list(), clip))
-            std::cerr << printable(server + ": warning: " + warning) << "\n";
+            std::cerr << printable(prefix + warning) << "\n";
     }
     viewer.show(std::make_unique<Subject>(server, receiver_.recording().document()));
     viewer.choose_clip(none);

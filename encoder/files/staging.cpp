@@ -83,8 +83,8 @@ class Staging {
         try {
             replace_all();
         } catch (const Error&) {
-            for (auto move = moves_.rbegin(); move != moves_.rend(); ++move)
-                fs::rename(move->second, move->first, ignored);
+            std::ranges::reverse(moves_);
+            for (const auto& [from, to] : moves_) fs::rename(to, from, ignored);
             throw;
         }
         for (const fs::path& path : stale) fs::remove(path, ignored);

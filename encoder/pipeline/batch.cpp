@@ -41,19 +41,19 @@ void refuse_clashes(std::span<BatchItem> batch, bool has_side_files) {
     }
 }
 
-std::vector<BatchItem> plan_batch(std::span<const fs::path> inputs, const fs::path& folder, bool split_clips) {
+std::vector<BatchItem> plan_batch(std::span<const fs::path> inputs, const fs::path& results, bool split_clips) {
     std::vector<BatchItem> batch;
     const auto add = [&](const fs::path& input, fs::path name) {
         name = batch_name(name);
         if (split_clips) name.replace_extension(".gltf");
-        batch.push_back({{input, folder / name, {}, true}, {}, {}});
+        batch.push_back({{input, results / name, {}, true}, {}, {}});
     };
     for (const fs::path& input : inputs) {
         if (!is_folder(input)) {
             add(input, input.filename());
             continue;
         }
-        const std::vector<fs::path> models = models_in(input, folder);
+        const std::vector<fs::path> models = models_in(input, results);
         for (const fs::path& model : models) add(model, model.lexically_relative(input));
         if (models.empty()) batch.push_back({{input, {}}, {}, input.string() + ": " + holds_no_model});
     }

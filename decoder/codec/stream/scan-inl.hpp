@@ -86,7 +86,7 @@ class Scanner {
         if (HWY_LIKELY(symbol < shape::is_run)) {
             const std::uint64_t bits = reader_.peek();
             // A mask, because a compiler would turn a choice into a branch.
-            const std::uint32_t has_values = 0 - std::uint32_t{symbol < shape::is_zero};
+            const std::uint32_t has_values = 0 - static_cast<std::uint32_t>(symbol < shape::is_zero);
             const std::uint32_t sum = symbol + (expected & has_values);
             size = ((symbol >> shape::size_at) + size_of(static_cast<std::int32_t>(expected))) & has_values;
             reader_.skip(sum & 63);

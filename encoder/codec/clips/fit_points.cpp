@@ -146,7 +146,7 @@ class PointFitter {
 
         // A key that a patch overwrites is worth something only if coded keys are predicted from it.
         const bool is_patched = target.to_coded > 0;
-        const double leeway = target.leeway * (is_patched ? 2 : 1);
+        const double leeway = target.leeway * (is_patched ? 2.0F : 1.0F);
         const auto miss_of = [&](const Choice& choice) {
             const Vec3 miss = minus({1.0 * choice.offset[0], 1.0 * choice.offset[1], 1.0 * choice.offset[2]}, aim);
             return dot(miss, miss) * per_cheap_squared_ / (leeway * leeway);
@@ -276,7 +276,7 @@ std::optional<FittedPoints> fit_points(std::span<const PointTarget> targets, dou
     if (style != nullptr) return fit(*style);
 
     const auto step_bits = static_cast<std::uint8_t>(rounds ? 0 : stream::max_step_bits);
-    const stream::Shear shear = shear_for(targets, step_of(step_code) * (1 << step_bits));
+    const stream::Shear shear = shear_for(targets, step_of(step_code) * static_cast<float>(1 << step_bits));
     std::optional<FittedPoints> best;
     for (const stream::Filter filter : {stream::Filter::cubic, stream::Filter::quintic, stream::Filter::linear}) {
         std::optional<FittedPoints> trial = fit({filter, step_bits, shear});

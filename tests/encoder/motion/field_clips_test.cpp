@@ -93,8 +93,8 @@ TEST_CASE("a jump survives export and import") {
             if (before.node != after.node || before.path != Path::rotation || after.path != Path::rotation) continue;
             Curve a = scene.curve(scene.clips[0].samplers[before.sampler]);
             Curve b = scene.curve(scene.clips[1].samplers[after.sampler]);
-            for (double seconds = 0.001; seconds < scene.duration(scene.clips[0]); seconds += 0.007)
-                errors.add(rotation_degrees(a.rotation(seconds), b.rotation(seconds)));
+            for (int milliseconds = 1; milliseconds < 1000 * scene.duration(scene.clips[0]); milliseconds += 7)
+                errors.add(rotation_degrees(a.rotation(0.001 * milliseconds), b.rotation(0.001 * milliseconds)));
         }
     }
     CHECK(errors.count > 100);

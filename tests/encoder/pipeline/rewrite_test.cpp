@@ -28,8 +28,8 @@ class FrozenKind final : public DataKind {
 };
 
 std::vector<Float3> slide(float reach) {
-    std::vector<Float3> keys;
-    for (int i = 0; i < 30; ++i) keys.push_back({1 + reach * std::sin(0.3F * static_cast<float>(i)), 1, 1});
+    std::vector<Float3> keys(30);
+    for (std::size_t i = 0; i < keys.size(); ++i) keys[i] = {1 + reach * std::sin(0.3F * static_cast<float>(i)), 1, 1};
     return keys;
 }
 
@@ -146,7 +146,7 @@ TEST_CASE("a model's buffers tell whether it is split, and not its name") {
         scratch.write("in.glb", builder.glb());
         const auto stays_split = [&](const std::string& name, const std::string& options) {
             const Scratch out;
-            REQUIRE(run(scratch, "encode in.glb " + name + options).status == 0);
+            REQUIRE(run(scratch, ("encode in.glb " + name).append(options)).status == 0);
             REQUIRE(run(scratch, "mirror " + name + " " + (out / "both.gltf").string() + " --clip Run").status == 0);
             // The one joint has no opposite, so both clips play the same keys.
             return fs::exists(out / "both.shared.bin");
