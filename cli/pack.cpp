@@ -33,7 +33,7 @@ void add_pack(CLI::App& app) {
     add_read_options(command, options.read);
     add_report_and_threads(command, arguments->files, options.threads);
     command.footer(
-        "Positions, UVs and the order of vertices stay exact in this version.\n\n"
+
         "Examples:\n"
         "  cubewarp pack knight.glb small.glb\n"
         "  cubewarp pack knight.glb web/knight.gltf --tolerance 2mm --split-clips\n"

@@ -8,6 +8,18 @@ cubewarp_library(codec
   clips/timeline.cpp
   expand.cpp
   grid.cpp
+  meshes/face_sums.cpp
+  meshes/format.cpp
+  meshes/frames.cpp
+  meshes/front.cpp
+  meshes/mesh.cpp
+  meshes/models.cpp
+  meshes/numbers.cpp
+  meshes/positions.cpp
+  meshes/skin.cpp
+  meshes/store.cpp
+  meshes/symbols.cpp
+  meshes/workspace.cpp
   modes.cpp
   packed.cpp
   payload.cpp

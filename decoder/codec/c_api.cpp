@@ -18,7 +18,7 @@ static_assert(Status{CUBEWARP_EXCESS_BYTES} == Status::excess_bytes);
 static_assert(Status{CUBEWARP_WRONG_SIZE} == Status::wrong_size);
 static_assert(Mode{CUBEWARP_MODE_ROTATIONS} == Mode::rotations && Mode{CUBEWARP_MODE_FRAMES} == Mode::frames);
 static_assert(Mode{CUBEWARP_MODE_VERTICES} == Mode::vertices && Mode{CUBEWARP_MODE_VECTORS} == Mode::vectors);
-static_assert(Mode{CUBEWARP_MODE_CLIP} == Mode::clip);
+static_assert(Mode{CUBEWARP_MODE_CLIP} == Mode::clip && Mode{CUBEWARP_MODE_MESH} == Mode::mesh);
 static_assert(Layout{CUBEWARP_LAYOUT_PACKED} == Layout::packed && Layout{CUBEWARP_LAYOUT_STREAM} == Layout::stream);
 static_assert(Format{CUBEWARP_FORMAT_FLOAT32} == Format::float32 && Format{CUBEWARP_FORMAT_SNORM16} == Format::snorm16);
 static_assert(sizeof(cubewarp_payload_info) == 64);
@@ -31,6 +31,17 @@ Status status_from_c(std::uint32_t value) {
 bool is_null_range(const void* start, std::size_t size) {
     return start == nullptr && size > 0;
 }
+
+struct Block {
+    const void* start;
+    std::size_t size;
+
+    std::uintptr_t address() const { return reinterpret_cast<std::uintptr_t>(start); }
+    bool overlaps(const Block& other) const {
+        return address() < other.address() ? other.address() - address() < size
+                                           : address() - other.address() < other.size;
+    }
+};
 
 }  // namespace
 }  // namespace cubewarp
@@ -51,18 +62,30 @@ int32_t cubewarp_inspect_payload(const void* payload, size_t payload_size, cubew
     return static_cast<int32_t>(status);
 }
 
-int32_t cubewarp_decode_payload(const void* payload, size_t payload_size, void* destination, size_t destination_size) {
-    if (cubewarp::is_null_range(payload, payload_size) || cubewarp::is_null_range(destination, destination_size)) {
+uint64_t cubewarp_scratch_size(const void* payload, size_t payload_size) {
+    return payload == nullptr ? 0 : cubewarp::scratch_size({static_cast<const uint8_t*>(payload), payload_size});
+}
+
+int32_t cubewarp_decode_with_scratch(const void* payload, size_t payload_size, void* destination,
+                                     size_t destination_size, void* scratch, size_t scratch_size) {
+    if (cubewarp::is_null_range(payload, payload_size) || cubewarp::is_null_range(destination, destination_size) ||
+        cubewarp::is_null_range(scratch, scratch_size))
         return CUBEWARP_BAD_ARGUMENT;
-    }
     // Other languages hand over slices of byte arrays, and have no assertion to catch a wrong one.
-    const auto from = reinterpret_cast<uintptr_t>(payload);
-    const auto to = reinterpret_cast<uintptr_t>(destination);
-    const bool overlap = from < to ? to - from < payload_size : from - to < destination_size;
-    if (to % 4 != 0 || overlap) return CUBEWARP_BAD_ARGUMENT;
+    const cubewarp::Block from{payload, payload_size};
+    const cubewarp::Block to{destination, destination_size};
+    const cubewarp::Block working{scratch, scratch_size};
+    if (to.address() % 4 != 0 || from.overlaps(to)) return CUBEWARP_BAD_ARGUMENT;
+    if (scratch_size > 0 && (working.address() % 4 != 0 || working.overlaps(from) || working.overlaps(to)))
+        return CUBEWARP_BAD_ARGUMENT;
 
     return static_cast<int32_t>(cubewarp::decode_payload({static_cast<const uint8_t*>(payload), payload_size},
-                                                         {static_cast<uint8_t*>(destination), destination_size}));
+                                                         {static_cast<uint8_t*>(destination), destination_size},
+                                                         {static_cast<uint8_t*>(scratch), scratch_size}));
+}
+
+int32_t cubewarp_decode_payload(const void* payload, size_t payload_size, void* destination, size_t destination_size) {
+    return cubewarp_decode_with_scratch(payload, payload_size, destination, destination_size, nullptr, 0);
 }
 
 const char* cubewarp_describe(int32_t status) {

@@ -16,12 +16,13 @@ namespace cubewarp {
 
 // Writes info.count elements, and is safe on untrusted bytes. The mode's own data starts at `header_size`.
 using DecodeElements = Status(std::span<const std::uint8_t> payload, std::size_t header_size, const PayloadInfo& info,
-                              std::uint8_t* destination);
+                              std::uint8_t* destination, std::span<std::uint8_t> scratch);
 
 DecodeElements decode_digit_elements;
 DecodeElements decode_vertex_elements;
 DecodeElements decode_vector_elements;
 DecodeElements decode_clip_elements;
+DecodeElements decode_mesh_elements;
 
 struct ModeTraits {
     const char* name;  // In a bufferView's extension.
@@ -44,6 +45,7 @@ inline constexpr std::array mode_table{
     ModeTraits{"VERTICES",  12,     0,      false, false,   true,  true,  decode_vertex_elements},
     ModeTraits{"VECTORS",   12,     0,      false, true,    true,  false, decode_vector_elements},
     ModeTraits{"CLIP",      4,      0,      false, false,   false, false, decode_clip_elements},
+    ModeTraits{"MESH",      4,      0,      false, false,   true,  false, decode_mesh_elements},
 };
 // clang-format on
 

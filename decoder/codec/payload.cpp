@@ -4,6 +4,8 @@
 
 #include <limits>
 
+#include "decoder/codec/meshes/mesh.hpp"
+
 namespace cubewarp {
 
 const char* describe(Status status) noexcept {
@@ -56,14 +58,26 @@ Status inspect_payload(std::span<const std::uint8_t> payload, PayloadInfo& info)
     return status;
 }
 
+std::uint64_t scratch_size(std::span<const std::uint8_t> payload) noexcept {
+    ByteReader reader(payload);
+    PayloadHeader header;
+    if (read_header(reader, header) != Status::ok || header.info.mode != Mode::mesh) return 0;
+    return meshes::scratch_size(reader, header.info.decoded_size);
+}
+
 Status decode_payload(std::span<const std::uint8_t> payload, std::span<std::uint8_t> destination) noexcept {
+    return decode_payload(payload, destination, {});
+}
+
+Status decode_payload(std::span<const std::uint8_t> payload, std::span<std::uint8_t> destination,
+                      std::span<std::uint8_t> scratch) noexcept {
     ByteReader reader(payload);
     PayloadHeader header;
     if (const Status status = read_header(reader, header); status != Status::ok) return status;
     if (destination.size() != header.info.decoded_size) return Status::wrong_size;
 
     const Status status =
-        traits_of(header.info.mode).decode(payload, reader.position(), header.info, destination.data());
+        traits_of(header.info.mode).decode(payload, reader.position(), header.info, destination.data(), scratch);
     if (status == Status::ok) insert_tangents(header.tangents, header.info, destination.data());
     return status;
 }

@@ -105,7 +105,7 @@ std::vector<bool> pinned_buffers(const Document& document, const UnknownReferenc
     std::vector<bool> pinned(document.buffers.size());
     for (const auto& entry : unknown.buffers) pinned[entry.first] = true;
     for (std::size_t i = 0; i < document.views.size(); ++i) {
-        if (document.views[i].stored_size() == 0)
+        if (!document.views[i].has_bytes())
             pinned[uint_member(array_member(document.json, "bufferViews")[i], "buffer")] = true;
     }
     return pinned;
@@ -201,7 +201,7 @@ Assembly assemble(Document& document, std::span<const std::size_t> groups) {
     }
     for (std::size_t i = 0; i < document.views.size(); ++i) {
         const View& view = document.views[i];
-        if (view.stored_size() == 0) continue;
+        if (!view.has_bytes()) continue;
         Json& json = array_member(document.json, "bufferViews")[i];
         BufferContents& contents = by_group[groups.empty() ? 0 : groups[i]];
         contents.pieces.push_back(view.compression.empty() ? view.data : view.payload);

@@ -31,8 +31,20 @@ struct View {
     Bytes payload;                 // As stored, if compressed.
     std::string_view compression;  // One of compression_extensions, or empty.
 
+    // A mesh's payload decodes to several views. Then this is where its own bytes start, and the size of them all.
+    std::size_t decoded_offset = 0, decoded_size = 0;
+
     bool readable() const { return !data.empty(); }
-    std::size_t stored_size() const { return compression.empty() ? data.size() : payload.size(); }
+    bool has_bytes() const { return !data.empty() || !payload.empty(); }
+
+    // The views of one payload share its bytes out in proportion to their own.
+    std::size_t stored_size() const {
+        if (decoded_size == 0) return compression.empty() ? data.size() : payload.size();
+        const auto share_below = [&](std::uint64_t end) {
+            return static_cast<std::size_t>(end * payload.size() / decoded_size);
+        };
+        return share_below(decoded_offset + data.size()) - share_below(decoded_offset);
+    }
 };
 
 // An image that a URI named.

@@ -37,7 +37,7 @@ Document read(const Bytes& file, Resources resources, const ReadOptions& options
     check_decoded_size(document.json, options.max_decoded_bytes);
 
     load_buffers(document, container.binary, resources);
-    load_views(document);
+    load_views(document, options.max_decoded_bytes);
     tolerate_accessors(document, options.max_decoded_bytes);
     check_accessors(document);
     expand_packed_clips(document, options.max_decoded_bytes);

@@ -95,7 +95,10 @@ std::vector<ShapeRule> make_rules() {
         rules.push_back({place + "!byteLength", Shape::size});
         rules.push_back({place + "byteOffset", Shape::size});
         rules.push_back({place + "!mode", Shape::string});
-        if (!name.ends_with("meshopt")) continue;
+        if (!name.ends_with("meshopt")) {
+            rules.push_back({place + "decodedOffset", Shape::size});
+            continue;
+        }
         rules.push_back({place + "!byteStride", Shape::size});
         rules.push_back({place + "!count", Shape::size});
     }

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include <cubewarp/codec.hpp>
+#include <map>
 
 #include "decoder/codec/modes.hpp"
 #include "decoder/gltf/meshopt.hpp"
@@ -32,20 +33,56 @@ Bytes bytes_at(const Document& document, const Json& place, const std::string& p
     return buffer.slice(uint_member(place, "byteOffset"), uint_member(place, "byteLength"));
 }
 
-Bytes decode_cubewarp(const Json& parameters, const Bytes& payload, std::size_t size, const std::string& pointer) {
-    const auto require = [&](Status status) {
-        if (status != Status::ok) throw Error(pointer, describe(status));
-    };
-    PayloadInfo info;
-    require(inspect_payload(payload, info));
-    if (const std::string_view mode = mode_name(info.mode); mode != text(parameters, "mode")) {
-        throw Error(pointer + "/mode", "does not match the payload, which holds " + std::string(mode));
-    }
-    require(info.decoded_size == size ? Status::ok : Status::wrong_size);
-    return Bytes::filled(size, [&](std::span<std::uint8_t> data) { require(decode_payload(payload, data)); });
-}
+// Decodes Cubewarp payloads, and each mesh's only once.
+class PayloadDecoder {
+  public:
+    explicit PayloadDecoder(std::uint64_t max_decoded_bytes) : limit_(max_decoded_bytes) {}
 
-View load_view(const Document& document, const Json& json, const std::string& pointer) {
+    // The view has its payload.
+    void decode(const Json& parameters, std::size_t size, const std::string& pointer, View& view) {
+        const auto require = [&](Status status) {
+            if (status != Status::ok) throw Error(pointer, describe(status));
+        };
+        PayloadInfo info;
+        require(inspect_payload(view.payload, info));
+        if (const std::string_view mode = mode_name(info.mode); mode != text(parameters, "mode")) {
+            throw Error(pointer + "/mode", "does not match the payload, which holds " + std::string(mode));
+        }
+        const auto decode_all = [&] {
+            return Bytes::filled(info.decoded_size, [&](std::span<std::uint8_t> data) {
+                require(decode_any_payload(view.payload, data));
+            });
+        };
+        const std::size_t offset = uint_member(parameters, "decodedOffset");
+        if (info.mode != Mode::mesh) {
+            require(info.decoded_size == size && offset == 0 ? Status::ok : Status::wrong_size);
+            view.data = decode_all();
+            return;
+        }
+
+        require(offset % 4 == 0 && offset <= info.decoded_size && size <= info.decoded_size - offset
+                    ? Status::ok
+                    : Status::wrong_size);
+        Bytes& all = meshes_[{view.payload.data(), view.payload.size()}];
+        if (all.empty()) {
+            // The lengths of its views, which have been checked, need not add up to it.
+            mesh_bytes_ += info.decoded_size;
+            if (std::max(mesh_bytes_, scratch_size(view.payload)) > limit_)
+                throw Error(pointer,
+                            "decoding it would take over the limit of " + std::to_string(limit_ >> 20) + " MiB");
+            all = decode_all();
+        }
+        view.data = all.slice(offset, size);
+        view.decoded_offset = offset;
+        view.decoded_size = all.size();
+    }
+
+  private:
+    std::uint64_t limit_, mesh_bytes_ = 0;
+    std::map<std::pair<const std::uint8_t*, std::size_t>, Bytes> meshes_;
+};
+
+View load_view(const Document& document, const Json& json, const std::string& pointer, PayloadDecoder& decoder) {
     View view{{}, {}, compression_of(json)};
     // glTF allows no empty view, and here no data means data that cannot be read. So four zeros stand in.
     if (view.compression.empty() && uint_member(json, "byteLength") == 0)
@@ -69,7 +106,7 @@ View load_view(const Document& document, const Json& json, const std::string& po
     const std::size_t size = uint_member(json, "byteLength");
     view.payload = bytes_at(document, parameters, where);
     if (view.compression == cubewarp_extension) {
-        view.data = decode_cubewarp(parameters, view.payload, size, where);
+        decoder.decode(parameters, size, where, view);
     } else if (uint_member(parameters, "count") * uint_member(parameters, "byteStride") != size) {
         throw Error(where, "count times byteStride is not the view's byteLength");
     } else if (can_decode_meshopt(view.compression)) {
@@ -139,12 +176,20 @@ void load_buffers(Document& document, const std::optional<Bytes>& binary_chunk, 
     warn_of(miscounted, "is wrong, but every byte that a view uses is there", document.warnings);
 }
 
-void load_views(Document& document) {
+Status decode_any_payload(std::span<const std::uint8_t> payload, std::span<std::uint8_t> destination) {
+    Status status = Status::ok;
+    Bytes::filled(static_cast<std::size_t>(scratch_size(payload)),
+                  [&](std::span<std::uint8_t> scratch) { status = decode_payload(payload, destination, scratch); });
+    return status;
+}
+
+void load_views(Document& document, std::uint64_t max_decoded_bytes) {
+    PayloadDecoder decoder(max_decoded_bytes);
     bool opaque_meshopt = false;
     std::vector<std::string> empty;
     for (const Json& view : array_member(document.json, "bufferViews")) {
         const std::string pointer = pointer_to("bufferViews", document.views.size());
-        document.views.push_back(load_view(document, view, pointer));
+        document.views.push_back(load_view(document, view, pointer, decoder));
         opaque_meshopt |= !document.views.back().readable() && !document.views.back().compression.empty();
         if (uint_member(view, "byteLength") == 0) empty.push_back(pointer);
     }

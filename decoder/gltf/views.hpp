@@ -3,6 +3,8 @@
 
 #include <optional>
 
+#include <cubewarp/codec.hpp>
+
 #include "decoder/gltf/document.hpp"
 #include "decoder/gltf/resources.hpp"
 
@@ -14,7 +16,10 @@ Bytes read_buffer(const Json& buffer, std::size_t index, const std::optional<Byt
 // A buffer that only compressed views use is a placeholder or a fallback, and is not read.
 void load_buffers(Document& document, const std::optional<Bytes>& binary_chunk, Resources& resources);
 
-void load_views(Document& document);
+// As decode_payload(), with scratch memory of its own.
+[[nodiscard]] Status decode_any_payload(std::span<const std::uint8_t> payload, std::span<std::uint8_t> destination);
+
+void load_views(Document& document, std::uint64_t max_decoded_bytes);
 
 // The compression extension on a view's JSON, or nothing.
 std::string_view compression_of(const Json& view);

@@ -132,10 +132,18 @@ Primitive read_primitive(const Scene& scene, const Json& root, const Json& json)
         primitive.joints.push_back(joints);
         primitive.weights.push_back(weights);
     }
+    const auto list_attributes = [&](const Json& object, std::size_t target) {
+        for (const auto& entry : object.items())
+            primitive.attributes.push_back({entry.key(), target, entry.value().get<std::size_t>()});
+    };
+    list_attributes(attributes, none);
     for (const Json& target : array_member(json, "targets")) {
+        list_attributes(target, primitive.target_positions.size());
         primitive.target_positions.push_back(uint_member(target, "POSITION", none));
         primitive.target_normals.push_back(uint_member(target, "NORMAL", none));
     }
+
+    std::sort(primitive.attributes.begin(), primitive.attributes.end());
 
     if (extension(json, "KHR_draco_mesh_compression") != nullptr) primitive.compressed_by = "Draco";
     const Json* splats = extension(json, "KHR_gaussian_splatting");

@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <limits>
 #include <string>
+#include <tuple>
 #include <vector>
 
 #include "decoder/gltf/accessor.hpp"
@@ -68,11 +69,22 @@ struct Clip : Named {
     std::vector<Channel> weight_pointers = {};
 };
 
+struct Attribute {
+    std::string name;
+    std::size_t target;  // The morph target, or none.
+    std::size_t accessor;
+
+    friend bool operator<(const Attribute& a, const Attribute& b) {
+        return std::tie(a.target, a.name, a.accessor) < std::tie(b.target, b.name, b.accessor);
+    }
+};
+
 struct Primitive {
     enum Topology : std::uint8_t { points, lines, line_loop, line_strip, triangles, triangle_strip, triangle_fan };
 
     Topology topology = triangles;
     std::size_t indices = none;
+    std::vector<Attribute> attributes;  // All of them, sorted. Those that follow are here too.
     std::size_t position = none, normal = none, tangent = none, splat_rotation = none;
     std::vector<std::size_t> joints, weights;   // JOINTS_n and WEIGHTS_n.
     std::vector<std::size_t> target_positions;  // By morph target; none where it moves no vertex.

@@ -13,6 +13,7 @@
 
 #include "decoder/scene/scene.hpp"
 #include "encoder/measure/error_stats.hpp"
+#include "encoder/measure/mesh/vertex_maps.hpp"
 #include "encoder/measure/topics.hpp"
 #include "encoder/rewrite/coded_view.hpp"
 #include "encoder/support/workers.hpp"
@@ -41,6 +42,8 @@ struct Findings {
     // Accessors before this one are not looked at. A command that adds a clip codes only what it added.
     std::size_t first_accessor = 0;
 
+    bool codes_all_targets = false;  // Morph targets that make no flipbook go with their meshes.
+
     std::vector<Codable> codable = {};
     std::vector<LeftAlone> left_alone = {};
     std::map<Slot, std::string> kept_exact = {};  // What one kind builds on, so that no other may change it, and why.
@@ -57,6 +60,7 @@ struct Coded {
     std::vector<CodedPart> parts;
     std::vector<LeftAlone> left_alone;
     std::vector<std::string> warnings, notes;
+    VertexMaps vertex_maps;
     double pose_share_taken = 0;  // Of a pose error, by tracks that are coded already.
 };
 

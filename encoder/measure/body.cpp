@@ -41,11 +41,11 @@ Body::Body(const Scene& scene, std::size_t node, const Primitive& primitive) : n
     if (owner.skin != none && !primitive.joints.empty()) {
         const Skin& skin = scene.skins[owner.skin];
         for (std::size_t i = 0; i < skin.joints.size(); ++i) {
-            bones_.push_back({skin.joints[i], skin.inverse_binds[i], {}, {}, {}});
+            bones_.push_back({skin.joints[i], skin.inverse_binds[i], {}, {}, 0, {}});
         }
     }
     const bool skinned = !bones_.empty();
-    if (!skinned) bones_.push_back({node, {}, {}, {}, {}});
+    if (!skinned) bones_.push_back({node, {}, {}, {}, 0, {}});
 
     if (owner.instanced() || !scene.has(primitive.position, 3) || !primitive.compressed_by.empty()) {
         stand_in_boxes(scene, primitive);
@@ -141,6 +141,22 @@ void Body::bound_runs() {
     }
 }
 
+void Body::set_slack(std::span<const float> slack) {
+    if (slack.empty()) return;
+    // The corners of a box stand for any of its vertices.
+    if (positions_ == nullptr) {
+        run_slack_.assign(1, *std::ranges::max_element(slack));
+    } else {
+        slack_ = slack;
+        run_slack_.assign(count_ / run_length + 1, 0);
+        for (std::size_t vertex = 0; vertex < std::min(count_, slack.size()); ++vertex)
+            run_slack_[vertex / run_length] = std::max<double>(run_slack_[vertex / run_length], slack[vertex]);
+    }
+    for (Bone& bone : bones_) {
+        for (const auto& [run, sphere] : bone.runs) bone.slack = std::max(bone.slack, run_slack_[run]);
+    }
+}
+
 double Body::morph_reach(std::span<const double> weights) const {
     double reach = 0;
     for (std::size_t i = 0; i < std::min(weights.size(), targets_.size()); ++i) {
@@ -182,13 +198,15 @@ double Body::furthest_in_run(std::size_t run, const Change& change) const {
             }
             // With no weights to go by, any one bone may carry the vertex.
             if (on_every_bone_) {
-                furthest = std::max(furthest, length(moved));
+                furthest = std::max(furthest, length(moved) + slack_of_run(run));
                 continue;
             }
             all.add(moved, share.weight);
             if (share.in_first_set) first_set = all;
         }
-        furthest = std::max({furthest, all.as_stored(), all.normalised(), first_set.normalised()});
+        const std::size_t vertex = run * run_length + k;
+        const double slack = vertex < slack_.size() ? slack_[vertex] : 0;
+        furthest = std::max(furthest, slack + std::max({all.as_stored(), all.normalised(), first_set.normalised()}));
     }
     return furthest;
 }
@@ -201,14 +219,15 @@ std::optional<std::pair<double, std::size_t>> Body::furthest(const Change& chang
     for (const std::size_t i : carriers_) {
         const Affine& displacement = change.displacements[i];
         const double stretch = displacement.stretch();
-        const double slack = stretch * morphed + (drift > 0 ? change.transforms[i].stretch() * drift : 0);
-        const auto may_beat_record = [&](const Sphere& sphere) {
-            return heaviest_ * (length(displacement * sphere.centre) + stretch * sphere.radius + slack) > record;
+        const double for_morphs = stretch * morphed + (drift > 0 ? change.transforms[i].stretch() * drift : 0);
+        const auto may_beat_record = [&](const Sphere& sphere, double slack) {
+            return heaviest_ * (length(displacement * sphere.centre) + stretch * sphere.radius + for_morphs) + slack >
+                   record;
         };
-        if (!may_beat_record(bones_[i].all)) continue;
+        if (!may_beat_record(bones_[i].all, bones_[i].slack)) continue;
         posed.resize(count_ / run_length + 1);
         for (const auto& [run, sphere] : bones_[i].runs) {
-            if (posed[run] || !may_beat_record(sphere)) continue;
+            if (posed[run] || !may_beat_record(sphere, slack_of_run(run))) continue;
             posed[run] = true;
             const double distance = furthest_in_run(run, change);
             if (distance > record) found = {record = distance, bones_[i].node};

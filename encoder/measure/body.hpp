@@ -27,6 +27,7 @@ class Body {
         Affine inverse_bind;
         Sphere all;
         std::vector<std::pair<std::size_t, Sphere>> runs;
+        double slack = 0;            // The most of any of its runs.
         std::vector<Vec3> extremes;  // The outermost of its vertices. One that it has little of counts as nearer.
     };
 
@@ -35,6 +36,9 @@ class Body {
     std::size_t node() const { return node_; }
     std::span<const Bone> bones() const { return bones_; }
     std::span<const std::size_t> carriers() const { return carriers_; }  // The bones that have any vertex.
+
+    // By vertex: a distance that is added to its error in every pose. It must outlive the body.
+    void set_slack(std::span<const float> slack);
 
     // How one pose differs from another.
     struct Change {
@@ -55,6 +59,7 @@ class Body {
 
     Vec3 position(std::size_t vertex) const;
     void read_influences(std::size_t vertex, std::vector<JointShare>& influences) const;
+    double slack_of_run(std::size_t run) const { return run_slack_.empty() ? 0 : run_slack_[run]; }
     double morph_reach(std::span<const double> weights) const;
     std::array<Vec3, run_length> morph_run(std::size_t run, std::span<const double> weights) const;
     double furthest_in_run(std::size_t run, const Change& change) const;
@@ -73,6 +78,8 @@ class Body {
         targets_of_run_;  // Those that move any of its vertices. A face's each move few.
     std::vector<Bone> bones_;
     std::vector<std::size_t> carriers_;
+    std::span<const float> slack_;
+    std::vector<double> run_slack_;
     double heaviest_ = 1;  // The largest sum of a vertex's weights.
     bool on_every_bone_ = false;
 };

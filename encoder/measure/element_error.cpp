@@ -124,7 +124,8 @@ class ElementPlanner {
 
 }  // namespace
 
-void plan_elements(const Scene& source, const Scene& result, const Match& match, MeasuringPlan& plan) {
+void plan_elements(const Scene& source, const Scene& result, const Match& match, const VertexMaps& maps,
+                   MeasuringPlan& plan) {
     ElementPlanner planner(source, result, plan);
     for (std::size_t node = 0; node < source.nodes.size(); ++node) {
         const std::size_t after = match.nodes[node] == none ? none : result.nodes[match.nodes[node]].instance_rotation;
@@ -133,7 +134,7 @@ void plan_elements(const Scene& source, const Scene& result, const Match& match,
     for (std::size_t mesh = 0; mesh < source.meshes.size(); ++mesh) {
         const auto& primitives = source.meshes[mesh].primitives;
         for (std::size_t i = 0; i < primitives.size(); ++i) {
-            if (!primitives[i].compressed_by.empty()) continue;
+            if (!primitives[i].compressed_by.empty() || maps.contains({mesh, i})) continue;
             // A tool that reorders nodes reorders vertices too, and they have no names to go by.
             const bool kept =
                 match.same_nodes && mesh < result.meshes.size() && i < result.meshes[mesh].primitives.size();

@@ -6,6 +6,7 @@
 
 namespace cubewarp {
 
-void plan_elements(const Scene& source, const Scene& result, const Match& match, MeasuringPlan& plan);
+void plan_elements(const Scene& source, const Scene& result, const Match& match, const VertexMaps& maps,
+                   MeasuringPlan& plan);
 
 }  // namespace cubewarp

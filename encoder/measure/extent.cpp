@@ -52,33 +52,6 @@ std::vector<double> largest_norms(const Scene& scene, Path path, double (*norm)(
     return norms;
 }
 
-double morph_reach(const Scene& scene, std::size_t node, const Primitive& primitive) {
-    const std::vector<double> reaches = target_reaches(scene, primitive);
-    if (reaches.empty()) return 0;
-    const auto weighted = [&](std::size_t count, auto weight) {
-        double sum = 0;
-        for (std::size_t i = 0; i < std::min(count, reaches.size()); ++i) sum += std::abs(weight(i)) * reaches[i];
-        return sum;
-    };
-    const std::vector<double>& at_rest = scene.nodes[node].weights;
-    double reach = weighted(at_rest.size(), [&](std::size_t i) { return at_rest[i]; });
-    std::vector<double> single_weights(reaches.size());  // The largest that a pointer makes each one.
-    for_each_curve(scene, Path::weights, [&](const Channel& channel, const Curve& curve, const Accessor& values) {
-        if (channel.node != node) return;
-        if (channel.weight < single_weights.size()) {
-            const auto size = [&](std::size_t element) -> double { return std::abs(values.element<1>(element)[0]); };
-            single_weights[channel.weight] = std::max(single_weights[channel.weight], largest_along(curve, size));
-            return;
-        }
-        const std::size_t count = curve.weight_count();
-        const auto size = [&](std::size_t element) {
-            return weighted(count, [&](std::size_t i) { return values.element<1>(element * count + i)[0]; });
-        };
-        reach = std::max(reach, largest_along(curve, size));
-    });
-    return reach + weighted(single_weights.size(), [&](std::size_t i) { return single_weights[i]; });
-}
-
 void add_at_rest(const Scene& scene, std::span<const Affine> world, std::size_t index, const Primitive& primitive,
                  Box& box) {
     const Node& node = scene.nodes[index];
@@ -139,6 +112,32 @@ std::vector<double> target_reaches(const Scene& scene, const Primitive& primitiv
     return reaches;
 }
 
+double largest_morph(const Scene& scene, std::size_t node, std::span<const double> reaches) {
+    if (reaches.empty()) return 0;
+    const auto weighted = [&](std::size_t count, auto weight) {
+        double sum = 0;
+        for (std::size_t i = 0; i < std::min(count, reaches.size()); ++i) sum += std::abs(weight(i)) * reaches[i];
+        return sum;
+    };
+    const std::vector<double>& at_rest = scene.nodes[node].weights;
+    double reach = weighted(at_rest.size(), [&](std::size_t i) { return at_rest[i]; });
+    std::vector<double> single_weights(reaches.size());  // The largest that a pointer makes each one.
+    for_each_curve(scene, Path::weights, [&](const Channel& channel, const Curve& curve, const Accessor& values) {
+        if (channel.node != node) return;
+        if (channel.weight < single_weights.size()) {
+            const auto size = [&](std::size_t element) -> double { return std::abs(values.element<1>(element)[0]); };
+            single_weights[channel.weight] = std::max(single_weights[channel.weight], largest_along(curve, size));
+            return;
+        }
+        const std::size_t count = curve.weight_count();
+        const auto size = [&](std::size_t element) {
+            return weighted(count, [&](std::size_t i) { return values.element<1>(element * count + i)[0]; });
+        };
+        reach = std::max(reach, largest_along(curve, size));
+    });
+    return reach + weighted(single_weights.size(), [&](std::size_t i) { return single_weights[i]; });
+}
+
 std::array<Vec3, 8> bounding_corners(const Scene& scene, std::size_t node, const Primitive& primitive) {
     Box box;
     if (scene.has(primitive.position, 3) && primitive.compressed_by.empty()) {
@@ -147,7 +146,7 @@ std::array<Vec3, 8> bounding_corners(const Scene& scene, std::size_t node, const
     } else {
         for (const Vec3& corner : primitive.stated_bounds) box.add(corner);
     }
-    box.grow(morph_reach(scene, node, primitive));
+    box.grow(largest_morph(scene, node, target_reaches(scene, primitive)));
     return box.corners();
 }
 

@@ -18,6 +18,9 @@ std::vector<Vec3> outermost(std::span<const Vec3> points);
 // How far each morph target moves a vertex at a weight of 1.
 std::vector<double> target_reaches(const Scene& scene, const Primitive& primitive);
 
+// The most that a node's targets add up to, at rest or in any clip, if each reaches this far.
+double largest_morph(const Scene& scene, std::size_t node, std::span<const double> reaches);
+
 // A box around a primitive's vertices, however its node morphs them.
 std::array<Vec3, 8> bounding_corners(const Scene& scene, std::size_t node, const Primitive& primitive);
 

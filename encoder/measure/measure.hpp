@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "encoder/measure/error_stats.hpp"
+#include "encoder/measure/mesh/vertex_maps.hpp"
 #include "encoder/measure/topics.hpp"
 #include "encoder/support/workers.hpp"
 
@@ -28,8 +29,9 @@ struct Measurements {
 };
 
 // Topics with nothing to measure are left out. Of the limits it reads only what decides how to measure: the reach, a
-// tolerance, without which surfaces are not compared, and whether a percentage needs the model's size.
+// tolerance, without which surfaces are not compared, and whether a percentage needs the model's size. The primitives
+// in `maps` are measured as whole meshes, and their errors count towards those of the poses.
 Measurements measure(const Scene& source, const Scene& result, const Topics& topics, const Workers& workers,
-                     const Limits& limits = {});
+                     const Limits& limits = {}, const VertexMaps& maps = {});
 
 }  // namespace cubewarp

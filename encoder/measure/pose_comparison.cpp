@@ -51,7 +51,7 @@ std::vector<PosePairing::Extra> find_extras(const Scene& source, const Scene& re
             target_count(source, node) > 0 && target_count(source, node) == target_count(result, after);
         if (!node.instanced() || !(match.same_nodes || after.instanced())) continue;
         const ErrorStats shift = instance_shift(source, i, result, match, scales[i]);
-        extras[i].instance_shift = shift.largest;
+        extras[i].shift = shift.largest;
         instances.merge(shift);
     }
     return extras;
@@ -64,6 +64,20 @@ std::vector<bool> moved_by_result(const Scene& result, const Match& match, std::
     for (std::size_t i = 0; i < moved.size(); ++i)
         moved[i] = extras[i].reweighted || (match.nodes[i] != none && animated[match.nodes[i]]);
     return moved;
+}
+
+void add_slack(PosePairing& pairing) {
+    const MeshSlack& slack = *pairing.slack;
+    for (std::size_t node = 0; node < slack.of_nodes.size(); ++node) pairing.extras[node].shift += slack.of_nodes[node];
+    // A node's bodies are its primitives, in their order.
+    std::size_t primitive = 0;
+    for (std::size_t i = 0; i < pairing.bodies.size(); ++i) {
+        Body& body = pairing.bodies[i];
+        primitive = i > 0 && pairing.bodies[i - 1].node() == body.node() ? primitive + 1 : 0;
+        const Node& node = pairing.source.nodes[body.node()];
+        const auto found = slack.of_weights.find({node.skin, {node.mesh, primitive}});
+        if (found != slack.of_weights.end()) body.set_slack(found->second);
+    }
 }
 
 // The furthest that a displacement takes any point of a sphere about its origin, if that is over `floor`.
@@ -104,6 +118,8 @@ PosePairing::PosePairing(const Scene& before, const Scene& after, const Match& m
       local_bare_reach(bare_reach) {
     extras = find_extras(source, result, match, instances);
     bodies = moving_bodies(source, moved_by_result(result, match, extras));
+    slack = rules.slack;
+    if (slack != nullptr) add_slack(*this);
     for (std::size_t i = 0; i < bodies.size(); ++i) {
         bodies_of_node[bodies[i].node()].push_back(i);
         for (const std::size_t bone : bodies[i].carriers()) bodies_of_node[bodies[i].bones()[bone].node].push_back(i);
@@ -227,7 +243,7 @@ void PoseComparison::find_change(const Body& body) {
     }
     for (const std::size_t index : bodies_) {
         const Body& body = pairing_.bodies[index];
-        const double shift = pairing_.extras[body.node()].instance_shift;
+        const double shift = pairing_.extras[body.node()].shift;
         const double unit = pairing_.units[body.node()];
         find_change(body);
         if (const auto found = body.furthest(change_, std::max(0.0, shown.floor * unit - shift)))

@@ -11,6 +11,7 @@
 #include "encoder/measure/body.hpp"
 #include "encoder/measure/error_stats.hpp"
 #include "encoder/measure/match.hpp"
+#include "encoder/measure/mesh/mesh_slack.hpp"
 #include "encoder/measure/sample_times.hpp"
 #include "encoder/support/tolerance.hpp"
 
@@ -19,14 +20,15 @@ namespace cubewarp {
 struct PoseRules {
     std::optional<Tolerance> min_reach = {};  // With none, only what the file shows counts. See reach.hpp.
     std::vector<double> units = {};           // By node: the distance that counts as an error of 1. With none, 1 does.
+    std::shared_ptr<const MeshSlack> slack = {};  // It is added to the error of each vertex.
 };
 
 // What comparing any clip of two scenes needs. It is found once, so that a clip costs only what it moves.
 struct PosePairing {
     // What a node has in the result besides its transform.
     struct Extra {
-        bool reweighted = false;    // It has the source's morph targets, and may have other weights.
-        double instance_shift = 0;  // The furthest that the change to its instances takes a vertex.
+        bool reweighted = false;  // It has the source's morph targets, and may have other weights.
+        double shift = 0;         // The furthest that changes to its instances and its own positions take a vertex.
     };
 
     PosePairing(const Scene& before, const Scene& after, const Match& match, const PoseRules& rules);
@@ -36,6 +38,7 @@ struct PosePairing {
     std::vector<Extra> extras;
     ErrorStats instances;
 
+    std::shared_ptr<const MeshSlack> slack;  // The bodies point into it.
     std::vector<Body> bodies;
     std::vector<std::vector<std::size_t>> bodies_of_node;  // Those that it carries or morphs.
 

@@ -133,20 +133,21 @@ class PoseMeasure {
 
 }  // namespace
 
-void measure_pose(const Scene& source, const Scene& result, const Match& match,
-                  const std::optional<Tolerance>& min_reach, const Workers& workers, Measurements& measurements) {
-    PoseMeasure poses(source, result, match, {min_reach});
+void measure_pose(const Scene& source, const Scene& result, const Match& match, const PoseRules& rules,
+                  const Workers& workers, Measurements& measurements) {
+    PoseMeasure poses(source, result, match, rules);
     poses.plan(workers, measurements.warnings);
     poses.measure_times(workers);
     poses.search_gaps(workers);
     poses.report(measurements.list);
 }
 
-void measure_part_pose(const Scene& source, const Scene& result, const Match& match,
-                       const std::optional<Tolerance>& min_reach, const Workers& workers, Measurements& measurements) {
-    PoseRules rules{min_reach, part_diagonals(source)};
-    for (double& unit : rules.units) unit /= 100;
-    PoseMeasure poses(source, result, match, rules);
+void measure_part_pose(const Scene& source, const Scene& result, const Match& match, const PoseRules& rules,
+                       const Workers& workers, Measurements& measurements) {
+    PoseRules by_parts = rules;
+    by_parts.units = part_diagonals(source);
+    for (double& unit : by_parts.units) unit /= 100;
+    PoseMeasure poses(source, result, match, by_parts);
     std::vector<std::string> warnings;  // The pose error has given the same.
     poses.plan(workers, warnings);
     poses.measure_times(workers);

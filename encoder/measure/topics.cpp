@@ -11,6 +11,22 @@ constexpr TopicInfo detail(Topic parent, std::string_view key, std::string_view 
 }
 
 constexpr std::array<TopicInfo, topic_count> topic_table{{
+    {"meshes", "meshes", "vertices", Unit::distance, &Limits::mesh, "largest_distance"},
+    {"mesh_positions", "  positions", "positions", Unit::distance, &Limits::position, "largest_distance",
+     "mean_distance"},
+    {"mesh_position_shares", "  of their own mesh, %", "positions, as a percentage of their own mesh,", Unit::distance,
+     &Limits::position_share, "largest_percent"},
+    {"mesh_normals", "  normals", "normals", Unit::degrees, &Limits::frame, "largest_degrees", "mean_degrees"},
+    {"mesh_tangents", "  tangents", "tangents", Unit::degrees, &Limits::frame, "largest_degrees", "mean_degrees"},
+    {"morphed_frames", "  either, morphed", "morphed normals and tangents", Unit::degrees, &Limits::frame,
+     "largest_degrees"},
+    {"mesh_uvs", "  UVs", "UVs", Unit::distance, &Limits::uv, "largest_difference", "mean_difference"},
+    {"mesh_colours", "  colours", "colours", Unit::distance, &Limits::colour, "largest_difference", "mean_difference"},
+    {"lost_faces", "changed faces or exact values", "lists of faces or exact values changed", Unit::cases,
+     &Limits::mesh},
+    {"cracks", "vertices that parted", "vertices parted from others that had their position or normal", Unit::cases,
+     &Limits::mesh},
+    {"mesh_order", "order of vertices and faces", "", Unit::distance, nullptr},
     {"clips", "clips", "clips", Unit::distance, nullptr},
     {"tracks", "rotation tracks", "rotation tracks", Unit::degrees, &Limits::rotation, "largest_degrees",
      "mean_degrees", 1, &Limits::pose},

@@ -31,9 +31,13 @@ struct Limit {
 struct Limits {
     Limit rotation = {}, frame = {}, normal = {};    // In degrees. The last is for the normals of flipbooks.
     Limit pose = {}, translation = {}, vertex = {};  // In scene units.
-    Limit stillness = {};                     // Set where equal neighbours and equal ends must have stayed equal.
-    Limit surface = {};                       // Likewise, with each file posed by its own meshes.
-    Limit part_pose = {};                     // Its value is a percentage of each character or moving part.
+    Limit stillness = {};  // Set where equal neighbours and equal ends must have stayed equal.
+    Limit surface = {};    // Likewise, with each file posed by its own meshes.
+    Limit part_pose = {};  // Its value is a percentage of each character or moving part.
+    // For meshes whose vertices are mapped. The second and the third are for positions alone: in scene units, and as a
+    // percentage of each mesh.
+    Limit mesh = {}, position = {}, position_share = {};
+    Limit uv = {}, colour = {};
     std::optional<Tolerance> min_reach = {};  // With it, the limit on poses covers Topic::reach too.
 };
 
@@ -46,8 +50,19 @@ constexpr double between_keys_factor = 1.5;
 
 // In the order of the report.
 enum class Topic : std::uint8_t {
-    clips,   // Whole ones. Their errors are under the topics that follow.
-    tracks,  // Rotation tracks, at their keys.
+    meshes,  // Whole ones, by how far their positions, morph targets and weights move a vertex in any clip.
+    positions,
+    position_shares,
+    mesh_normals,
+    mesh_tangents,
+    morphed_frames,
+    uvs,
+    colours,
+    lost_faces,  // Primitives whose faces differ, and values that had to stay exact and did not.
+    cracks,
+    mesh_order,  // It is only ever left alone.
+    clips,       // Whole ones. Their errors are under the topics that follow.
+    tracks,      // Rotation tracks, at their keys.
     between_keys,
     rotation_jumps,  // By how much a step from one key to the next differs from the source's.
     frames,          // By the worse of normal and tangent.

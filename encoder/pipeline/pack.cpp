@@ -1,6 +1,7 @@
 #include "encoder/pipeline/pack.hpp"
 
 #include <algorithm>
+#include <cassert>
 #include <cmath>
 #include <set>
 #include <stdexcept>
@@ -9,20 +10,49 @@
 #include "decoder/gltf/readable.hpp"
 #include "encoder/kinds/clips/clips.hpp"
 #include "encoder/kinds/flipbooks/flipbooks.hpp"
-#include "encoder/kinds/frames/frames.hpp"
+#include "encoder/kinds/meshes/meshes.hpp"
 #include "encoder/measure/extent.hpp"
-#include "encoder/pipeline/refusal.hpp"
+#include "encoder/measure/mesh/mesh_levers.hpp"
 #include "encoder/rewrite/compact_clips.hpp"
 
 namespace cubewarp {
 namespace {
 
-// What the clips must meet, in the terms of the coder and of the check.
+// What the meshes and the clips must meet, in the terms of the coders and of the check.
 struct PackGoal {
-    double limit = 1;
+    double limit = 1;  // For the clips, in the units of the rules.
     PoseRules rules;
+    MeshGoal meshes;
     Limits limits;
 };
+
+Limit distance_or_percent(const std::optional<double>& distance, double percent) {
+    return distance ? Limit{*distance} : Limit{unlimited, percent};
+}
+
+// A percentage is of each character or moving part, and for what never moves of the whole model.
+void set_tolerance(const Limit& tolerance, const Scene& scene, PackGoal& goal) {
+    Limits& limits = goal.limits;
+    limits.vertex = limits.mesh = goal.meshes.unplaced_tolerance = tolerance;
+    if (tolerance.percent == unlimited) {
+        limits.pose = {goal.limit = tolerance.value};
+        goal.meshes.tolerances.assign(scene.nodes.size(), tolerance.value);
+        return;
+    }
+
+    std::vector<double> sizes = part_diagonals(scene);
+    const double whole = model_diagonal(scene);
+    for (const double size : sizes)
+        goal.meshes.tolerances.push_back(tolerance.for_size(size > 0 ? std::min(size, whole) : whole));
+    std::set<double> distinct(sizes.begin(), sizes.end());
+    distinct.erase(0);
+    // Most files are one character, and then one distance says it all.
+    if (distinct.size() == 1) limits.pose = {goal.limit = tolerance.for_size(*distinct.begin())};
+    if (distinct.size() <= 1) return;
+    for (double& size : sizes) size /= 100;
+    goal.rules.units = std::move(sizes);
+    limits.part_pose = {goal.limit = tolerance.percent};
+}
 
 PackGoal goal_of(const PackOptions& options, const Scene& scene) {
     PackGoal goal;
@@ -31,50 +61,47 @@ PackGoal goal_of(const PackOptions& options, const Scene& scene) {
                                                                          : Tolerance{options.min_reach_percent, true};
     limits.rotation = {any_angle};
     limits.stillness = {0};
-    limits.frame = limits.normal = {options.normal_error_degrees};
-    if (options.tolerance_distance) {
-        limits.pose = limits.vertex = {goal.limit = *options.tolerance_distance};
-        return goal;
-    }
-
-    limits.vertex = {unlimited, options.tolerance_percent};
-    std::vector<double> sizes = part_diagonals(scene);
-    std::set<double> distinct(sizes.begin(), sizes.end());
-    distinct.erase(0);
-    // Most files are one character, and then one distance says it all.
-    if (distinct.size() == 1) limits.pose = {goal.limit = *distinct.begin() * options.tolerance_percent / 100};
-    if (distinct.size() <= 1) return goal;
-    for (double& size : sizes) size /= 100;
-    goal.rules.units = std::move(sizes);
-    limits.part_pose = {goal.limit = options.tolerance_percent};
+    limits.frame = limits.normal = {goal.meshes.normal_degrees = options.normal_error_degrees};
+    limits.uv = {goal.meshes.uv_error = options.uv_error};
+    limits.colour = {colour_error};
+    goal.meshes.position = distance_or_percent(options.position_error_distance, options.position_error_percent);
+    limits.position = {goal.meshes.position.value};
+    limits.position_share = {goal.meshes.position.percent};
+    goal.meshes.keeps_vertex_order = options.keep_vertex_order;
+    set_tolerance(distance_or_percent(options.tolerance_distance, options.tolerance_percent), scene, goal);
     return goal;
 }
 
-std::unique_ptr<DataKind> frames_within(double degrees) {
-    EncodeOptions options;
-    options.frame_error_degrees = degrees;
-    options.layout = Layout::stream;
-    return frame_kind(options);
+// Positions are off by about as much everywhere, so the clips' limit shrinks by their share. Weights are off only here
+// and there, so they count vertex by vertex.
+void leave_room_for_meshes(const Scene& scene, MeshSlack slack, PackGoal& goal) {
+    const std::vector<bool> moves = moving_meshes(scene);
+    double taken = 0;
+    for (std::size_t node = 0; node < slack.of_nodes.size(); ++node) {
+        const double unit = node < goal.rules.units.size() && goal.rules.units[node] > 0 ? goal.rules.units[node] : 1;
+        if (moves[node]) taken = std::max(taken, slack.of_nodes[node] / unit);
+    }
+    assert(taken < goal.limit);
+    goal.limit -= taken;
+    slack.of_nodes.clear();
+    goal.rules.slack = std::make_shared<const MeshSlack>(std::move(slack));
 }
 
-// Clips and flipbooks can stay exact, so only frames can be asked for too much.
-Coded code_all(Rewrite& rewrite, const PackGoal& goal, double normal_degrees) try {
-    DataKinds kinds;
-    kinds.push_back(frames_within(normal_degrees));
-    kinds.push_back(clip_kind(goal.limit, goal.rules));
-    kinds.push_back(flipbook_kind(goal.limits.vertex, normal_degrees));
-    return rewrite.code(kinds);
-} catch (const Unreachable& cause) {
-    throw refusal({"--normal-error", normal_degrees}, cause, [&](double tried) {
-        DataKinds kinds;
-        kinds.push_back(frames_within(tried));
-        try {
-            rewrite.code(kinds);
-            return true;
-        } catch (const Unreachable&) {
-            return false;
-        }
-    });
+// The meshes come first, and the clips get what those really leave. Nothing here can be asked for too much, since all
+// of it can stay exact.
+void install_all(Rewrite& rewrite, const Document& document, PackGoal goal, const Workers& workers) {
+    DataKinds meshes;
+    meshes.push_back(mesh_kind(goal.meshes));
+    rewrite.install(rewrite.code(meshes));
+    const Scene& source = rewrite.source();
+    if (source.clips.empty()) return;
+    if (!rewrite.vertex_maps().empty())
+        leave_room_for_meshes(source, find_mesh_slack(source, Scene(document), rewrite.vertex_maps(), workers), goal);
+
+    DataKinds motion;
+    motion.push_back(clip_kind(goal.limit, goal.rules));
+    motion.push_back(flipbook_kind(goal.limits.vertex, goal.meshes.normal_degrees));
+    rewrite.install(rewrite.code(motion, {.codes_all_targets = true}));
 }
 
 // Those in views, and those in files or data URIs.
@@ -100,7 +127,7 @@ void add_breakdown(const Document& document, Report& report) {
     const Report::Sizes plain{rest(report.binary_bytes.before, coded.bytes_before),
                               rest(report.binary_bytes.after, coded.bytes_after)};
     const std::uint64_t images = in_views + outside;
-    report.uncoded = {{"plain", "meshes, other data", plain}, {"images", "images", {images, images}}};
+    report.uncoded = {{"plain", "other data", plain}, {"images", "images", {images, images}}};
     if (images <= report.binary_bytes.after - in_views) return;
     report.notes.push_back("images are most of this file (" + with_commas(images) +
                            " bytes), and pack leaves them as they are; make them smaller first, with `gltf-transform "
@@ -111,7 +138,7 @@ FinalCheck pack_unchecked(Document& document, const PackOptions& options, const 
     require_readable(document, Needs::everything);
     Rewrite rewrite(document, workers);
     const PackGoal goal = goal_of(options, rewrite.source());
-    rewrite.install(code_all(rewrite, goal, options.normal_error_degrees));
+    install_all(rewrite, document, goal, workers);
     rewrite.arrange({.split_clips = options.split_clips});
     FinalCheck check = rewrite.finish(all_topics(), goal.limits);
 

@@ -54,7 +54,7 @@ void note_kept_sources(const Scene& source, Report& report) {
 }  // namespace
 
 Report FinalCheck::run(const Workers& workers) && {
-    Measurements measurements = measure(source, result, topics, workers, limits);
+    Measurements measurements = measure(source, result, topics, workers, limits, maps);
     const Verdict verdict = judge(source, measurements, limits);
     if (!verdict.failures.empty())
         throw Error("", "the encoder's check of its own output failed: " + verdict.failures.front());
@@ -99,6 +99,7 @@ void Rewrite::install(Coded coded) {
     for (std::size_t i = 0; i < tallies.size(); ++i)
         report_.row(coded.parts[i].topic, coded.parts[i].mesh).tally += tallies[i];
     for (const LeftAlone& item : coded.left_alone) report_.add_left_alone(source_, item);
+    maps_.merge(coded.vertex_maps);
     std::ranges::move(coded.warnings, std::back_inserter(report_.warnings));
     std::ranges::move(coded.notes, std::back_inserter(report_.notes));
 }
@@ -116,7 +117,7 @@ FinalCheck Rewrite::finish(Topics topics, const Limits& limits) {
     report_.warnings.insert(report_.warnings.begin(), document_.warnings.begin(), document_.warnings.end());
     for (const std::string& uri : storage().unknown().relative_uris)
         report_.warnings.push_back("an unknown extension names the file " + in_quotes(uri) + ", which is not copied");
-    return {std::move(source_), Scene(document_), std::move(topics), limits, std::move(report_)};
+    return {std::move(source_), Scene(document_), std::move(topics), limits, std::move(report_), std::move(maps_)};
 }
 
 Report rewrite_file(const RewritePaths& paths, const FileOptions& options, const Workers& workers,

@@ -25,6 +25,7 @@ struct FinalCheck {
     Topics topics;
     Limits limits;
     Report report;
+    VertexMaps maps = {};
 
     // Throws an Error if a limit is broken. That is a fault in the encoder, caught so that no such file is ever
     // written.
@@ -41,6 +42,7 @@ class Rewrite {
     Rewrite(Document& document, const Workers& workers);
 
     const Scene& source() const { return source_; }
+    const VertexMaps& vertex_maps() const { return maps_; }  // Of the meshes that are installed.
     Report& report() { return report_; }
     // Whoever changes the document by itself must take this first.
     Storage& storage();
@@ -60,6 +62,7 @@ class Rewrite {
     std::optional<Storage> storage_;
     Scene source_;
     Report report_;
+    VertexMaps maps_;
 };
 
 struct RewritePaths {

@@ -134,7 +134,8 @@ Json Report::to_json() const {
     }
     if (!flipbooks.empty() || always_lists_flipbooks) set(json, "flipbooks", std::move(flipbooks));
     for (const Topic topic : all_topics()) {
-        if (info_of(topic).unit == Unit::cases) set(json, info_of(topic).key, error(topic).count);
+        const bool applies = topic >= Topic::clips || rows.contains(row_key(Topic::meshes, none));
+        if (applies && info_of(topic).unit == Unit::cases) set(json, info_of(topic).key, error(topic).count);
     }
 
     const auto add_sizes = [&](std::string_view key, const Sizes& sizes) {

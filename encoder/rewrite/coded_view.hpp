@@ -14,13 +14,15 @@ namespace cubewarp {
 struct Placement {
     // What becomes of the accessor's min and max. The validator compares them exactly, so only data that decodes bit
     // for bit alike everywhere can state them.
-    enum class Bounds : std::uint8_t { dropped, restated, required };
+    // With `shortest` they are required, and have no more digits than a float needs.
+    enum class Bounds : std::uint8_t { dropped, restated, required, shortest };
 
-    std::vector<Slot> slots;  // All hold the same index, and there is at least one.
+    std::vector<Slot> slots;  // All hold the same index, or are indices that are not there yet. There is at least one.
     std::size_t offset = 0;
-    Component component = Component::float32;  // Integers are normalised.
+    Component component = Component::float32;
     Bounds bounds = Bounds::dropped;
-    std::size_t count = 0;  // Of its elements, if that changes.
+    std::size_t count = 0;   // Of its elements, if that changes.
+    bool normalizes = true;  // Whether integers are normalised.
 };
 
 struct CodedView {
@@ -28,9 +30,12 @@ struct CodedView {
     // Decodes the payload, so that whatever measures the document measures the real output.
     explicit CodedView(std::vector<std::uint8_t> payload);
 
+    // One of the views of a mesh's payload, with none of this one's placements.
+    CodedView section(std::size_t offset, std::size_t size) const;
+
     View view;  // It is plain for the few values that a payload leaves to the JSON.
     Mode mode = Mode::rotations;
-    bool holds_vertices = false;
+    bool holds_vertices = false, holds_indices = false;
     std::size_t byte_stride = 0;  // For vertices that several accessors share.
     std::size_t items = 0;        // Keys, vertices, instances or splats, counting a shared accessor once.
     std::vector<Placement> placements;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cassert>
+#include <charconv>
 
 #include "decoder/codec/modes.hpp"
 #include "decoder/gltf/references.hpp"
@@ -9,7 +10,15 @@
 namespace cubewarp {
 namespace {
 
-void state_bounds(Json& json, const Accessor& accessor) {
+// The double whose shortest digits are the float's.
+double with_fewest_digits(float value) {
+    std::array<char, 32> digits;
+    double wide = 0;
+    std::from_chars(digits.data(), std::to_chars(digits.data(), digits.data() + digits.size(), value).ptr, wide);
+    return static_cast<float>(wide) == value ? wide : value;
+}
+
+void state_bounds(Json& json, const Accessor& accessor, Placement::Bounds bounds) {
     std::vector<float> low(accessor.width);
     accessor.read_floats(0, low);
     std::vector<float> high = low;
@@ -20,8 +29,13 @@ void state_bounds(Json& json, const Accessor& accessor) {
             high[k] = std::max(high[k], values[first + k]);
         }
     }
-    set(json, "min", low);
-    set(json, "max", high);
+    const auto stated = [&](const std::vector<float>& floats) {
+        std::vector<double> numbers(floats.begin(), floats.end());
+        if (bounds == Placement::Bounds::shortest) std::ranges::transform(floats, numbers.begin(), with_fewest_digits);
+        return numbers;
+    };
+    set(json, "min", stated(low));
+    set(json, "max", stated(high));
 }
 
 std::size_t add_coded_view(Document& document, const CodedView& coded) {
@@ -29,9 +43,12 @@ std::size_t add_coded_view(Document& document, const CodedView& coded) {
     Json members = Json::object();
     if (coded.byte_stride > 0) members["byteStride"] = coded.byte_stride;
     if (coded.holds_vertices) members["target"] = vertex_buffer_target;
+    if (coded.holds_indices) members["target"] = index_buffer_target;
     // The place of the payload is filled in when the buffers are laid out.
     members["extensions"][std::string(cubewarp_extension)] = {
         {"buffer", 0}, {"byteOffset", 0}, {"byteLength", 0}, {"mode", mode_name(coded.mode)}};
+    if (coded.view.decoded_offset > 0)
+        set(*extension(members, cubewarp_extension), "decodedOffset", coded.view.decoded_offset);
     return document.add_view(coded.view, std::move(members));
 }
 
@@ -46,7 +63,8 @@ class Installer {
         for (const CodedView* coded : views) {
             for (const Placement& placement : coded->placements) {
                 assert(!placement.slots.empty());
-                sources_.push_back(index_at(document.json, placement.slots.front()).get<std::size_t>());
+                const Json& index = index_at(document.json, placement.slots.front());
+                sources_.push_back(index.is_null() ? no_source : index.get<std::size_t>());
                 for (const Slot& slot : placement.slots) index_at(document.json, slot) = nullptr;
             }
         }
@@ -58,7 +76,7 @@ class Installer {
 
     // The views must come in the order that the constructor saw.
     Tally add(const CodedView& coded) {
-        Tally tally{.items = coded.items, .bytes_after = coded.view.payload.size()};
+        Tally tally{.items = coded.items, .bytes_after = coded.view.compression.empty() ? 0 : coded.view.stored_size()};
         const std::size_t view = add_coded_view(document_, coded);
         for (const Placement& placement : coded.placements) {
             const std::size_t index = take_accessor(sources_[next_source_++], view, tally);
@@ -69,8 +87,15 @@ class Installer {
     }
 
   private:
-    // Returns the index of the accessor that may be changed: the source itself, or a copy.
+    static constexpr std::size_t no_source = SIZE_MAX;
+
+    // Returns the index of the accessor that may be changed: the source itself, a copy, or a new one for indices.
     std::size_t take_accessor(std::size_t source, std::size_t view, Tally& tally) {
+        Json& accessors = *member(document_.json, "accessors");
+        if (source == no_source) {
+            accessors.push_back({{"type", "SCALAR"}});
+            return accessors.size() - 1;
+        }
         if (!seen_[source]) {
             seen_[source] = true;
             const Accessor old(document_, source);
@@ -82,7 +107,6 @@ class Installer {
             ++tally.kept_for_other_uses;
             storage_.keep(source);
         }
-        Json& accessors = *member(document_.json, "accessors");
         accessors.push_back(Json(accessors[source]));
         return accessors.size() - 1;
     }
@@ -98,14 +122,14 @@ class Installer {
         set_offset(accessor, placement.offset);
         set(accessor, "componentType", placement.component);
         if (placement.count > 0) set(accessor, "count", placement.count);
-        if (placement.component != Component::float32) set(accessor, "normalized", true);
+        if (placement.component != Component::float32 && placement.normalizes) set(accessor, "normalized", true);
 
         const bool has_bounds = member(accessor, "min") != nullptr || member(accessor, "max") != nullptr;
         if (placement.bounds == Placement::Bounds::dropped) {
             erase("min");
             erase("max");
-        } else if (has_bounds || placement.bounds == Placement::Bounds::required) {
-            state_bounds(accessor, Accessor(document_, index));
+        } else if (has_bounds || placement.bounds != Placement::Bounds::restated) {
+            state_bounds(accessor, Accessor(document_, index), placement.bounds);
         }
     }
 

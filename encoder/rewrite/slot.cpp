@@ -18,6 +18,10 @@ Json* find_index(Json& root, const Slot& slot) {
         return member(*member(instancing, "attributes"), slot.semantic);
     }
     Json& primitive = array_member(array_member(root, "meshes")[slot.owner], "primitives")[slot.item];
+    if (slot.role == Slot::Role::indices) {
+        if (member(primitive, "indices") == nullptr) set(primitive, "indices", nullptr);
+        return member(primitive, "indices");
+    }
     if (slot.role == Slot::Role::morph_attribute)
         return member(array_member(primitive, "targets")[slot.target], slot.semantic);
     return member(*member(primitive, "attributes"), slot.semantic);

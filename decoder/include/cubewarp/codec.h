@@ -23,14 +23,15 @@ enum cubewarp_status {
     CUBEWARP_BAD_GRID = 3,     /* A grid is outside the format's limits. */
     CUBEWARP_BAD_DATA = 4,     /* Counts or coded data contradict each other. */
     CUBEWARP_EXCESS_BYTES = 5, /* Bytes follow the end of its data. */
-    CUBEWARP_WRONG_SIZE = 6    /* The destination is not the size of the decoded data. */
+    CUBEWARP_WRONG_SIZE = 6    /* The destination is not the size of the decoded data, or scratch is lacking. */
 };
 enum cubewarp_mode {
     CUBEWARP_MODE_ROTATIONS = 0,
     CUBEWARP_MODE_FRAMES = 1,
     CUBEWARP_MODE_VERTICES = 2,
     CUBEWARP_MODE_VECTORS = 3,
-    CUBEWARP_MODE_CLIP = 4
+    CUBEWARP_MODE_CLIP = 4,
+    CUBEWARP_MODE_MESH = 5
 };
 enum cubewarp_layout { CUBEWARP_LAYOUT_PACKED = 0, CUBEWARP_LAYOUT_STREAM = 1 };
 enum cubewarp_format { CUBEWARP_FORMAT_FLOAT32 = 0, CUBEWARP_FORMAT_SNORM16 = 1 };
@@ -52,6 +53,14 @@ int32_t cubewarp_inspect_payload(const void* payload, size_t payload_size, struc
 /* Fills `destination`, which must be exactly decoded_size bytes, aligned to 4, and apart from the payload.
  * Returns a status. After a failure its contents are unspecified. */
 int32_t cubewarp_decode_payload(const void* payload, size_t payload_size, void* destination, size_t destination_size);
+
+/* The bytes of working memory that decoding takes. It is 0 for every mode but MESH, and if the header is damaged. */
+uint64_t cubewarp_scratch_size(const void* payload, size_t payload_size);
+
+/* The same as cubewarp_decode_payload, for any mode. `scratch` has at least cubewarp_scratch_size() bytes, aligned to 4,
+ * and apart from the rest. */
+int32_t cubewarp_decode_with_scratch(const void* payload, size_t payload_size, void* destination,
+                                     size_t destination_size, void* scratch, size_t scratch_size);
 
 /* A short phrase for a message, such as "the payload is cut short". It is static, and never null. */
 const char* cubewarp_describe(int32_t status);

@@ -159,6 +159,7 @@ class FlipbookKind final : public DataKind {
     void find(const Source& source, Findings& findings) override {
         flipbook::Flipbooks books = flipbook::find_flipbooks(source.scene);
         books_ = std::move(books.found);
+        if (findings.codes_all_targets) books.passed.clear();
         for (const flipbook::Passed& passed : books.passed)
             findings.left_alone.push_back({Topic::morph_targets, passed.reason, {.mesh = passed.mesh}});
         // Morphed normals are offsets from the base normals, so coding those as frames would add to their error.

@@ -5,6 +5,7 @@
 #include "encoder/codec/fit_packed.hpp"
 #include "encoder/codec/write_payload.hpp"
 #include "encoder/kinds/cube_bounds.hpp"
+#include "encoder/kinds/frame_repairs.hpp"
 #include "encoder/rewrite/obstacle.hpp"
 
 namespace cubewarp {
@@ -18,20 +19,14 @@ struct FramePair {
     Place place() const { return {.mesh = normal_slots.front().owner}; }
 };
 
-struct Repairs {
-    std::size_t skewed = 0, without_tangent = 0, without_normal = 0, without_handedness = 0;
-
-    bool any() const { return skewed + without_tangent + without_normal + without_handedness > 0; }
-};
-
 struct Outcome {
-    Repairs repairs;
+    FrameRepairs repairs;
     std::optional<CodedView> view;
     unsigned code_bits = 0;
     double best_degrees = 0;  // If the bound cannot be met.
 };
 
-FrameSet read_frames(const Scene& scene, const FramePair& pair, Repairs& repairs) {
+FrameSet read_frames(const Scene& scene, const FramePair& pair, FrameRepairs& repairs) {
     const Accessor& normals = scene.accessors[pair.normals];
     const Accessor& tangents = scene.accessors[pair.tangents];
     FrameSet frames{std::vector<Quat>(normals.count), std::vector<bool>(normals.count)};
@@ -39,10 +34,7 @@ FrameSet read_frames(const Scene& scene, const FramePair& pair, Repairs& repairs
         const SourceFrame frame = orthonormal_frame(normals.element<3>(i), tangents.element<4>(i));
         frames.rotations[i] = frame_rotation(frame.normal, frame.tangent);
         frames.left_handed[i] = frame.left_handed;
-        repairs.skewed += frame.skewed && frame.has_tangent ? 1 : 0;
-        repairs.without_tangent += frame.has_tangent ? 0 : 1;
-        repairs.without_normal += frame.has_normal ? 0 : 1;
-        repairs.without_handedness += frame.has_handedness ? 0 : 1;
+        repairs.count(frame, true);
     }
     return frames;
 }
@@ -92,28 +84,6 @@ Outcome code_pair(const Scene& scene, const FramePair& pair, const EncodeOptions
     return outcome;
 }
 
-void warn_of_repairs(const Scene& scene, std::span<const FramePair> pairs, std::span<const Outcome> outcomes,
-                     std::vector<std::string>& warnings) {
-    constexpr std::array<std::pair<std::size_t Repairs::*, std::string_view>, 4> kinds{{
-        {&Repairs::skewed, "tangents leant more than 1 degree towards their normals, and were made perpendicular"},
-        {&Repairs::without_tangent, "tangents were zero, not finite or along their normals, and were replaced"},
-        {&Repairs::without_normal, "normals were zero or not finite, and were replaced"},
-        {&Repairs::without_handedness, "tangents had no sign in w, and were made right-handed"},
-    }};
-    for (const auto& [counter, text] : kinds) {
-        std::size_t count = 0;
-        const FramePair* first = nullptr;
-        for (std::size_t i = 0; i < pairs.size(); ++i) {
-            if (!outcomes[i].view || outcomes[i].repairs.*counter == 0) continue;
-            count += outcomes[i].repairs.*counter;
-            if (first == nullptr) first = &pairs[i];
-        }
-        if (first == nullptr) continue;
-        warnings.push_back(std::to_string(count) + " " + std::string(text) + " (the first in " +
-                           describe(scene, first->place()) + "); --keep-skewed-tangents leaves such primitives alone");
-    }
-}
-
 std::string obstacle_to_frames(const Source& source, const Primitive& primitive) {
     if (!primitive.compressed_by.empty()) return obstacle_to_coding(primitive);
     if (primitive.tangent == none) return "NORMAL without TANGENT";
@@ -148,7 +118,11 @@ class FrameKind final : public DataKind {
             throw Unreachable(&Limits::frame, worst->best_degrees, pair.normals, describe(source.scene, pair.place()));
         }
 
-        warn_of_repairs(source.scene, pairs_, outcomes, coded.warnings);
+        std::vector<std::pair<Place, FrameRepairs>> repairs;
+        for (std::size_t i = 0; i < pairs_.size(); ++i) {
+            if (outcomes[i].view) repairs.emplace_back(pairs_[i].place(), outcomes[i].repairs);
+        }
+        warn_of_repairs(source.scene, repairs, "; --keep-skewed-tangents leaves such primitives alone", coded.warnings);
         const auto is_coarse = [](const Outcome& outcome) { return outcome.view && outcome.code_bits <= 16; };
         if (!options_.frame_error_degrees && std::ranges::any_of(outcomes, is_coarse)) {
             coded.notes.emplace_back(

@@ -1,0 +1,246 @@
+// A payload has all its headers first, and then the words of one entropy code. Each part's faces come first in that,
+// and then its arrays in their order.
+#include "decoder/codec/meshes/mesh.hpp"
+
+#include <cstring>
+#include <utility>
+
+#include "decoder/codec/meshes/face_sums.hpp"
+#include "decoder/codec/meshes/faces.hpp"
+#include "decoder/codec/meshes/frames.hpp"
+#include "decoder/codec/meshes/numbers.hpp"
+#include "decoder/codec/meshes/skin.hpp"
+#include "decoder/codec/meshes/store.hpp"
+#include "decoder/codec/meshes/turns.hpp"
+
+namespace cubewarp::meshes {
+namespace {
+
+// Each function returns false for data that cannot be. The loops have their own copy of the reader, which a compiler
+// can then keep in registers.
+class PartDecoder {
+  public:
+    PartDecoder(Workspace& workspace, const PartHeader& part, SymbolReader& reader)
+        : workspace_(workspace), surface_(workspace.surface), part_(part), reader_(reader) {}
+
+    bool decode_faces() {
+        FaceWalk walk(workspace_, part_);
+        const bool is_sound = for_all([&] { return surface_.corner_count < part_.corner_count(); },
+                                      [&](SymbolReader& reader) { return decode_face(reader, walk); });
+        if (!is_sound) return false;
+        while (surface_.vertex_count < part_.vertex_count) walk.front().add_vertex(nothing);
+        if (part_.order == Order::vertices && !decode_places()) return false;
+        std::fill_n(workspace_.twin_habits, part_.vertex_count, 0);
+        return true;
+    }
+
+    bool decode_array(ArrayHeader array, std::uint8_t* out) {
+        if (array.method == Method::indices) {
+            store_indices(workspace_, part_, array, out);
+            return true;
+        }
+        if (array.method != Method::positions) array.axis = mirror_axis_;
+        if (!decode_values(array)) return false;
+        store_attribute(workspace_, part_, array, out);
+
+        has_skin_ = array.method == Method::joints;
+        if (!array.has(guides_tangents)) return true;
+        std::swap(workspace_.numbers, workspace_.guide_uvs);
+        has_guide_uvs_ = true;
+        return array.method >= Method::neighbour && array.method <= Method::unfolded;
+    }
+
+  private:
+    template <class More, class Next>
+    bool for_all(More more, Next next) {
+        SymbolReader reader = reader_;
+        bool is_sound = true;
+        while (is_sound && more()) is_sound = next(reader) && !reader.ran_out();
+        reader_ = reader;
+        return is_sound;
+    }
+
+    template <class Next>
+    bool for_each(std::uint32_t count, Next next) {
+        std::uint32_t element = 0;
+        return for_all([&] { return element < count; }, [&](SymbolReader& reader) { return next(reader, element++); });
+    }
+
+    bool decode_face(SymbolReader& reader, FaceWalk& walk) {
+        std::uint32_t gate = nothing;
+        if (part_.order == Order::free) gate = walk.front().next_gate();
+        if (part_.order != Order::free && surface_.has_triangles && !walk.code_gate(reader, 0, gate)) return false;
+        if (gate == nothing) {
+            for (int corner = surface_.has_triangles ? 3 : 1; corner > 0; --corner) {
+                if (!walk.code_loose_corner(reader, nothing, nothing)) return false;
+            }
+            if (surface_.has_triangles) walk.front().close_loose_triangle();
+            return true;
+        }
+        TriangleChoice choice;
+        if (!walk.code_step(reader, gate, choice)) return false;
+        if (choice.step >= Step::border) return true;
+        return walk.code_seams(reader, 0, [](std::uint32_t /*corner*/) { return nothing; }) &&
+               (part_.order < Order::corners || walk.code_first_corner(reader, 0));
+    }
+
+    bool decode_places() {
+        code_places(reader_, workspace_);
+        std::uint8_t* is_taken = workspace_.twin_habits;
+        std::fill_n(is_taken, part_.vertex_count, 0);
+        for (std::uint32_t vertex = 0; vertex < part_.vertex_count; ++vertex) {
+            const std::uint32_t place = workspace_.places[vertex];
+            if (place >= part_.vertex_count || std::exchange(is_taken[place], 1) != 0) return false;
+        }
+        return true;
+    }
+
+    bool decode_values(const ArrayHeader& array) {
+        const bool is_direction = array.storage >= Storage::normal;
+        if (array.storage == Storage::tangent && !has_normals_) return false;
+        if (array.method == Method::weights) return has_skin_;
+        if (array.method == Method::positions) return !is_direction && decode_positions(array);
+        if (array.method != Method::neighbour && !has_positions_) return false;
+        if (array.method == Method::faces) return decode_frames(array);
+        if (array.method == Method::joints) {
+            SkinWalk walk(workspace_, array);
+            return for_each(surface_.point_count, [&](SymbolReader& reader, std::uint32_t point) {
+                return walk.code(reader, point, 0, {}, {});
+            });
+        }
+        if (is_direction && array.method == Method::like_points) return false;
+        NumberWalk walk(workspace_, array);
+        if (!for_each(walk.count(), [&](SymbolReader& reader, std::uint32_t i) { return walk.code(reader, i, {}); }))
+            return false;
+        if (is_direction) make_directions(array);
+        return true;
+    }
+
+    bool decode_positions(const ArrayHeader& array) {
+        has_positions_ = true;
+        has_angles_ = false;
+        mirror_axis_ = array.axis;
+        PositionWalk walk(workspace_, array);
+        return for_each(surface_.point_count,
+                        [&](SymbolReader& reader, std::uint32_t point) { return walk.code(reader, point, {}); });
+    }
+
+    void make_directions(const ArrayHeader& array) {
+        for (std::uint32_t vertex = 0; vertex < part_.vertex_count; ++vertex) {
+            const Numbers& numbers = workspace_.numbers[vertex];
+            if (array.storage == Storage::normal) {
+                workspace_.normals[vertex] = direction_of(numbers);
+            } else {
+                workspace_.sums[vertex] = {unit(without_part_along(direction_of(numbers), workspace_.normals[vertex])),
+                                           numbers[3] == 0 ? 1 : -1};
+            }
+        }
+        has_normals_ = true;
+    }
+
+    bool decode_frames(const ArrayHeader& array) {
+        const bool is_tangent = array.storage == Storage::tangent;
+        if (is_tangent && !has_guide_uvs_) return false;
+        FrameWalk walk(workspace_, array);
+        const auto code = [&](SymbolReader& reader, std::uint32_t vertex) {
+            workspace_.numbers[vertex] = {};
+            return walk.code(reader, vertex, 0);
+        };
+        if (!for_each(part_.vertex_count, code)) return false;
+
+        if (!is_tangent || !has_angles_) sum_face_normals(workspace_, array.weighting, nullptr);
+        if (is_tangent) sum_face_tangents(workspace_, nullptr);
+        has_angles_ = has_normals_ = true;
+        for (std::uint32_t vertex = 0; vertex < part_.vertex_count; ++vertex) {
+            const std::uint32_t owner = workspace_.owners[vertex];
+            const Numbers& own = workspace_.numbers[vertex];
+            if (owner == vertex) {
+                if (!(is_tangent ? build_tangent(workspace_, array, vertex, own, workspace_.sums[vertex])
+                                 : build_normal(workspace_, array, vertex, own, workspace_.normals[vertex])))
+                    return false;
+            } else if (is_tangent) {
+                workspace_.sums[vertex] = workspace_.sums[owner];
+            } else {
+                workspace_.normals[vertex] = workspace_.normals[owner];
+            }
+        }
+        return true;
+    }
+
+    Workspace& workspace_;
+    Surface& surface_;
+    const PartHeader& part_;
+    SymbolReader& reader_;
+    std::uint32_t mirror_axis_ = 0;
+    // What earlier arrays have left in the workspace.
+    bool has_positions_ = false, has_skin_ = false, has_guide_uvs_ = false, has_normals_ = false, has_angles_ = false;
+};
+
+// Reads every header once, to find where each section starts. It leaves the reader at the words.
+Status find_sections(ByteReader& reader, const MeshHeader& header, std::size_t decoded_size, Sections& starts) {
+    Sections sizes{};
+    for (std::uint32_t i = 0; i < header.part_count; ++i) {
+        PartHeader part;
+        if (const Status status = read_part_header(reader, header, part); status != Status::ok) return status;
+        for (std::uint32_t k = 0; k < part.array_count; ++k) {
+            ArrayHeader array;
+            if (const Status status = read_array_header(reader, part, array); status != Status::ok) return status;
+            const ArrayPlace place = place_of(part, array);
+            if ((sizes[place.section] += place.size) > decoded_size) return Status::bad_data;
+        }
+    }
+    std::uint64_t end = 0;
+    for (std::size_t section = 0; section < section_count; ++section)
+        starts[section] = std::exchange(end, end + sizes[section]);
+    return end == decoded_size ? Status::ok : Status::bad_data;
+}
+
+}  // namespace
+
+std::uint64_t scratch_size(ByteReader reader, std::uint32_t decoded_size) {
+    MeshHeader header;
+    return read_mesh_header(reader, decoded_size, header) == Status::ok ? Workspace::size_for(header) : 0;
+}
+
+Status decode(ByteReader reader, std::span<std::uint8_t> destination, std::span<std::uint8_t> scratch) {
+    MeshHeader header;
+    Sections starts;
+    if (const Status status = read_mesh_header(reader, static_cast<std::uint32_t>(destination.size()), header);
+        status != Status::ok)
+        return status;
+    ByteReader ahead = reader;
+    if (const Status status = find_sections(ahead, header, destination.size(), starts); status != Status::ok)
+        return status;
+
+    if (scratch.size() < Workspace::size_for(header)) return Status::wrong_size;
+
+    Workspace workspace(header, scratch.data());
+    workspace.models->reset();
+    SymbolReader symbols(ahead.rest());
+    const auto failure = [&] { return symbols.ran_out() ? Status::truncated : Status::bad_data; };
+    Sections next = starts;
+    for (std::uint32_t i = 0; i < header.part_count; ++i) {
+        PartHeader part;
+        (void)read_part_header(reader, header, part);
+        PartDecoder decoder(workspace, part, symbols);
+        if (!part.is_repeat && !decoder.decode_faces()) return failure();
+        for (std::uint32_t k = 0; k < part.array_count; ++k) {
+            ArrayHeader array;
+            (void)read_array_header(reader, part, array);
+            const auto [section, size] = place_of(part, array);
+            std::uint8_t* out = destination.data() + next[section];
+            if (array.method == Method::copy || part.is_repeat) {
+                if (array.distance < size || array.distance > next[section] - starts[section]) return Status::bad_data;
+                std::memcpy(out, out - array.distance, size);
+            } else if (!decoder.decode_array(array, out)) {
+                return failure();
+            }
+            if (!apply_patches(part, array, out)) return Status::bad_data;
+            next[section] += size;
+        }
+    }
+    if (symbols.ran_out() || !symbols.is_at_first_state()) return failure();
+    return symbols.has_words_left() ? Status::excess_bytes : Status::ok;
+}
+
+}  // namespace cubewarp::meshes

@@ -1,0 +1,18 @@
+// Mode MESH: the indices and attributes of some primitives in one payload. format.hpp says how it is laid out.
+#pragma once
+
+#include <cstdint>
+#include <span>
+
+#include "decoder/codec/byte_reader.hpp"
+
+namespace cubewarp::meshes {
+
+// Both start after the common header, and are safe on untrusted bytes.
+// The size is 0 if the header is damaged.
+std::uint64_t scratch_size(ByteReader reader, std::uint32_t decoded_size);
+
+// Fills all of the destination. It and the scratch memory are aligned to 4.
+[[nodiscard]] Status decode(ByteReader reader, std::span<std::uint8_t> destination, std::span<std::uint8_t> scratch);
+
+}  // namespace cubewarp::meshes

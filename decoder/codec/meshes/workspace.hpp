@@ -1,0 +1,62 @@
+// All that decoding a payload needs besides its destination, laid out in the caller's scratch memory.
+#pragma once
+
+#include <cstdint>
+
+#include "decoder/codec/meshes/front.hpp"
+#include "decoder/codec/meshes/models.hpp"
+
+namespace cubewarp::meshes {
+
+using Direction = std::array<float, 3>;
+
+// What the faces around a vertex add up to. For a tangent, `handedness` counts those whose UVs are not mirrored, less
+// those whose UVs are.
+struct FaceSum {
+    Direction direction;
+    std::int32_t handedness;
+};
+
+// How a point's position was guessed.
+struct PointGuess {
+    std::uint32_t partner;       // The point that is its mirror image, as far as is known; at first itself.
+    std::uint32_t image_corner;  // For a mirrored guess, a corner at the image. Else nothing.
+    std::uint32_t last_corner;   // The start of its list in Workspace::earlier_corners.
+    std::uint8_t choice;
+};
+
+// What coding an element leaves behind, as context for its neighbours.
+struct Hint {
+    std::array<std::uint8_t, 4> sizes;
+};
+
+struct Workspace {
+    // The bytes that it takes. They must be aligned to 4.
+    static std::uint64_t size_for(const MeshHeader& header);
+    Workspace(const MeshHeader& header, std::uint8_t* scratch) { lay_out(header, scratch); }
+
+    Models* models;
+    Surface surface;
+    std::uint32_t* places;  // By vertex: its index in the decoded arrays, where the part keeps their order.
+
+    // This is needed only while the faces are decoded, so it shares its bytes with all that follows.
+    FrontMemory front;
+
+    Numbers* numbers;    // Of the array in hand.
+    Numbers* positions;  // By point.
+    Numbers* guide_uvs;  // By vertex, as are the next four.
+    Direction* normals;
+    FaceSum* sums;
+    std::uint32_t* owners;      // The first twin with the same value.
+    std::uint8_t* twin_habits;  // For TwinWalk. Zero before the first array.
+    Hint* hints;
+    PointGuess* guesses;
+    std::uint32_t* earlier_corners;  // By corner: the one before it at the same point, or nothing.
+    float* angles;                   // By corner.
+
+  private:
+    Workspace() = default;
+    std::uint64_t lay_out(const MeshHeader& header, std::uint8_t* scratch);
+};
+
+}  // namespace cubewarp::meshes

@@ -1,0 +1,119 @@
+// Halving the error of any coded number costs a bit. So the fewest bits in all come from giving each kind of number a
+// share of the tolerance in proportion to how many there are.
+#include "encoder/kinds/meshes/allowance.hpp"
+
+#include "encoder/measure/mesh/mesh_levers.hpp"
+#include "encoder/measure/mesh/mesh_slack.hpp"
+
+namespace cubewarp {
+namespace {
+
+// For the last digits of the sums that check it.
+constexpr double usable_share = 0.998;
+
+// The numbers that a vertex's position and a moving key come to, once twins, mirror images and good guesses are
+// allowed for.
+const double numbers_per_vertex = atof(getenv("NV") ? getenv("NV") : "1.5");
+constexpr double numbers_per_key = 2;
+
+// Clips that are blended, or added later, need some of the tolerance however few their keys are.
+constexpr double most_for_moving_mesh = 0.7;
+
+// Morph targets have as many numbers as positions do, but most are zero.
+constexpr double offsets_share = 0.4;
+
+// Weights stray at shoulders and hips, and clips at hands and feet. So weights take this share of what positions leave,
+// and cost the clips far less than that.
+const double weights_share = atof(getenv("WS") ? getenv("WS") : "0.4");
+
+// A track whose keys all lie this near its first, as a share of their size, will be a constant.
+constexpr double still_range = 1e-3;
+
+std::size_t count_moving_keys(const Scene& scene) {
+    std::size_t keys = 0;
+    for (const Clip& clip : scene.clips) {
+        for (const Channel& channel : scene.posing_channels(clip)) {
+            const Accessor& output = scene.accessors[clip.samplers[channel.sampler].output];
+            const std::vector<float> values = output.read<float>();
+            float size = 0;
+            float range = 0;
+            for (std::size_t i = 0; i < values.size(); ++i) {
+                size = std::max(size, std::abs(values[i]));
+                range = std::max(range, std::abs(values[i] - values[i % output.width]));
+            }
+            if (range > still_range * size) keys += scene.accessors[clip.samplers[channel.sampler].input].count;
+        }
+    }
+    return keys;
+}
+
+}  // namespace
+
+std::vector<Allowance> share_tolerance(const Scene& scene, std::span<const Geometry> geometries, const MeshGoal& goal) {
+    const std::vector<bool> moves = moving_meshes(scene);
+    std::vector<bool> mesh_moves(scene.meshes.size());
+    for (std::size_t node = 0; node < moves.size(); ++node) {
+        if (moves[node] && scene.nodes[node].mesh != none) mesh_moves[scene.nodes[node].mesh] = true;
+    }
+    double vertex_numbers = 1;
+    for (const Geometry& geometry : geometries) {
+        if (mesh_moves[geometry.faces.front().primitives.front().mesh])
+            vertex_numbers += numbers_per_vertex * static_cast<double>(geometry.vertices.size());
+    }
+    const double moving_share =
+        std::min(most_for_moving_mesh,
+                 vertex_numbers / (vertex_numbers + numbers_per_key * static_cast<double>(count_moving_keys(scene))));
+
+    std::vector<Allowance> by_mesh(scene.meshes.size());
+    std::vector<double> diagonals;
+    for (std::size_t mesh = 0; mesh < by_mesh.size(); ++mesh) diagonals.push_back(mesh_diagonal(scene, mesh));
+    const std::vector<double> levers = mesh_levers(scene);
+    for (std::size_t index = 0; index < scene.nodes.size(); ++index) {
+        const Node& node = scene.nodes[index];
+        if (node.mesh == none) continue;
+        std::size_t targets = 0;
+        for (const Primitive& primitive : scene.meshes[node.mesh].primitives)
+            targets = std::max(targets, primitive.target_positions.size());
+
+        // All in scene units. A skin that no clip of this file moves still keeps some for those of another.
+        const double tolerance = usable_share * goal.tolerances[index];
+        const double for_mesh = tolerance * (moves[index]        ? moving_share
+                                             : node.skin != none ? most_for_moving_mesh
+                                                                 : 1);
+        const double position = std::min(for_mesh * (targets > 0 ? 1 - offsets_share : 1),
+                                         usable_share * goal.position.for_size(diagonals[node.mesh] * levers[index]));
+        // A target with errors far over those of the positions would ripple a smooth face.
+        const double morphed = morphed_length(scene, index, std::vector<double>(targets, 1));
+        const double offset = targets > 0 ? std::min((for_mesh - position) / morphed, position) : 0;
+
+        Allowance& allowance = by_mesh[node.mesh];
+        allowance.position = std::min(allowance.position, position / levers[index]);
+        allowance.offset = std::min(allowance.offset, offset / levers[index]);
+        if (node.skin == none) continue;
+        double& weights = allowance.weights.try_emplace(node.skin, HUGE_VAL).first->second;
+        weights = std::min(weights, weights_share * (tolerance - position - offset * morphed));
+    }
+
+    std::vector<Allowance> allowances(geometries.size());
+    for (std::size_t i = 0; i < geometries.size(); ++i) {
+        geometries[i].for_each_primitive([&](PrimitiveId id) {
+            Allowance own = by_mesh[id.mesh];
+            // A mesh that no node shows may be placed by a program, as it is.
+            if (own.position == HUGE_VAL)
+                own.position = own.offset = usable_share *
+                                            std::min(goal.position.for_size(diagonals[id.mesh]),
+                                                     goal.unplaced_tolerance.for_size(diagonals[id.mesh])) /
+                                            2;
+            allowances[i].position = std::min(allowances[i].position, own.position);
+            allowances[i].offset = std::min(allowances[i].offset, own.offset);
+            for (const auto& [skin, distance] : own.weights) {
+                double& weights = allowances[i].weights.try_emplace(skin, HUGE_VAL).first->second;
+                weights = std::min(weights, distance);
+            }
+        });
+        if (geometries[i].is_flipbook) allowances[i].position = 0;
+    }
+    return allowances;
+}
+
+}  // namespace cubewarp
