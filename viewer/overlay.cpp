@@ -1,11 +1,13 @@
 #include "viewer/overlay.hpp"
 
 #include <cassert>
+#include <set>
 #include <stdexcept>
 
 #include <backends/imgui_impl_opengl3.h>
 #include <imgui.h>
 
+#include "decoder/codec/meshes/contents.hpp"
 #include "decoder/codec/modes.hpp"
 #include "decoder/gltf/printable.hpp"
 #include "viewer/viewer.hpp"
@@ -38,15 +40,22 @@ void show_sizes(const Subject& subject) {
         std::size_t stored = 0, decoded = 0;
     };
     std::map<Mode, Sizes> coded;
+    std::set<const std::uint8_t*> payloads;  // The views of a mesh share one.
+    meshes::MeshCounts counts;
     for (const View& view : model.views) {
         PayloadInfo info;
         if (view.compression != cubewarp_extension || inspect_payload(view.payload, info) != Status::ok) continue;
+        if (!payloads.insert(view.payload.data()).second) continue;
+        counts.add(view.payload);
         coded[info.mode].stored += view.payload.size();
         coded[info.mode].decoded += info.decoded_size;
     }
     for (const auto& [mode, bytes] : coded) {
         show_text("  " + std::string(mode_name(mode)) + ": " + with_commas(bytes.stored) + " for " +
                   with_commas(bytes.decoded));
+        if (mode != Mode::mesh) continue;
+        show_text("    parts " + with_commas(counts.parts) + ", vertices " + with_commas(counts.vertices) +
+                  ", triangles " + with_commas(counts.triangles));
     }
     if (const std::size_t bytes = subject.renderer.frame_bytes(); bytes > 0)
         show_text("  normals and tangents on the GPU: " + with_commas(bytes));

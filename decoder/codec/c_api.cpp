@@ -90,7 +90,7 @@ int32_t cubewarp_decode_payload(const void* payload, size_t payload_size, void* 
 
 const char* cubewarp_describe(int32_t status) {
     if (status == CUBEWARP_BAD_ARGUMENT) {
-        return "a pointer is null, or the destination is not aligned to 4 or overlaps the payload";
+        return "a pointer is null, or memory to be written is not aligned to 4 or overlaps other memory";
     }
     return cubewarp::describe(cubewarp::status_from_c(static_cast<uint32_t>(status)));
 }

@@ -65,11 +65,7 @@ class PayloadDecoder {
                     : Status::wrong_size);
         Bytes& all = meshes_[{view.payload.data(), view.payload.size()}];
         if (all.empty()) {
-            // The lengths of its views, which have been checked, need not add up to it.
-            mesh_bytes_ += info.decoded_size;
-            if (std::max(mesh_bytes_, scratch_size(view.payload)) > limit_)
-                throw Error(pointer,
-                            "decoding it would take over the limit of " + std::to_string(limit_ >> 20) + " MiB");
+            limit_.add(view.payload, info.decoded_size, pointer);
             all = decode_all();
         }
         view.data = all.slice(offset, size);
@@ -78,7 +74,7 @@ class PayloadDecoder {
     }
 
   private:
-    std::uint64_t limit_, mesh_bytes_ = 0;
+    MeshLimit limit_;
     std::map<std::pair<const std::uint8_t*, std::size_t>, Bytes> meshes_;
 };
 
@@ -181,6 +177,12 @@ Status decode_any_payload(std::span<const std::uint8_t> payload, std::span<std::
     Bytes::filled(static_cast<std::size_t>(scratch_size(payload)),
                   [&](std::span<std::uint8_t> scratch) { status = decode_payload(payload, destination, scratch); });
     return status;
+}
+
+void MeshLimit::add(std::span<const std::uint8_t> payload, std::uint32_t decoded_size, const std::string& pointer) {
+    total_ += decoded_size;
+    if (std::max(total_, scratch_size(payload)) > limit_)
+        throw Error(pointer, "decoding it would take over the limit of " + std::to_string(limit_ >> 20) + " MiB");
 }
 
 void load_views(Document& document, std::uint64_t max_decoded_bytes) {

@@ -19,6 +19,18 @@ void load_buffers(Document& document, const std::optional<Bytes>& binary_chunk, 
 // As decode_payload(), with scratch memory of its own.
 [[nodiscard]] Status decode_any_payload(std::span<const std::uint8_t> payload, std::span<std::uint8_t> destination);
 
+// The lengths of a mesh's views, which check_decoded_size() adds up, need not come to all that its payload decodes to.
+class MeshLimit {
+  public:
+    explicit MeshLimit(std::uint64_t max_decoded_bytes) : limit_(max_decoded_bytes) {}
+
+    // Throws if the payloads so far, or this one's scratch memory, would take more.
+    void add(std::span<const std::uint8_t> payload, std::uint32_t decoded_size, const std::string& pointer);
+
+  private:
+    std::uint64_t limit_, total_ = 0;
+};
+
 void load_views(Document& document, std::uint64_t max_decoded_bytes);
 
 // The compression extension on a view's JSON, or nothing.

@@ -4,6 +4,7 @@
 #include <map>
 #include <optional>
 
+#include "decoder/codec/meshes/contents.hpp"
 #include "decoder/codec/modes.hpp"
 #include "decoder/gltf/packed_clips.hpp"
 #include "encoder/pipeline/encode.hpp"
@@ -26,12 +27,30 @@ void describe_clip(const View& view, Json& payload) {
     set(payload, "resting_channels", stored_as(clips::Storage::rest));
 }
 
+// One of mode MESH counts words too.
+void describe_mesh(const View& view, Json& payload) {
+    meshes::MeshCounts counts;
+    counts.add(view.payload);
+    set(payload, "items", counts.vertices);
+    set(payload, "views", 1);
+    set(payload, "parts", counts.parts);
+    set(payload, "vertices", counts.vertices);
+    set(payload, "triangles", counts.triangles);
+}
+
 Json payloads_of(const Document& document) {
     Json payloads = Json::array();
+    std::map<const std::uint8_t*, std::size_t> listed_meshes;  // Their places in that list.
     for (std::size_t i = 0; i < document.views.size(); ++i) {
         const View& view = document.views[i];
         PayloadInfo info;
         if (view.compression != cubewarp_extension || inspect_payload(view.payload, info) != Status::ok) continue;
+        if (info.mode == Mode::mesh) {
+            if (const auto [listed, is_new] = listed_meshes.emplace(view.payload.data(), payloads.size()); !is_new) {
+                set(payloads[listed->second], "views", uint_member(payloads[listed->second], "views") + 1);
+                continue;
+            }
+        }
         payloads.push_back({{"view", i},
                             {"mode", mode_name(info.mode)},
                             {"layout", info.layout == Layout::packed ? "packed" : "stream"},
@@ -40,6 +59,7 @@ Json payloads_of(const Document& document) {
                             {"bytes", view.payload.size()},
                             {"decoded_bytes", info.decoded_size}});
         if (info.mode == Mode::clip) describe_clip(view, payloads.back());
+        if (info.mode == Mode::mesh) describe_mesh(view, payloads.back());
     }
     return payloads;
 }
@@ -95,14 +115,18 @@ std::string inventory_text(const Json& inventory) {
     std::size_t packed_clips = 0;
     std::size_t channels = 0;
     std::size_t resting = 0;
+    meshes::MeshCounts packed_meshes;
     for (const Json& payload : inventory["payloads"]) {
         packed_clips += member(payload, "channels") != nullptr ? 1 : 0;
         channels += uint_member(payload, "channels");
         resting += uint_member(payload, "resting_channels");
+        packed_meshes.parts += uint_member(payload, "parts");
+        packed_meshes.vertices += uint_member(payload, "vertices");
+        packed_meshes.triangles += uint_member(payload, "triangles");
         const std::string kind = std::string(text(payload, "mode")) + ", " + std::string(text(payload, "layout")) +
                                  ", " + std::string(text(payload, "format"));
         auto& [views, count, bytes] = groups[kind];
-        ++views;
+        views += uint_member(payload, "views", 1);
         count += uint_member(payload, "items");
         bytes += uint_member(payload, "bytes");
     }
@@ -130,6 +154,10 @@ std::string inventory_text(const Json& inventory) {
     if (packed_clips > 0) {
         lines += "packed clips " + with_commas(packed_clips) + ", with channels " + with_commas(channels) +
                  ", of which at rest " + with_commas(resting) + "\n";
+    }
+    if (packed_meshes.parts > 0) {
+        lines += "packed mesh parts " + with_commas(packed_meshes.parts) + ", with vertices " +
+                 with_commas(packed_meshes.vertices) + ", and triangles " + with_commas(packed_meshes.triangles) + "\n";
     }
     if (!inventory["extensions_used"].empty()) lines += "uses " + joined(inventory["extensions_used"]) + "\n";
     if (!inventory["extensions_required"].empty())

@@ -6,6 +6,7 @@
 
 #include "decoder/gltf/packed_clips.hpp"
 #include "decoder/scene/scene.hpp"
+#include "decoder/scene/triangles.hpp"
 #include "encoder/validate/schema.hpp"
 
 namespace cubewarp {
@@ -32,6 +33,7 @@ class DecodedCheck {
         for (const Mesh& mesh : scene_.meshes) {
             for (const Primitive& primitive : mesh.primitives) {
                 check_rotations(primitive.splat_rotation, Interpolation::step);
+                check_indices(primitive);
                 check_frame_type(primitive.normal);
                 check_frame_type(primitive.tangent);
             }
@@ -83,12 +85,30 @@ class DecodedCheck {
         }
     }
 
-    // Vectors, key times and morph weights. Only they get here with bounds, or as floats that are stored as they are.
+    void check_indices(const Primitive& primitive) {
+        if (!is_coded(primitive.indices) || primitive.position == none) return;
+        const Accessor& accessor = scene_.accessors[primitive.indices];
+        // The highest value of an index's type would restart a strip.
+        const std::uint64_t restart = (std::uint64_t{1} << 8 * component_size(accessor.component)) - 1;
+        const std::uint64_t end = std::min<std::uint64_t>(scene_.accessors[primitive.position].count, restart);
+        if (accessor.component == Component::float32 || !seen_indices_.emplace(primitive.indices, end).second) return;
+        const std::vector<std::uint32_t> indices = read_indices(scene_, primitive);
+        const auto stray = std::ranges::find_if(indices, [&](std::uint32_t index) { return index >= end; });
+        if (stray != indices.end())
+            report_element(primitive.indices, "DECODED_VALUE", stray - indices.begin(), "is not a vertex's index");
+    }
+
+    // Vectors, key times, morph weights and a mesh's arrays. Only they get here with bounds, or as floats that are
+    // stored as they are.
     void check_floats(std::size_t index) {
         const Accessor& accessor = scene_.accessors[index];
-        if (!is_coded(index) || (accessor.width != 1 && accessor.width != 3) || accessor.count == 0) return;
+        if (!is_coded(index) || accessor.count == 0) return;
+        if (accessor.width != 1 && accessor.width != 3 && document_.views[accessor.dense.view].decoded_size == 0)
+            return;
+        Accessor stored = accessor;
+        stored.normalized = false;  // Bounds are of the stored numbers.
         const std::string pointer = pointer_to("accessors", index);
-        const std::vector<float> values = accessor.read<float>();
+        const std::vector<float> values = stored.read<float>();
         const std::vector<float> first(values.data(), values.data() + accessor.width);
         std::array bounds{first, first};
         for (std::size_t i = 0; i < values.size(); ++i) {
@@ -123,6 +143,7 @@ class DecodedCheck {
     std::vector<Finding>& findings_;
     std::set<std::pair<std::size_t, Interpolation>> seen_;
     std::set<std::size_t> seen_times_;
+    std::set<std::pair<std::size_t, std::uint64_t>> seen_indices_;
 };
 
 }  // namespace

@@ -6,6 +6,7 @@
 
 #include "decoder/codec/digits.hpp"
 #include "decoder/codec/scalar.hpp"
+#include "decoder/gltf/views.hpp"
 
 namespace cubewarp {
 namespace {
@@ -51,16 +52,16 @@ std::optional<PayloadFault> find_packed_fault(std::span<const std::uint8_t> payl
 
 }  // namespace
 
-std::optional<PayloadFault> find_payload_fault(std::span<const std::uint8_t> payload) {
+std::optional<PayloadFault> find_payload_fault(std::span<const std::uint8_t> payload,
+                                               std::vector<std::uint8_t>& decoded) {
     ByteReader reader(payload);
     PayloadHeader header;
     std::vector<DigitTrack> tracks;
     Status status = read_header(reader, header);
-    if (status == Status::ok && has_digits(header.info.mode)) {
-        status = read_digits(payload, tracks);
-    } else if (status == Status::ok) {
-        std::vector<std::uint8_t> decoded(header.info.decoded_size);
-        status = decode_payload(payload, decoded);
+    if (status == Status::ok && has_digits(header.info.mode)) status = read_digits(payload, tracks);
+    if (status == Status::ok) {
+        decoded.resize(header.info.decoded_size);
+        status = decode_any_payload(payload, decoded);
     }
     if (status != Status::ok) return {{label_of(status), describe(status)}};
     return header.info.layout == Layout::packed ? find_packed_fault(payload, reader, header.info) : std::nullopt;

@@ -6,6 +6,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace cubewarp {
 
@@ -14,7 +15,8 @@ struct PayloadFault {
     std::string message;
 };
 
-// It allocates for every key, so check the payload's decoded size first.
-std::optional<PayloadFault> find_payload_fault(std::span<const std::uint8_t> payload);
+// It allocates for every key, so check the payload's decoded size first. With no fault, it fills `decoded`.
+std::optional<PayloadFault> find_payload_fault(std::span<const std::uint8_t> payload,
+                                               std::vector<std::uint8_t>& decoded);
 
 }  // namespace cubewarp

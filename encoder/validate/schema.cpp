@@ -29,6 +29,7 @@ constexpr std::array view_properties{
     Property{"buffer", true, "a whole number", is_whole<0>},
     Property{"byteOffset", false, "a multiple of 4", is_whole<0, 4>},
     Property{"byteLength", true, "a whole number above 0", is_whole<1>},
+    Property{"decodedOffset", false, "a multiple of 4", is_whole<0, 4>},
     Property{"mode", true, "a string", [](const Json& value) { return value.is_string(); }},
     nested_extensions,
     any_extras};

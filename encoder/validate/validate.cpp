@@ -4,9 +4,8 @@
 #include "encoder/validate/validate.hpp"
 
 #include <algorithm>
-#include <cstring>
+#include <map>
 
-#include "decoder/codec/grid.hpp"
 #include "decoder/codec/modes.hpp"
 #include "decoder/codec/payload.hpp"
 #include "decoder/gltf/accessor.hpp"
@@ -17,6 +16,8 @@
 #include "decoder/gltf/views.hpp"
 #include "encoder/files/folders.hpp"
 #include "encoder/validate/decoded.hpp"
+#include "encoder/validate/fallback.hpp"
+#include "encoder/validate/meshes.hpp"
 #include "encoder/validate/packed_clips.hpp"
 #include "encoder/validate/payload.hpp"
 #include "encoder/validate/schema.hpp"
@@ -24,27 +25,23 @@
 namespace cubewarp {
 namespace {
 
-// The writer's decoder and ours may each be off by the tolerance.
-template <class Number>
-bool nearly_equal(std::span<const std::uint8_t> ours, std::span<const std::uint8_t> theirs, double tolerance) {
-    for (std::size_t at = 0; at < ours.size(); at += sizeof(Number)) {
-        std::array<Number, 2> pair{};
-        std::memcpy(&pair.front(), &ours[at], sizeof(Number));
-        std::memcpy(&pair.back(), &theirs[at], sizeof(Number));
-        if (!(std::abs(pair[0] - pair[1]) <= tolerance) && std::memcmp(&ours[at], &theirs[at], sizeof(Number)) != 0)
-            return false;
-    }
-    return true;
-}
+// A mesh's payload, which several views share.
+struct SharedPayload {
+    std::vector<std::uint8_t> decoded;
+    std::optional<MeshLayout> layout;  // Unless it has a fault.
+};
 
 // The requirements on buffers, views and accessors. The JSON's structure is known to be sound.
 class Requirements {
   public:
-    Requirements(const Json& root, std::vector<Bytes> buffers, std::vector<Finding>& findings)
+    Requirements(const Json& root, std::vector<Bytes> buffers, std::uint64_t max_decoded_bytes,
+                 std::vector<Finding>& findings)
         : root_(root),
           buffers_(std::move(buffers)),
           findings_(findings),
-          payloads_(array_member(root, "bufferViews").size()) {}
+          payloads_(array_member(root, "bufferViews").size()),
+          mesh_layouts_(payloads_.size()),
+          mesh_limit_(max_decoded_bytes) {}
 
     void run() {
         for (std::size_t i = 0; i < payloads_.size(); ++i) check_view(i);
@@ -105,25 +102,44 @@ class Requirements {
                     false);
 
         const Bytes payload = check_payload(index, *place);
-        if (!payload.empty() && payloads_[index]->mode == Mode::clip) keep_clip_table(index, payload);
-        if (payload.empty() || !inside || buffers_[buffer].empty()) return;
-        std::vector<std::uint8_t> decoded(payloads_[index]->decoded_size);
-        const double tolerance = traits_of(payloads_[index]->mode).is_exact ? 0 : 2 * float_tolerance;
-        const bool same = decode_payload(payload, decoded) == Status::ok &&
-                          (payloads_[index]->format == Format::float32
-                               ? nearly_equal<float>(decoded, bytes_of_place(view), tolerance)
-                               : nearly_equal<std::int16_t>(decoded, bytes_of_place(view), 1));
-        require(same, "FALLBACK_DIFFERS", pointer,
+        if (payload.empty()) return;
+        const PayloadInfo& info = *payloads_[index];
+        const bool has_fallback = inside && !buffers_[buffer].empty();
+        bool is_same = true;
+        if (info.mode == Mode::mesh) {
+            const SharedPayload& mesh = shared_payload(index, payload);
+            if (!mesh.layout || !mesh.layout->check_view(view, pointer, findings_)) return;
+            mesh_layouts_[index] = &*mesh.layout;
+            is_same = !has_fallback ||
+                      is_same_mesh(mesh.layout->arrays(), mesh.decoded, decoded_offset_of(view), bytes_of_place(view));
+        } else {
+            std::vector<std::uint8_t> decoded;
+            if (!check_bitstream(index, payload, decoded)) return;
+            is_same = !has_fallback || is_same_decoding(info, decoded, bytes_of_place(view));
+            if (info.mode == Mode::clip)
+                clip_tables_[index] = clip_table({Bytes(std::move(decoded)), payload, cubewarp_extension});
+        }
+        require(is_same, "FALLBACK_DIFFERS", pointer,
                 "its bytes in the fallback buffer are not what its payload decodes to");
     }
 
-    void keep_clip_table(std::size_t index, const Bytes& payload) {
-        std::vector<std::uint8_t> decoded(payloads_[index]->decoded_size);
-        if (decode_payload(payload, decoded) == Status::ok)
-            clip_tables_[index] = clip_table({Bytes(std::move(decoded)), payload, cubewarp_extension});
+    bool check_bitstream(std::size_t index, const Bytes& payload, std::vector<std::uint8_t>& decoded) {
+        const std::optional<PayloadFault> fault = find_payload_fault(payload, decoded);
+        if (fault) findings_.push_back({fault->code, extension_pointer("bufferViews", index), fault->message});
+        return !fault;
     }
 
-    // Returns the payload if it can be decoded into the view.
+    // Decodes it for the first of its views, where any fault is reported.
+    const SharedPayload& shared_payload(std::size_t index, const Bytes& payload) {
+        const auto [entry, is_new] = meshes_.try_emplace({payload.data(), payload.size()});
+        SharedPayload& mesh = entry->second;
+        if (!is_new) return mesh;
+        mesh_limit_.add(payload, payloads_[index]->decoded_size, extension_pointer("bufferViews", index));
+        if (check_bitstream(index, payload, mesh.decoded)) mesh.layout.emplace(payload);
+        return mesh;
+    }
+
+    // Returns the payload if its header is sound, and it is of a size to fill the view.
     Bytes check_payload(std::size_t index, const Json& place) {
         const Json& view = array_member(root_, "bufferViews")[index];
         const std::string pointer = extension_pointer("bufferViews", index);
@@ -135,34 +151,47 @@ class Requirements {
             return {};
         }
         Bytes payload = bytes_of_place(place);
-        if (PayloadInfo info; inspect_payload(payload, info) == Status::ok) {
-            payloads_[index] = info;
-            const std::string mode(mode_name(info.mode));
-            require(mode == text(place, "mode"), "MODE_MISMATCH", pointer + "/mode", "the payload holds " + mode);
-            const std::size_t size = element_size(info.mode, info.format);
-            const std::size_t implied_stride = traits_of(info.mode).is_vertex_data ? 0 : size;
-            if (info.mode == Mode::clip) {
-                require(member(view, "byteStride") == nullptr, "VIEW_STRIDE", pointer_to("bufferViews", index),
-                        "must have no byteStride");
-            } else {
-                require(uint_member(view, "byteStride", implied_stride) == size, "VIEW_STRIDE",
-                        pointer_to("bufferViews", index), "its byteStride must be " + std::to_string(size));
-            }
-            if (!require(info.decoded_size == uint_member(view, "byteLength"), "SIZE_MISMATCH",
-                         pointer_to("bufferViews", index) + "/byteLength",
-                         "the payload decodes to " + std::to_string(info.decoded_size) + " bytes")) {
-                return {};
-            }
+        PayloadInfo info;
+        if (inspect_payload(payload, info) != Status::ok) {
+            std::vector<std::uint8_t> nothing_decoded;
+            check_bitstream(index, payload, nothing_decoded);
+            return {};
         }
-        const std::optional<PayloadFault> fault = find_payload_fault(payload);
-        if (!fault) return payload;
-        findings_.push_back({fault->code, pointer, fault->message});
-        return {};
+        payloads_[index] = info;
+        const std::string mode(mode_name(info.mode));
+        require(mode == text(place, "mode"), "MODE_MISMATCH", pointer + "/mode", "the payload holds " + mode);
+        const std::size_t length = uint_member(view, "byteLength");
+        bool fills_view = length == info.decoded_size;
+        if (info.mode == Mode::mesh) {
+            fills_view = length > 0 && decoded_offset_of(view) + length <= info.decoded_size;
+        } else {
+            require(decoded_offset_of(view) == 0, "DECODED_OFFSET", pointer + "/decodedOffset",
+                    "must be 0 in mode " + mode);
+            check_stride(view, pointer_to("bufferViews", index), info);
+        }
+        require(fills_view, "SIZE_MISMATCH", pointer_to("bufferViews", index) + "/byteLength",
+                "the payload decodes to " + std::to_string(info.decoded_size) + " bytes");
+        return fills_view ? payload : Bytes();
+    }
+
+    void check_stride(const Json& view, const std::string& pointer, const PayloadInfo& info) {
+        const std::size_t size = element_size(info.mode, info.format);
+        const std::size_t implied_stride = traits_of(info.mode).is_vertex_data ? 0 : size;
+        if (info.mode == Mode::clip) {
+            require(member(view, "byteStride") == nullptr, "VIEW_STRIDE", pointer, "must have no byteStride");
+        } else {
+            require(uint_member(view, "byteStride", implied_stride) == size, "VIEW_STRIDE", pointer,
+                    "its byteStride must be " + std::to_string(size));
+        }
     }
 
     void check_accessor(const Json& accessor, const std::string& pointer) {
         if (member(accessor, "bufferView") == nullptr || !payloads_[uint_member(accessor, "bufferView")]) return;
-        const PayloadInfo& info = *payloads_[uint_member(accessor, "bufferView")];
+        const std::size_t view = uint_member(accessor, "bufferView");
+        const PayloadInfo& info = *payloads_[view];
+        if (mesh_layouts_[view] != nullptr)
+            mesh_layouts_[view]->check_accessor(accessor, array_member(root_, "bufferViews")[view], pointer, findings_);
+        if (info.mode == Mode::mesh) return;
         const bool floats = info.format == Format::float32;
         require(uint_member(accessor, "componentType") ==
                         static_cast<std::size_t>(floats ? Component::float32 : Component::int16) &&
@@ -204,6 +233,9 @@ class Requirements {
     std::vector<Bytes> buffers_;
     std::vector<Finding>& findings_;
     std::vector<std::optional<PayloadInfo>> payloads_;  // By view.
+    std::vector<const MeshLayout*> mesh_layouts_;       // By view, or null.
+    std::map<std::pair<const std::uint8_t*, std::size_t>, SharedPayload> meshes_;
+    MeshLimit mesh_limit_;
     ClipTables clip_tables_;
     bool seen_placeholder_ = false;
 };
@@ -225,7 +257,7 @@ void run_checks(const std::filesystem::path& path, const ReadOptions& options, s
     std::vector<Bytes> buffers;
     for (const Json& buffer : array_member(root, "buffers"))
         buffers.push_back(read_buffer(buffer, buffers.size(), container.binary, resources));
-    Requirements(root, std::move(buffers), findings).run();
+    Requirements(root, std::move(buffers), options.max_decoded_bytes, findings).run();
     if (std::ranges::any_of(findings, &Finding::is_error)) return;
     const Document document = read_document(path, options);
     for (const std::string& warning : document.warnings) findings.push_back({"TOLERATED", "", warning, false});

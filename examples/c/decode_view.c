@@ -4,7 +4,8 @@
  *         {"buffer": 0, "byteOffset": 512, "byteLength": 2990, "mode": "ROTATIONS"}}}
  *
  * Ignore the view's own buffer and byteOffset, and let its accessors read the result from its first byte. With cgltf,
- * store the result in cgltf_buffer_view::data.
+ * store the result in cgltf_buffer_view::data. Up to five views share the payload of a mesh, so a real loader keeps
+ * what that decodes to, and points each of them into it.
  *
  * A loader brings its own JSON parser, so this program takes those numbers as arguments:
  *
@@ -21,8 +22,9 @@ static const size_t max_decoded_size = (size_t)1 << 30;
 struct coded_view {
     const unsigned char* buffer; /* The data of the buffer that the extension names. */
     size_t buffer_size;
-    size_t payload_offset; /* The extension's byteOffset, byteLength and mode. */
+    size_t payload_offset; /* The extension's byteOffset, byteLength, decodedOffset and mode. */
     size_t payload_size;
+    size_t decoded_offset;
     const char* mode;
     size_t size; /* The view's own byteLength. */
 };
@@ -38,16 +40,22 @@ static const char* decode_view(const struct coded_view* view, void** decoded) {
     int32_t status = cubewarp_inspect_payload(payload, view->payload_size, &info);
     if (status != CUBEWARP_OK) return cubewarp_describe(status);
     if (strcmp(cubewarp_mode_name(info.mode), view->mode) != 0) return "the payload is not in the view's mode";
-    if (info.decoded_size != view->size) return cubewarp_describe(CUBEWARP_WRONG_SIZE);
-    if (view->size > max_decoded_size) return "the view is too large";
+    /* The views of a mesh each take a part of what their payload decodes to. Any other view takes it all. */
+    if (view->decoded_offset > info.decoded_size || view->size > info.decoded_size - view->decoded_offset) {
+        return cubewarp_describe(CUBEWARP_WRONG_SIZE);
+    }
+    const uint64_t scratch_size = cubewarp_scratch_size(payload, view->payload_size);
+    if (info.decoded_size > max_decoded_size || scratch_size > max_decoded_size) return "the view is too large";
 
-    void* bytes = malloc(view->size);
+    unsigned char* bytes = malloc((size_t)(info.decoded_size + scratch_size));
     if (!bytes) return "out of memory";
-    status = cubewarp_decode_payload(payload, view->payload_size, bytes, view->size);
+    status = cubewarp_decode_with_scratch(payload, view->payload_size, bytes, (size_t)info.decoded_size,
+                                          bytes + info.decoded_size, (size_t)scratch_size);
     if (status != CUBEWARP_OK) {
         free(bytes);
         return cubewarp_describe(status);
     }
+    memmove(bytes, bytes + view->decoded_offset, view->size);
     *decoded = bytes;
     return NULL;
 }
@@ -70,8 +78,9 @@ static int write_file(const char* path, const void* bytes, size_t size) {
 }
 
 int main(int argc, char** argv) {
-    if (argc != 7) {
-        fputs("usage: decode-view BUFFER PAYLOAD_OFFSET PAYLOAD_LENGTH MODE VIEW_LENGTH OUTPUT\n", stderr);
+    if (argc != 7 && argc != 8) {
+        fputs("usage: decode-view BUFFER PAYLOAD_OFFSET PAYLOAD_LENGTH MODE VIEW_LENGTH OUTPUT [DECODED_OFFSET]\n",
+              stderr);
         return 2;
     }
     size_t buffer_size = 0;
@@ -80,6 +89,7 @@ int main(int argc, char** argv) {
                                     .buffer_size = buffer_size,
                                     .payload_offset = strtoul(argv[2], NULL, 10),
                                     .payload_size = strtoul(argv[3], NULL, 10),
+                                    .decoded_offset = argc == 8 ? strtoul(argv[7], NULL, 10) : 0,
                                     .mode = argv[4],
                                     .size = strtoul(argv[5], NULL, 10)};
 

@@ -176,26 +176,35 @@ class PartDecoder {
     bool has_positions_ = false, has_skin_ = false, has_guide_uvs_ = false, has_normals_ = false, has_angles_ = false;
 };
 
-// Reads every header once, to find where each section starts. It leaves the reader at the words.
+}  // namespace
+
 Status find_sections(ByteReader& reader, const MeshHeader& header, std::size_t decoded_size, Sections& starts) {
     Sections sizes{};
+    // Faces and vertices take time even if no array holds them. So the limits on one part are on all together too.
+    std::uint64_t corners = 0;
+    std::uint64_t vertices = 0;
     for (std::uint32_t i = 0; i < header.part_count; ++i) {
         PartHeader part;
         if (const Status status = read_part_header(reader, header, part); status != Status::ok) return status;
+        corners += part.corner_count();
+        vertices += part.vertex_count;
+        // These take time for every face, however few vertices they fill, so a part has at most one of each.
+        unsigned seen = 0;
         for (std::uint32_t k = 0; k < part.array_count; ++k) {
             ArrayHeader array;
             if (const Status status = read_array_header(reader, part, array); status != Status::ok) return status;
+            const unsigned kind = (array.method == Method::positions ? 1 : 0) +
+                                  (array.method == Method::faces ? (array.storage == Storage::normal ? 2 : 4) : 0);
             const ArrayPlace place = place_of(part, array);
-            if ((sizes[place.section] += place.size) > decoded_size) return Status::bad_data;
+            if ((seen & kind) != 0 || (sizes[place.section] += place.size) > decoded_size) return Status::bad_data;
+            seen |= kind;
         }
     }
     std::uint64_t end = 0;
     for (std::size_t section = 0; section < section_count; ++section)
         starts[section] = std::exchange(end, end + sizes[section]);
-    return end == decoded_size ? Status::ok : Status::bad_data;
+    return end == decoded_size && corners / 3 <= end && vertices <= end / 4 ? Status::ok : Status::bad_data;
 }
-
-}  // namespace
 
 std::uint64_t scratch_size(ByteReader reader, std::uint32_t decoded_size) {
     MeshHeader header;
@@ -218,6 +227,7 @@ Status decode(ByteReader reader, std::span<std::uint8_t> destination, std::span<
     workspace.models->reset();
     SymbolReader symbols(ahead.rest());
     const auto failure = [&] { return symbols.ran_out() ? Status::truncated : Status::bad_data; };
+    if (!symbols.is_state_in_range()) return failure();
     Sections next = starts;
     for (std::uint32_t i = 0; i < header.part_count; ++i) {
         PartHeader part;

@@ -4,11 +4,15 @@
 #include <cstdint>
 #include <span>
 
-#include "decoder/codec/byte_reader.hpp"
+#include "decoder/codec/meshes/format.hpp"
 
 namespace cubewarp::meshes {
 
-// Both start after the common header, and are safe on untrusted bytes.
+// Checks the headers of every part and array, and finds where each section starts. It leaves the reader at the words.
+[[nodiscard]] Status find_sections(ByteReader& reader, const MeshHeader& header, std::size_t decoded_size,
+                                   Sections& starts);
+
+// These two start after the common header, and are safe on untrusted bytes.
 // The size is 0 if the header is damaged.
 std::uint64_t scratch_size(ByteReader reader, std::uint32_t decoded_size);
 

@@ -105,6 +105,7 @@ class SymbolReader {
 
     bool ran_out() const { return position_ > words_.size(); }
     bool has_words_left() const { return position_ < words_.size(); }
+    bool is_state_in_range() const { return state_ >= least_state && state_ < least_state << 32; }
     bool is_at_first_state() const { return state_ == least_state; }
 
     unsigned symbol(SymbolModel& model) {

@@ -3,7 +3,8 @@
  * These functions never allocate, may run on many threads at once, and are safe on untrusted bytes.
  *
  * No name, number, signature or struct size here ever changes. Later versions add statuses, modes and formats, so
- * expect values that are not listed. A loader can decode a payload without knowing its mode, layout or format. */
+ * expect values that are not listed. With cubewarp_decode_with_scratch, a loader can decode a payload without knowing
+ * its mode, layout or format. A bufferView's bytes are then those from its extension's decodedOffset on. */
 #ifndef CUBEWARP_CODEC_H
 #define CUBEWARP_CODEC_H
 
@@ -38,7 +39,7 @@ enum cubewarp_format { CUBEWARP_FORMAT_FLOAT32 = 0, CUBEWARP_FORMAT_SNORM16 = 1 
 
 /* 64 bytes, without padding. */
 struct cubewarp_payload_info {
-    uint64_t decoded_size; /* Bytes; the byteLength of the payload's bufferView. */
+    uint64_t decoded_size; /* Bytes; the byteLength of the payload's bufferView, or of all of a mesh's. */
     uint32_t count;        /* Coded items, such as rotations or frames. CUBICSPLINE tangents are not counted. */
     uint32_t mode;
     uint32_t layout;
@@ -51,14 +52,16 @@ struct cubewarp_payload_info {
 int32_t cubewarp_inspect_payload(const void* payload, size_t payload_size, struct cubewarp_payload_info* info);
 
 /* Fills `destination`, which must be exactly decoded_size bytes, aligned to 4, and apart from the payload.
- * Returns a status. After a failure its contents are unspecified. */
+ * Returns a status. After a failure its contents are unspecified. It has no working memory, and so gives
+ * CUBEWARP_WRONG_SIZE for mode MESH. */
 int32_t cubewarp_decode_payload(const void* payload, size_t payload_size, void* destination, size_t destination_size);
 
-/* The bytes of working memory that decoding takes. It is 0 for every mode but MESH, and if the header is damaged. */
+/* The bytes of working memory that decoding takes. It is 0 for every mode but MESH, and if the header is damaged.
+ * It is at most 100 times decoded_size, and 64 KB more. */
 uint64_t cubewarp_scratch_size(const void* payload, size_t payload_size);
 
-/* The same as cubewarp_decode_payload, for any mode. `scratch` has at least cubewarp_scratch_size() bytes, aligned to 4,
- * and apart from the rest. */
+/* The same as cubewarp_decode_payload, for any mode. `scratch` has at least cubewarp_scratch_size() bytes, aligned to
+ * 4, and apart from the rest. */
 int32_t cubewarp_decode_with_scratch(const void* payload, size_t payload_size, void* destination,
                                      size_t destination_size, void* scratch, size_t scratch_size);
 

@@ -45,7 +45,8 @@ TEST_CASE("the payload check accepts every vector, and labels every invalid one"
     for (const auto& entry : fs::recursive_directory_iterator(spec_folder / "vectors")) {
         if (entry.path().extension() != ".payload") continue;
         INFO(entry.path().filename().string());
-        const auto fault = find_payload_fault(read_file(entry.path()));
+        std::vector<std::uint8_t> decoded;
+        const auto fault = find_payload_fault(read_file(entry.path()), decoded);
         CHECK((fault ? fault->code : "") ==
               (entry.path().parent_path().filename() == "invalid" ? label_in_name(entry.path()) : ""));
     }
@@ -64,6 +65,9 @@ TEST_CASE("whatever the encoder writes is valid") {
             for (const Finding& finding : validate(scratch / "out.glb"))
                 FAIL_CHECK(std::string(finding.code), finding.pointer);
         }
+        pack_file(entry.path(), scratch / "out.glb");
+        for (const Finding& finding : validate(scratch / "out.glb"))
+            FAIL_CHECK(std::string(finding.code), finding.pointer);
     }
 }
 
