@@ -1,5 +1,7 @@
 #include "encoder/codec/meshes/write_numbers.hpp"
 
+#include <cmath>
+
 #include "decoder/codec/meshes/numbers.hpp"
 #include "decoder/codec/meshes/skin.hpp"
 #include "encoder/codec/meshes/trial.hpp"

@@ -1,5 +1,7 @@
 #include "encoder/codec/meshes/write_positions.hpp"
 
+#include <cmath>
+
 #include "decoder/codec/meshes/positions.hpp"
 #include "encoder/support/equal_items.hpp"
 
