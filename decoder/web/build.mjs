@@ -10,19 +10,32 @@ const web = join(root, "decoder/web");
 const dist = join(web, "dist");
 
 const target = ["--target=wasm32-wasi", "-nostdlib"];
+const features = ["bulk-memory", "sign-ext"];
+// For both of LLVM's runs: the second, in the linker, knows that nothing else calls the codec's functions.
+const llvmFlags = [
+  // The kernels are vectors already, and strength reduction gains little in WebAssembly.
+  ...["-vectorize-loops=false", "-vectorize-slp=false", "-disable-lsr"],
+  // -Os has 50, which copies the header readers' helpers to every call, for 2 KB after gzip. Below 25, clips slow down.
+  ...["-inline-threshold=35", "-inlinehint-threshold=35"],
+];
 const compileFlags = [
-  ...["-msimd128", "-mbulk-memory", "-mnontrapping-fptoint", "-msign-ext"],
-  ...["-std=c++20", "-Os", "-DNDEBUG", "-DHWY_COMPILE_ONLY_STATIC", "-ffp-contract=off", "-fno-math-errno"],
+  ...["simd128", "nontrapping-fptoint", ...features].map((feature) => `-m${feature}`),
+  ...["-std=c++20", "-Os", "-flto", "-DNDEBUG", "-DHWY_COMPILE_ONLY_STATIC", "-ffp-contract=off", "-fno-math-errno"],
   ...["-fno-exceptions", "-fno-rtti", "-fno-threadsafe-statics"],
-  // The kernels are vectors already, and strength reduction gains little in WebAssembly. -Oz would halve the speed.
-  ...["-fno-vectorize", "-fno-slp-vectorize", "-mllvm", "-disable-lsr"],
+  ...llvmFlags.flatMap((flag) => ["-mllvm", flag]),
   // Highway's headers lie among the host's, which must not hide those of wasi-libc.
   ...["-I.", "-Idecoder/include", "-idirafter", "/usr/include"],
 ];
 const linkFlags = [
   // With the stack first in memory, an overflow traps and cannot overwrite the tables.
   "-Wl,--no-entry,--strip-all,--compress-relocations,--stack-first,-z,stack-size=131072",
-  "-Wl,--export=inspect,--export=decode,--export=describe,--export=__heap_base",
+  "-Wl,--export=inspect,--export=scratch,--export=decode,--export=describe,--export=__heap_base",
+  ...llvmFlags.map((flag) => `-Wl,-mllvm,${flag}`),
+];
+const binaryenFlags = [
+  ...["simd", "nontrapping-float-to-int", ...features].map((feature) => `--enable-${feature}`),
+  // The lowest kilobyte is the far end of the stack. Knowing that it is unused lets loads take in their offsets.
+  ...["-Oz", "--low-memory-unused", "--zero-filled-memory"],
 ];
 
 /** @param {string[]} folders */
@@ -46,9 +59,10 @@ function compileCodec() {
     execFileSync("clang++", [...target, ...compileFlags, "-c", "-x", "c++", "-", "-o", object], { cwd: root, input });
     // Given -Os here, clang would run any wasm-opt on the PATH, which refuses a stripped module that has SIMD.
     execFileSync("clang++", [...target, ...linkFlags, object, "-o", output]);
+    execFileSync("wasm-opt", [...binaryenFlags, output, "-o", output]);
   } catch {
     console.error("cubewarp: the codec did not compile to WebAssembly. On Debian 12 that needs");
-    console.error("    apt-get install clang lld libhwy-dev wasi-libc libc++-14-dev-wasm32");
+    console.error("    apt-get install binaryen clang lld libhwy-dev wasi-libc libc++-14-dev-wasm32");
     process.exit(1);
   }
   const wasm = readFileSync(output);
@@ -57,22 +71,37 @@ function compileCodec() {
 }
 
 /**
+ * Moves the byte after each local.get, local.set and local.tee to the end. Runs of instructions then repeat whatever
+ * their locals, and gzip saves a twentieth more. An operand that looks like one of the three does no harm.
+ * @param {Uint8Array} wasm
+ */
+function setLocalsApart(wasm) {
+  const [rest, locals] = /** @type {number[][]} */ ([[], []]);
+  for (let i = 0; i < wasm.length; i++) {
+    rest.push(wasm[i]);
+    if (wasm[i] >= 0x20 && wasm[i] <= 0x22 && i + 1 < wasm.length) locals.push(wasm[++i]);
+  }
+  return { bytes: Uint8Array.from([...rest, ...locals]), localsStart: rest.length };
+}
+
+/**
  * The module as ASCII, which gzips about as well as its bytes do. Hexadecimal is a tenth worse, and base 64 more.
  * Each of the commonest bytes is one letter. Any other is "!", "#" or "%" for its third of the range, and a letter.
  * @param {Uint8Array} wasm
  */
 function spell(wasm) {
+  const { bytes, localsStart } = setLocalsApart(wasm);
   // What is left out would need an escape in a string, or in a script element.
   const letters = String.fromCharCode(...Array.from({ length: 89 }, (_, i) => 38 + i)).replace(/[\\<`]/g, "");
   const counts = new Uint32Array(256);
-  for (const byte of wasm) counts[byte]++;
+  for (const byte of bytes) counts[byte]++;
   const common = [...counts.keys()].sort((a, b) => counts[b] - counts[a]).slice(0, letters.length);
   common.sort((a, b) => a - b);
-  const text = Array.from(wasm, (byte) => {
+  const text = Array.from(bytes, (byte) => {
     if (common.includes(byte)) return letters[common.indexOf(byte)];
     return "!#%"[Math.floor(byte / letters.length)] + letters[byte % letters.length];
   }).join("");
-  return Object.entries({ letters, common, text })
+  return Object.entries({ letters, common, localsStart, text })
     .map(([name, value]) => `export const ${name} = ${JSON.stringify(value)};\n`)
     .join("");
 }

@@ -10,6 +10,7 @@ import { chromium } from "playwright-core";
 import { build } from "vite";
 
 import { writeEveryChannel } from "./every-channel.mjs";
+import { writeEveryMesh } from "./every-mesh.mjs";
 import { assertAlike, decode, encode, identities, pack, payloadsOf, root, sample, scratch, serve } from "./support.mjs";
 
 // "manual:NAME" is the manual's snippet that defines the function NAME, as it is printed.
@@ -68,6 +69,8 @@ const everyChannel = writeEveryChannel();
 pack(sample("SkinnedWalk"), "packed.glb");
 encode(sample("SkinnedWalk"), "coded.glb");
 decode(pack(everyChannel, "every.glb"), "every.decoded.glb");
+decode(pack(await writeEveryMesh(), "meshes.glb"), "meshes.decoded.glb");
+pack(sample("MirroredNormalMap"), "mirrored.glb");
 
 for (const engine of ["three", "babylon"]) {
   for (const name of Object.keys(models)) {
@@ -79,10 +82,26 @@ for (const engine of ["three", "babylon"]) {
     });
   }
 
-  test(`${engine} renders a packed SkinnedWalk like its source`, async (t) => {
-    const { covered, different } = await check("compare", engine, ["/SkinnedWalk.glb", 0.3], ["/packed.glb", 0.3]);
-    t.diagnostic(`${different} of ${covered} pixels differ`);
-    assert.ok(covered > 1000 && different < covered / 100);
+  for (const [source, packed] of [
+    ["SkinnedWalk", "packed"],
+    ["MirroredNormalMap", "mirrored"],
+    ["every-mesh", "meshes"],
+  ]) {
+    test(`${engine} renders a packed ${source} like its source`, async (t) => {
+      const { covered, different } = await check("compare", engine, [`/${source}.glb`, 0.3], [`/${packed}.glb`, 0.3]);
+      t.diagnostic(`${different} of ${covered} pixels differ`);
+      assert.ok(covered > 1000 && different < covered / 100);
+    });
+  }
+
+  test(`${engine} has the native decoder's meshes, with a worker and without one`, async () => {
+    const expected = (await check("loadBothWays", engine, "/meshes.decoded.glb")).onPage;
+    assert.equal(expected.meshes.length, 11);
+    assert.deepEqual(await check("loadBothWays", engine, "/meshes.glb"), {
+      inWorker: expected,
+      onPage: expected,
+      payloads: 1,
+    });
   });
 
   test(`${engine} loads the same with a worker, which decodes every payload`, async () => {

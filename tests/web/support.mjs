@@ -39,14 +39,16 @@ export function readGlb(path) {
   return { json: JSON.parse(file.subarray(20, end)), binary: file.subarray(end + 8) };
 }
 
+/** Each once, though a mesh's has several views. */
 export function payloadsOf(path) {
   const { json, binary } = readGlb(path);
-  return json.bufferViews
-    .flatMap((view) => view.extensions?.[extension] ?? [])
-    .map(({ byteOffset = 0, byteLength, mode }) => ({
+  const codings = json.bufferViews.flatMap((view) => view.extensions?.[extension] ?? []);
+  return [...new Map(codings.map((coding) => [coding.byteOffset ?? 0, coding])).values()].map(
+    ({ byteOffset = 0, byteLength, mode }) => ({
       mode,
       bytes: binary.subarray(byteOffset, byteOffset + byteLength),
-    }));
+    }),
+  );
 }
 
 /** Serves a folder on the loopback address. `requests` has each path asked for; those in `broken` get a 503. */

@@ -114,7 +114,7 @@ class Interpolator {
 
     // `weighted(axis)` is the sum of the taps times their weights.
     template <class Weighted>
-    HWY_INLINE void put(unsigned key, Weighted weighted) {
+    HWY_INLINE HWY_FLATTEN void put(unsigned key, Weighted weighted) {
         const Triples<LaneTag> residuals = extract(lane_ints, scan_, place_);
         place_ += bundle_lanes;
         const auto store = [&](std::size_t axis, LaneInts residual) HWY_ATTR {

@@ -1,10 +1,10 @@
 // Decodes one payload on this thread.
-import { common, letters, text } from "./wasm.js";
+import { common, letters, localsStart, text } from "./wasm.js";
 import { CubewarpError, workspaceOf } from "./workspace.js";
 
 let compiled: WebAssembly.Module | undefined;
 
-/** Undoes `spell` of build.mjs. The loop runs before the engine has optimised it, so it does no more than look up. */
+/** Undoes `spell` of build.mjs. The loops run before the engine has optimised them, so they do little. */
 function wasmBytes(): Uint8Array<ArrayBuffer> {
   // By a letter's code, or by 128 times a prefix's code plus that. The prefixes are 33, 35 and 37.
   const meanings = new Uint8Array(128 * 38);
@@ -15,11 +15,16 @@ function wasmBytes(): Uint8Array<ArrayBuffer> {
   }
   const codes = new TextEncoder().encode(text);
   let length = 0;
-  for (let i = 0, end = codes.length; i < end; ) {
+  for (let i = 0, end = codes.length; i < end;) {
     const code = codes[i++];
     codes[length++] = meanings[code > 37 ? code : 128 * code + codes[i++]];
   }
-  return codes.subarray(0, length);
+  const bytes = new Uint8Array(length);
+  for (let at = 0, next = 0, local = localsStart; at < length;) {
+    const byte = (bytes[at++] = codes[next++]);
+    if (byte < 0x23 && byte >= 0x20) bytes[at++] = codes[local++];
+  }
+  return bytes;
 }
 
 /** The first call compiles it. */

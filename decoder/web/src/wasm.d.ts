@@ -5,3 +5,5 @@ export declare const text: string;
 export declare const letters: string;
 /** The byte that each letter stands for by itself. */
 export declare const common: number[];
+/** Where, among the bytes, those that follow local.get, local.set and local.tee begin. */
+export declare const localsStart: number;

@@ -1,12 +1,12 @@
 // Decodes payloads on another thread. The worker's script is a string, and it is sent the codec that this thread has
 // compiled, so there is no file to host, no bundler to configure, and no second copy of the codec to download.
 import { compiledCodec } from "./decoder.js";
-import type { Reply, Request } from "./worker-main.js";
+import type { Reply, Request, Section } from "./worker-main.js";
 import { workerScript } from "./worker-script.js";
 import { CubewarpError } from "./workspace.js";
 
 interface Job {
-  resolve(decoded: Uint8Array<ArrayBuffer>): void;
+  resolve(decoded: Uint8Array<ArrayBuffer>[]): void;
   reject(error: Error): void;
 }
 
@@ -33,12 +33,21 @@ export class DecoderWorker {
    * As `decodePayload`. The payload is copied, and the result is not.
    * @param size What the payload must decode to, if that is known.
    */
-  decode(payload: Uint8Array, size?: number): Promise<Uint8Array<ArrayBuffer>> {
+  async decode(payload: Uint8Array, size?: number): Promise<Uint8Array<ArrayBuffer>> {
+    return (await this.decodeSections(payload, size, [[]]))[0];
+  }
+
+  /** The same, but gives each `[start, end]` of the decoded bytes in an ArrayBuffer of its own. */
+  decodeSections(
+    payload: Uint8Array,
+    size: number | undefined,
+    sections: Section[],
+  ): Promise<Uint8Array<ArrayBuffer>[]> {
     return new Promise((resolve, reject) => {
       if (this.#whyStopped) throw new Error(this.#whyStopped);
       // Sending the caller's array would copy the whole file that it is part of.
       const copy = new Uint8Array(payload);
-      this.#worker.postMessage({ payload: copy, size } satisfies Request, [copy.buffer]);
+      this.#worker.postMessage({ payload: copy, size, sections } satisfies Request, [copy.buffer]);
       this.#jobs.push({ resolve, reject });
     });
   }

@@ -11,7 +11,8 @@ interface Codec {
   memory: WebAssembly.Memory;
   __heap_base: WebAssembly.Global;
   inspect(payload: number, length: number): number;
-  decode(payload: number, length: number, destination: number, size: number): number;
+  scratch(payload: number, length: number): number;
+  decode(payload: number, length: number, destination: number, size: number, scratchSize: number): number;
   describe(status: number): number;
 }
 
@@ -24,7 +25,7 @@ export function checkLimit(bytes: number, subject: string): void {
   if (bytes > maxBytes) throw new CubewarpError(`${subject} ${bytes} bytes, which is over the limit of 1 GiB`);
 }
 
-/** An instance of the codec. Its heap holds one payload, and then that payload's decoded bytes. */
+/** An instance of the codec. Its heap holds one payload, then its decoded bytes, then any scratch memory. */
 class Workspace {
   private readonly codec: Codec;
   private readonly base: number;
@@ -52,9 +53,11 @@ class Workspace {
     const size = this.load(payload);
     if (expectedSize !== undefined && expectedSize !== size)
       throw new CubewarpError(`the payload decodes to ${size} bytes, not the expected ${expectedSize}`);
+    const scratchSize = this.codec.scratch(this.base, payload.length);
+    checkLimit(scratchSize, "the payload needs scratch memory of");
     const start = (this.base + payload.length + 63) & ~63;
-    this.reserve(start + size);
-    const status = this.codec.decode(this.base, payload.length, start, size);
+    this.reserve(start + size + scratchSize);
+    const status = this.codec.decode(this.base, payload.length, start, size, scratchSize);
     if (status !== 0) throw this.failure(status);
     return this.heap.subarray(start, start + size);
   }

@@ -1,5 +1,5 @@
-// The codec's face in WebAssembly. The module imports nothing and has no allocator: src/decoder.ts lays out each
-// payload and its destination from __heap_base on.
+// The codec's face in WebAssembly. The module imports nothing and has no allocator: src/workspace.ts lays out
+// each payload, its destination and its scratch memory from __heap_base on.
 #include <cubewarp/codec.hpp>
 
 extern "C" {
@@ -11,8 +11,14 @@ double inspect(const std::uint8_t* payload, std::size_t length) {
     return status == cubewarp::Status::ok ? info.decoded_size : -static_cast<double>(status);
 }
 
-cubewarp::Status decode(const std::uint8_t* payload, std::size_t length, std::uint8_t* destination, std::size_t size) {
-    return cubewarp::decode_payload({payload, length}, {destination, size});
+double scratch(const std::uint8_t* payload, std::size_t length) {
+    return static_cast<double>(cubewarp::scratch_size({payload, length}));
+}
+
+// The scratch memory follows the destination.
+cubewarp::Status decode(const std::uint8_t* payload, std::size_t length, std::uint8_t* destination, std::size_t size,
+                        std::size_t scratch_size) {
+    return cubewarp::decode_payload({payload, length}, {destination, size}, {destination + size, scratch_size});
 }
 
 const char* describe(cubewarp::Status status) {

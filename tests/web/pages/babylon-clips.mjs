@@ -1,4 +1,4 @@
-// Clips as Babylon.js loads them, in a form that can leave the page.
+// Clips and meshes as Babylon.js loads them, in a form that can leave the page.
 import "@babylonjs/loaders/glTF/2.0/Extensions/KHR_animation_pointer.js";
 
 import { NullEngine } from "@babylonjs/core/Engines/nullEngine.js";
@@ -22,11 +22,26 @@ function describe({ name, from, to, targetedAnimations }) {
   return { name, from, to, animations: animations.sort((a, b) => a.name.localeCompare(b.name)) };
 }
 
-async function babylonClips(url, options) {
+function describeMesh(mesh) {
+  const morphs = mesh.morphTargetManager;
+  const targets = Array.from({ length: morphs?.numTargets ?? 0 }, (_, i) => morphs.getTarget(i).getPositions());
+  const attributes = mesh
+    .getVerticesDataKinds()
+    .sort()
+    .map((kind) => mesh.getVerticesData(kind));
+  return [mesh.getIndices(), ...attributes, ...targets].map((array) => [...array]);
+}
+
+export async function babylonScene(url, options) {
   const scene = new Scene(engine);
   await AppendSceneAsync(url, scene, { pluginOptions: { gltf: { animationStartMode: 0, ...options } } });
-  return Object.fromEntries(scene.animationGroups.map((group) => [group.name, describe(group)]));
+  return {
+    meshes: scene.meshes.filter(({ geometry }) => geometry).map(describeMesh),
+    clips: Object.fromEntries(scene.animationGroups.map((group) => [group.name, describe(group)])),
+  };
 }
+
+const babylonClips = async (url, options) => (await babylonScene(url, options)).clips;
 
 let lazy;
 

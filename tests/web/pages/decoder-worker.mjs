@@ -6,13 +6,18 @@ import { DecoderWorker } from "cubewarp/worker";
 import { loadInWorker } from "manual:loadInWorker";
 import { GLTFLoader } from "three/addons/loaders/GLTFLoader.js";
 
-import { babylonChecks } from "./babylon-clips.mjs";
+import { babylonScene } from "./babylon-clips.mjs";
 
 function describe({ scene, animations }) {
-  const normals = [];
-  scene.traverse(({ geometry }) => geometry && normals.push([...(geometry.attributes.normal?.array ?? [])]));
+  const meshes = [];
+  scene.traverse(({ geometry }) => {
+    if (!geometry) return;
+    const { index, attributes, morphAttributes } = geometry;
+    const all = [index, ...Object.values(attributes), ...Object.values(morphAttributes).flat()];
+    meshes.push(all.map((attribute) => [...(attribute?.array ?? [])]));
+  });
   const tracks = animations.flatMap(({ tracks }) => tracks);
-  return { normals, tracks: tracks.map(({ name, times, values }) => [name, [...times], [...values]]) };
+  return { meshes, tracks: tracks.map(({ name, times, values }) => [name, [...times], [...values]]) };
 }
 
 const loaders = {
@@ -21,7 +26,7 @@ const loaders = {
   },
   async babylon(url, options) {
     registerCubewarp(options);
-    return babylonChecks.babylonClips(url).finally(registerCubewarp);
+    return babylonScene(url).finally(registerCubewarp);
   },
 };
 
@@ -29,7 +34,7 @@ const loaders = {
 async function loadBothWays(engine, url) {
   const worker = new DecoderWorker();
   let payloads = 0;
-  const counting = { decode: (...args) => (payloads++, worker.decode(...args)) };
+  const counting = { decodeSections: (...args) => (payloads++, worker.decodeSections(...args)) };
   const inWorker = await loaders[engine](url, { worker: counting }).finally(() => worker.dispose());
   return { inWorker, onPage: await loaders[engine](url, {}), payloads };
 }
