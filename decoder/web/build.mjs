@@ -27,11 +27,15 @@ const compileFlags = [
   ...["-I.", "-Idecoder/include", "-idirafter", "/usr/include"],
 ];
 const linkFlags = [
-  // With the stack first in memory, an overflow traps and cannot overwrite the tables.
-  "-Wl,--no-entry,--strip-all,--compress-relocations,--stack-first,-z,stack-size=131072",
-  "-Wl,--export=inspect,--export=scratch,--export=decode,--export=describe,--export=__heap_base",
+  "-Wl,--no-entry,--strip-all,--compress-relocations",
   ...llvmFlags.map((flag) => `-Wl,-mllvm,${flag}`),
 ];
+// With the stack first in memory, an overflow traps and cannot overwrite the tables.
+const codecLayout = [
+  "-Wl,--stack-first,-z,stack-size=131072",
+  "-Wl,--export=inspect,--export=scratch,--export=decode,--export=describe,--export=__heap_base",
+];
+const unspellerLayout = ["-Wl,--export=unspell"];
 const binaryenFlags = [
   ...["simd", "nontrapping-float-to-int", ...features].map((feature) => `--enable-${feature}`),
   // The lowest kilobyte is the far end of the stack. Knowing that it is unused lets loads take in their offsets.
@@ -48,17 +52,18 @@ function filesIn(...folders) {
   );
 }
 
-// One translation unit parses the headers once, and lets the optimiser see the whole codec.
-function compileCodec() {
-  const input = filesIn("decoder/codec", "decoder/web/wasm")
-    .filter((path) => path.endsWith(".cpp") && basename(path) !== "c_api.cpp")
-    .map((path) => `#include "${path}"\n`)
-    .join("");
+/**
+ * One translation unit parses the headers once.
+ * @param {string[]} sources
+ * @param {string[]} layout
+ */
+function compileModule(sources, layout) {
+  const input = sources.map((path) => `#include "${path}"\n`).join("");
   const [object, output] = [join(dist, "codec.o"), join(dist, "codec.wasm")];
   try {
     execFileSync("clang++", [...target, ...compileFlags, "-c", "-x", "c++", "-", "-o", object], { cwd: root, input });
-    // Given -Os here, clang would run any wasm-opt on the PATH, which refuses a stripped module that has SIMD.
-    execFileSync("clang++", [...target, ...linkFlags, object, "-o", output]);
+    // Given -Os here, clang would run wasm-opt itself, without saying that the stripped module has SIMD.
+    execFileSync("clang++", [...target, ...linkFlags, ...layout, object, "-o", output]);
     execFileSync("wasm-opt", [...binaryenFlags, output, "-o", output]);
   } catch {
     console.error("cubewarp: the codec did not compile to WebAssembly. On Debian 12 that needs");
@@ -135,9 +140,11 @@ const embedded = join(dist, "wasm.js");
 if (!existsSync(embedded) || !readFileSync(embedded, "utf8").startsWith(stamp)) {
   rmSync(dist, { recursive: true, force: true });
   mkdirSync(dist);
-  const wasm = compileCodec();
+  const sources = filesIn("decoder/codec").filter((path) => path.endsWith(".cpp") && basename(path) !== "c_api.cpp");
+  const wasm = compileModule([...sources, "decoder/web/wasm/exports.cpp"], codecLayout);
+  const unspeller = compileModule(["decoder/web/wasm/unspell.cpp"], unspellerLayout);
   compileTypeScript();
   writeFileSync(join(dist, "worker-script.js"), joinWorkerScript());
-  writeFileSync(embedded, stamp + spell(wasm));
+  writeFileSync(embedded, `${stamp}export const unspeller = [${unspeller.join()}];\n${spell(wasm)}`);
 }
 copyFileSync(join(root, "LICENSE"), join(web, "LICENSE"));

@@ -1,30 +1,31 @@
 // Decodes one payload on this thread.
-import { common, letters, localsStart, text } from "./wasm.js";
+import { common, letters, localsStart, text, unspeller } from "./wasm.js";
 import { CubewarpError, workspaceOf } from "./workspace.js";
 
 let compiled: WebAssembly.Module | undefined;
 
-/** Undoes `spell` of build.mjs. The loops run before the engine has optimised them, so they do little. */
+/** See wasm/unspell.cpp. */
+interface Unspeller {
+  memory: WebAssembly.Memory;
+  unspell(meanings: number, text: number, textEnd: number, localsStart: number, bytes: number): number;
+}
+
 function wasmBytes(): Uint8Array<ArrayBuffer> {
-  // By a letter's code, or by 128 times a prefix's code plus that. The prefixes are 33, 35 and 37.
-  const meanings = new Uint8Array(128 * 38);
+  const instance = new WebAssembly.Instance(new WebAssembly.Module(new Uint8Array(unspeller)));
+  const { memory, unspell } = instance.exports as unknown as Unspeller;
+  // The meanings come first, then the text, and then the bytes, which are fewer.
+  const [meanings, start] = [1024, 8192];
+  const end = start + text.length;
+  memory.grow(end >> 15);
+  const heap = new Uint8Array(memory.buffer);
   for (let i = 0; i < letters.length; i++) {
     const code = letters.charCodeAt(i);
-    meanings[code] = common[i];
-    for (const third of [0, 1, 2]) meanings[128 * (33 + 2 * third) + code] = third * letters.length + i;
+    heap[meanings + code] = common[i];
+    // The prefixes are 33, 35 and 37.
+    for (const third of [0, 1, 2]) heap[meanings + 128 * (33 + 2 * third) + code] = third * letters.length + i;
   }
-  const codes = new TextEncoder().encode(text);
-  let length = 0;
-  for (let i = 0, end = codes.length; i < end;) {
-    const code = codes[i++];
-    codes[length++] = meanings[code > 37 ? code : 128 * code + codes[i++]];
-  }
-  const bytes = new Uint8Array(length);
-  for (let at = 0, next = 0, local = localsStart; at < length;) {
-    const byte = (bytes[at++] = codes[next++]);
-    if (byte < 0x23 && byte >= 0x20) bytes[at++] = codes[local++];
-  }
-  return bytes;
+  new TextEncoder().encodeInto(text, heap.subarray(start));
+  return heap.subarray(end, end + unspell(meanings, start, end, localsStart, end));
 }
 
 /** The first call compiles it. */

@@ -7,3 +7,5 @@ export declare const letters: string;
 export declare const common: number[];
 /** Where, among the bytes, those that follow local.get, local.set and local.tee begin. */
 export declare const localsStart: number;
+/** The bytes of wasm/unspell.cpp's module. */
+export declare const unspeller: number[];
