@@ -72,7 +72,8 @@ export class ClipTable {
 
   hasFiniteTimes(): boolean {
     for (let i = 0, at = this.end; i < this.words[2]; i++, at += timelineWords) {
-      if (!new Float32Array(this.decoded, this.words[at + 1], this.words[at]).every(Number.isFinite)) return false;
+      const times = new Float32Array(this.decoded, this.words[at + 1], this.words[at]);
+      for (let key = 0; key < times.length; key++) if (!Number.isFinite(times[key])) return false;
     }
     return true;
   }
@@ -130,6 +131,8 @@ export class ClipTable {
     if (value.length !== width) throw new CubewarpError(`/nodes/${node}/${path}: it must be ${width} numbers`);
 
     const isCubic = interpolation === "CUBICSPLINE";
-    for (let at = isCubic ? width : 0; at < values.length; at += isCubic ? 3 * width : width) values.set(value, at);
+    for (let at = isCubic ? width : 0; at < values.length; at += isCubic ? 3 * width : width) {
+      for (let k = 0; k < width; k++) values[at + k] = value[k];
+    }
   }
 }

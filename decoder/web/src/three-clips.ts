@@ -35,7 +35,9 @@ export class PackedClipLoader {
   /** As the parser and other plugins see them. */
   private readonly shown: AnimationJson[];
   private readonly nodes: Object3D[] = [];
-  private readonly nodeLoads: Promise<void>[] = [];
+  private readonly wantedNodes = new Set<number>();
+  /** Of all the wanted nodes. Clips mostly move the same ones, so one promise serves them all. */
+  private nodeLoads: Promise<unknown> | undefined;
   private readonly channelsByNode: Record<string, unknown>[] = [];
 
   /** @param loadListed Makes a clip from its JSON, in which only some listed channels are shown. */
@@ -62,7 +64,9 @@ export class PackedClipLoader {
   private async loadPacked(index: number, { view, read }: PackedClip): Promise<AnimationClip> {
     const bytes = await bytesOf(this.parser, view.buffer);
     const table = read(bytes, await view.decodeAsync(bytes, this.options));
-    await Promise.all(Array.from(table.nodes, (node) => (this.nodeLoads[node] ??= this.loadNode(node))));
+    const fresh = [...table.nodes].filter((node) => !this.wantedNodes.has(node));
+    if (fresh.length > 0) this.nodeLoads = Promise.all([this.nodeLoads, ...fresh.map((node) => this.loadNode(node))]);
+    await this.nodeLoads;
 
     const json = this.shown[index];
     const made = await this.makeTracks(index, table.entries("own times"));
@@ -70,7 +74,8 @@ export class PackedClipLoader {
     const clip = made.clip ?? (await this.loadListed(index));
     json.channels = made.channels;
     clip.tracks = made.tracks;
-    return clip.resetDuration();
+    clip.duration = made.duration;
+    return clip;
   }
 
   /** It gives a clip too if it had to load one. With no listed channel it never waits, so the entries die young. */
@@ -79,19 +84,22 @@ export class PackedClipLoader {
     const listed = this.stored[index].channels;
     const tracks: KeyframeTrack[] = [];
     let clip: AnimationClip | undefined;
+    let duration = 0;
     // Each run of listed channels is loaded by itself, because there is no telling how many tracks a channel makes.
-    for (let at = 0; at < entries.length; ) {
-      for (; typeof entries[at] === "object"; at++) this.addTracks(entries[at] as PackedChannel, tracks);
+    for (let at = 0; at < entries.length;) {
+      for (; typeof entries[at] === "object"; at++)
+        duration = Math.max(duration, this.addTracks(entries[at] as PackedChannel, tracks));
       const run = [];
       for (; typeof entries[at] === "number"; at++) run.push(listed[entries[at] as number]);
       if (run.length === 0) break;
       json.channels = run;
       clip = await this.loadListed(index);
       for (const track of clip.tracks) tracks.push(track);
+      duration = Math.max(duration, clip.resetDuration().duration);
     }
     // Plugins such as that for VRM animations look up each track's target in the JSON.
     const channels = entries.map((entry) => (typeof entry === "number" ? listed[entry] : this.channelJson(entry)));
-    return { tracks, channels, clip };
+    return { tracks, channels, clip, duration };
   }
 
   /** One object serves all clips. */
@@ -100,12 +108,14 @@ export class PackedClipLoader {
   }
 
   private async loadNode(index: number): Promise<void> {
+    this.wantedNodes.add(index);
     const node = (await this.parser.getDependency("node", index)) as Object3D;
     node.updateMatrix();
     this.nodes[index] = node;
   }
 
-  private addTracks(channel: PackedChannel, tracks: KeyframeTrack[]): void {
+  /** Returns when they end. */
+  private addTracks(channel: PackedChannel, tracks: KeyframeTrack[]): number {
     const { node, times, values } = channel;
     const maker = this.parser as GLTFParser & TrackMaker;
     const made = maker._createAnimationTracks(this.nodes[node], { array: times }, { array: values }, channel, channel);
@@ -114,5 +124,6 @@ export class PackedClipLoader {
       if (i > 0) Object.assign(made[i], { times: times.slice(), values: values.slice() });
       tracks.push(made[i]);
     }
+    return made.length > 0 ? times[times.length - 1] : 0;
   }
 }
