@@ -40,6 +40,8 @@ const binaryenFlags = [
   ...["simd", "nontrapping-float-to-int", ...features].map((feature) => `--enable-${feature}`),
   // The lowest kilobyte is the far end of the stack. Knowing that it is unused lets loads take in their offsets.
   ...["-Oz", "--low-memory-unused", "--zero-filled-memory"],
+  // Engines ignore an access's hint of alignment, and one value throughout gzips best.
+  "--dealign",
 ];
 
 /** @param {string[]} folders */
