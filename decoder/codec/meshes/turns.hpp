@@ -40,7 +40,8 @@ inline Direction without_part_along(const Direction& v, const Direction& normal)
     return blend(v, 1, normal, -dot(v, normal));
 }
 
-// In radians: how far any conforming decoder's normal or tangent may be from this one's.
+// In radians: how far any conforming decoder's normal or tangent may be from this one's. Each is within half of it of
+// the exact value.
 constexpr double direction_tolerance = 0x1p-14;
 
 // The axes of the face around a normal are square to this, and so turn smoothly except right beside it. Real normals

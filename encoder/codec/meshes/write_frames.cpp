@@ -14,9 +14,13 @@
 namespace cubewarp::meshes {
 namespace {
 
-// A sum that is shorter than this share of its terms, or a normal with a sine this small to the pole of the swings,
-// would magnify a float's rounding more than twenty times. The specification forbids building on either.
-constexpr float least_footing = 0.05F;
+// A direction's gain is how many times it magnifies a float's rounding: faces may nearly cancel, or a swing start
+// beside the pole. The specification allows 32, and this leaves room for the rounding of the gain itself.
+constexpr float most_gain = 20;
+
+// Nor does it allow building on a sum of more corners, or a shorter one. Rounding adds up, and squares underflow.
+constexpr std::uint32_t most_summed_corners = 256;
+constexpr float least_sum = 0x1p-39F;
 
 // Directions that differ by less than this share of the bound are those of one flat face.
 constexpr float flat_share = 0.03F;
@@ -55,7 +59,8 @@ class FrameWriter {
           bound_(task.source.bound - direction_tolerance),
           ranks_(values_.size()),
           is_pinned_(values_.size()),
-          bulks_(values_.size()) {
+          bulks_(values_.size()),
+          corner_counts_(values_.size()) {
         // A normal that leans towards its tangent tilts that too, and the roll gets what is left.
         const double roll_bound = std::sqrt(std::max(0.0, bound_ * bound_ - task.normal_bound * task.normal_bound));
         cube_bound_ = is_tangent_ ? cube_roll_share * roll_bound : task.source.shared_bound - direction_tolerance;
@@ -65,6 +70,8 @@ class FrameWriter {
         const double chord = 2 * std::sin(bound_ / 2);
         most_gap_squared_ = static_cast<float>(chord * chord);
         find_owners();
+        for (std::uint32_t corner = 0; corner < surface_.corner_count; ++corner)
+            ++corner_counts_[workspace_.owners[surface_.corner_vertices[corner]]];
     }
 
     void write(SymbolWriter& writer) {
@@ -88,6 +95,7 @@ class FrameWriter {
             put_on_cube(surface_.vertex_count);
         }
         write_numbers(writer, workspace_, array_);
+        if (!is_tangent_) std::ranges::fill(task_.normal_gains, 1.0F);
         for (std::uint32_t vertex = 0; vertex < surface_.vertex_count && !is_tangent_; ++vertex)
             workspace_.normals[vertex] = direction_of(workspace_.numbers[vertex]);
     }
@@ -160,14 +168,42 @@ class FrameWriter {
                 workspace_.sums[vertex] = workspace_.sums[owner];
             } else if (owner != vertex) {
                 workspace_.normals[vertex] = workspace_.normals[owner];
+                task_.normal_gains[vertex] = task_.normal_gains[owner];
             } else if (is_tangent_) {
                 own = tangent_code(array, vertex);
                 require(build_tangent(workspace_, array, vertex, own, workspace_.sums[vertex]));
             } else {
                 own = normal_code(array, vertex);
                 require(build_normal(workspace_, array, vertex, own, workspace_.normals[vertex]));
+                task_.normal_gains[vertex] = normal_gain(array, vertex, own);
             }
         }
+    }
+
+    // `sum` is that of the vertex's faces, or the part of it that is used.
+    float sum_gain(std::uint32_t vertex, const Direction& sum) const {
+        const float length = std::sqrt(dot(sum, sum));
+        return length >= least_sum && corner_counts_[vertex] <= most_summed_corners ? bulks_[vertex] / length
+                                                                                    : HUGE_VALF;
+    }
+
+    // The vertex must be able to have the code.
+    float normal_gain(const ArrayHeader& array, std::uint32_t vertex, const Numbers& code) const {
+        if (code[3] == outright) return 1;
+        if (code[3] == like_next) return task_.normal_gains[earlier_beside(surface_, vertex).next];
+        if (code[3] == like_previous) return task_.normal_gains[earlier_beside(surface_, vertex).previous];
+        if (code[3] == like_mirror_image) {
+            const std::uint32_t image = workspace_.guesses[surface_.vertices[vertex].point].image_corner;
+            return task_.normal_gains[surface_.corner_vertices[image]];
+        }
+        const Direction& sum = workspace_.sums[vertex].direction;
+        if (code[3] == as_predicted) return sum_gain(vertex, sum);
+        const auto along = static_cast<float>(static_cast<std::int32_t>(code[0]));
+        const auto rows = static_cast<float>(static_cast<std::int32_t>(code[1]));
+        const float swing = std::sqrt(along * along + along * rows + rows * rows) * array.step;
+        const Direction to_pole = cross(swing_pole, unit(sum));
+        const float sine = std::sqrt(dot(to_pole, to_pole));
+        return sine > 0 ? sum_gain(vertex, sum) * (1 + swing / sine) : HUGE_VALF;
     }
 
     // The kind that copies a vertex of the first face with the same source value, if there is one.
@@ -196,14 +232,12 @@ class FrameWriter {
 
         const Direction& sum = workspace_.sums[vertex].direction;
         const Direction predicted = unit(sum);
-        const bool has_footing = std::sqrt(dot(sum, sum)) > least_footing * bulks_[vertex];
+        const bool has_footing = sum_gain(vertex, sum) <= most_gain;
         if (has_footing && serves({0, 0, 0, as_predicted})) return {0, 0, 0, as_predicted};
         if (task_.is_part_mirrored && serves({0, 0, 0, like_mirror_image})) return {0, 0, 0, like_mirror_image};
 
-        const Direction to_pole = cross(swing_pole, predicted);
         const float cosine = dot(predicted, goal);
-        if (!has_footing || cosine < least_turn_cosine || dot(to_pole, to_pole) < least_footing * least_footing)
-            return on_its_own;
+        if (!has_footing || cosine < least_turn_cosine) return on_its_own;
         const SwingAxes axes(predicted);
         const double rows = dot(goal, axes.second) / cosine / array.step / SwingAxes::row_height;
         const double along = dot(goal, axes.first) / cosine / array.step - rows / 2;
@@ -218,6 +252,7 @@ class FrameWriter {
                 best = {rounded(i), rounded(j), 0, turned};
             }
         }
+        if (normal_gain(array, vertex, best) > most_gain) return on_its_own;
         for (std::uint32_t k = 0; k < near_swings.size() && best[3] == turned; ++k) {
             if (best[0] == rounded(near_swings[k][0]) && best[1] == rounded(near_swings[k][1]))
                 best[3] = first_near_swing + k;
@@ -236,7 +271,7 @@ class FrameWriter {
             return gap_squared(tangent.direction, goal) <= most_gap_squared_;
         };
         const Direction flat = without_part_along(workspace_.sums[vertex].direction, normal);
-        const bool has_footing = std::sqrt(dot(flat, flat)) > least_footing * bulks_[vertex];
+        const bool has_footing = sum_gain(vertex, flat) * task_.normal_gains[vertex] <= most_gain;
         if (Numbers code{0, 0, 0, as_predicted}; has_footing && serves(code)) return code;
         if (const auto kind = flat_kind(vertex)) {
             if (Numbers code{0, 0, 0, *kind}; serves(code)) return code;
@@ -273,6 +308,7 @@ class FrameWriter {
     std::vector<std::uint8_t> ranks_;  // Of the twin whose value each vertex takes.
     std::vector<bool> is_pinned_;      // Whether its normal must be the one that its source value has everywhere.
     std::vector<float> bulks_;
+    std::vector<std::uint32_t> corner_counts_;  // By owner.
 };
 
 }  // namespace

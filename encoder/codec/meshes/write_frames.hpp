@@ -11,7 +11,8 @@ struct FrameTask {
     std::span<const Numbers> values;  // By coded vertex.
     bool is_part_mirrored;
     bool has_guide_uvs;
-    double normal_bound;  // For tangents: how far their normals may have moved.
+    double normal_bound;            // For tangents: how far their normals may have moved.
+    std::span<float> normal_gains;  // By coded vertex. Normals leave them here for their tangents.
 };
 
 // Fills in the header's method, traits and step. Normals are left in the workspace as a decoder will have them.

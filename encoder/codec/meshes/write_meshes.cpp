@@ -161,8 +161,10 @@ class PartWriter {
         } else if (source.role >= Role::normal) {
             std::vector<Numbers> values(sources_.size());
             gather(source, values.data());
+            normal_gains_.resize(values.size());
             write_frames(writer_, workspace_,
-                         {source, values, positions_.has(is_mirrored), has_guide_uvs_, normal_bound_}, array);
+                         {source, values, positions_.has(is_mirrored), has_guide_uvs_, normal_bound_, normal_gains_},
+                         array);
             normal_bound_ = source.bound;
         } else {
             gather(source, workspace_.numbers);
@@ -196,6 +198,7 @@ class PartWriter {
     ArrayHeader positions_;
     bool has_guide_uvs_ = false;
     double normal_bound_ = 0;
+    std::vector<float> normal_gains_;
 };
 
 std::uint32_t corner_count_of(const SourcePart& part) {
@@ -213,6 +216,7 @@ WrittenMeshes write_meshes(std::vector<SourcePart> parts) {
     for (const SourcePart& part : parts) {
         assert(std::ranges::is_sorted(part.arrays, {}, &SourceArray::role) &&
                part.arrays.front().role == Role::position);
+        assert(part.vertex_count() > 0 && (!part.has_indices || !part.indices.empty()));
         room.most_corners = std::max(room.most_corners, corner_count_of(part));
         room.most_vertices = std::max(room.most_vertices, static_cast<std::uint32_t>(part.vertex_count()));
     }
