@@ -1,5 +1,6 @@
 // Any bytes as a payload. One that is accepted decodes to unit vectors, and to the same ones in the other layout.
-// Vertices and vectors have only one layout, and decode to finite floats. A clip decodes to a sound table.
+// Vertices and vectors have only one layout, and decode to finite floats. A clip decodes to a sound table. A mesh
+// decodes to sound indices and finite floats, whatever its memory held.
 #include <cmath>
 #include <cstdlib>
 #include <cstring>
@@ -9,6 +10,7 @@
 #include "decoder/codec/payload.hpp"
 #include "encoder/codec/relayout.hpp"
 #include "tests/support/clip_checks.hpp"
+#include "tests/support/mesh_checks.hpp"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
     using namespace cubewarp;
@@ -16,6 +18,10 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     PayloadHeader header;
     if (read_header(reader, header) != Status::ok || header.info.decoded_size > 1 << 18) return 0;
     const PayloadInfo& info = header.info;
+    if (info.mode == Mode::mesh) {
+        if (Status status = Status::ok; !test::mesh_decoding_fault({data, size}, status).empty()) std::abort();
+        return 0;
+    }
     std::vector<std::uint8_t> decoded(info.decoded_size);
     if (decode_payload({data, size}, decoded) != Status::ok) return 0;
 

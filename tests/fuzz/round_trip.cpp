@@ -1,5 +1,5 @@
 // Any bytes as a track's motion. In both layouts it comes back within its bound, and with no segment reversed.
-// The same bytes also serve as translations, as a flipbook, and as the channels of a clip.
+// The same bytes also serve as translations, as a flipbook, as the channels of a clip, and as choices among meshes.
 #include <cstdio>
 #include <cstdlib>
 #include <vector>
@@ -12,6 +12,8 @@
 #include "encoder/codec/vertices/write_vertices.hpp"
 #include "encoder/codec/write_payload.hpp"
 #include "tests/support/clip_checks.hpp"
+#include "tests/support/mesh_checks.hpp"
+#include "tests/support/random_meshes.hpp"
 
 namespace cubewarp {
 namespace {
@@ -122,6 +124,12 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
         // A little over one span of keys. Tiles are slow to fit, and more would add nothing new.
         const std::span bytes(data + 2, std::min<std::size_t>(size - 2, 1100));
         check_lengths(path_from(bytes), std::ldexp(1.3F, data[0] / 8 - 16), data[1] - 191U);
+        return 0;
+    }
+    if (data[1] >= 96 && data[1] < 128) {
+        test::MeshDice dice(data[0], {data + 2, size - 2});
+        const std::vector<meshes::SourcePart> parts = test::random_parts(dice, 8);
+        if (!test::mesh_round_trip_fault(parts, meshes::write_meshes(parts)).empty()) std::abort();
         return 0;
     }
     if (data[1] >= 128) {

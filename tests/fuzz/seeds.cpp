@@ -2,6 +2,7 @@
 // those payloads. The test vectors add what those cases lack.
 #include <filesystem>
 #include <iostream>
+#include <random>
 #include <string>
 
 #include "decoder/gltf/read.hpp"
@@ -31,7 +32,7 @@ void add_seeds(const std::filesystem::path& model, const std::filesystem::path& 
         const auto name = [&](const char* target) { return folder / target / std::to_string(output.files.size()); };
         output.files.push_back({name("container"), make_glb(document, assembly.binary)});
         for (const View& view : document.views) {
-            if (view.compression == cubewarp_extension)
+            if (view.compression == cubewarp_extension && view.decoded_offset == 0)
                 output.files.push_back({name("payload"), {{view.payload}, view.payload.size()}});
         }
         // As text, the JSON can change length without breaking a chunk header.
@@ -50,6 +51,17 @@ void add_vectors(const std::filesystem::path& vectors, const std::filesystem::pa
     }
 }
 
+// A round trip's second byte says what it is of, and from 96 on that is meshes.
+void add_mesh_round_trips(const std::filesystem::path& folder, Output& output) {
+    for (unsigned seed = 0; seed < 32; ++seed) {
+        std::mt19937 random(seed);
+        std::string bytes(64, 0);
+        for (char& byte : bytes) byte = static_cast<char>(random());
+        bytes[1] = 96;
+        output.add_text(folder / "round_trip" / ("mesh-" + std::to_string(seed)), bytes, {});
+    }
+}
+
 }  // namespace
 }  // namespace cubewarp
 
@@ -60,6 +72,7 @@ int main(int argc, char** argv) try {
         if (cubewarp::is_model_name(entry.path())) cubewarp::add_seeds(entry.path(), argv[1], output);
     }
     cubewarp::add_vectors(std::filesystem::path(argv[2]) / "../../extension-spec/vectors", argv[1], output);
+    cubewarp::add_mesh_round_trips(argv[1], output);
     cubewarp::write_files(output);
     return 0;
 } catch (const std::exception& error) {
