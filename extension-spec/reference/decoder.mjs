@@ -3,6 +3,7 @@
 
 import { readClip } from "./clips.mjs";
 import { checkGrid, codeCount, frame, rotation } from "./grids.mjs";
+import { readMesh } from "./meshes.mjs";
 import { BitReader, ByteReader, check } from "./readers.mjs";
 import { readStream } from "./stream.mjs";
 import { readVectors } from "./vectors.mjs";
@@ -13,14 +14,14 @@ import { readVertices } from "./vertices.mjs";
 /** @typedef {import("./grids.mjs").Track} Track */
 /**
  * @typedef {object} Header
- * @property {"ROTATIONS" | "FRAMES" | "VERTICES" | "VECTORS" | "CLIP"} mode
+ * @property {"ROTATIONS" | "FRAMES" | "VERTICES" | "VECTORS" | "CLIP" | "MESH"} mode
  * @property {"packed" | "stream"} layout
  * @property {"float32" | "snorm16"} format
- * @property {number} count The number of keys, or of a clip's words. A cubic key is one key, but three elements.
+ * @property {number} count The number of keys, or of a clip's or a mesh's words. A cubic key counts once.
  */
 /** @typedef {{ inTangent: Uint8Array, outTangent: Uint8Array }} Tangents */
 
-const MODES = /** @type {const} */ (["ROTATIONS", "FRAMES", "VERTICES", "VECTORS", "CLIP"]);
+const MODES = /** @type {const} */ (["ROTATIONS", "FRAMES", "VERTICES", "VECTORS", "CLIP", "MESH"]);
 /** @type {Record<Header["mode"], Record<string, number>>} */
 const ELEMENT_SIZES = {
     ROTATIONS: { float32: 16, snorm16: 8 },
@@ -28,14 +29,16 @@ const ELEMENT_SIZES = {
     VERTICES: { float32: 12 },
     VECTORS: { float32: 12 },
     CLIP: { float32: 4 },
+    MESH: { float32: 4 },
 };
 
 /**
- * Decodes a payload to its bufferView's bytes. An invalid one throws an Error whose `code` is the specification's
- * label. It holds an object for each key, so tens of millions of keys exhaust an engine's heap.
+ * Decodes a payload to its bufferView's bytes, or to those of all of a mesh's views. An invalid one throws an Error
+ * whose `code` is the specification's label. It holds an object for each key, so tens of millions of keys exhaust an
+ * engine's heap.
  * @param {Uint8Array} payload
  * @param {{ byteLength?: number }} [bufferView] If given, a wrong decoded size is refused before it is allocated.
- * @returns {Header & { bytes: Uint8Array }}
+ * @returns {Header & { bytes: Uint8Array } & Partial<ReturnType<typeof readMesh>>}
  */
 export function decodePayload(payload, { byteLength } = {}) {
     const reader = new ByteReader(payload);
@@ -46,6 +49,7 @@ export function decodePayload(payload, { byteLength } = {}) {
     check(decodedSize < 2 ** 32, "PAYLOAD_DATA", "the decoded size is 4 GiB or more");
     check(decodedSize === (byteLength ?? decodedSize), "SIZE_MISMATCH", "the decoded size is not the view's length");
     if (mode === "CLIP") return { ...header, bytes: readClip(reader, count) };
+    if (mode === "MESH") return { ...header, ...readMesh(reader, count) };
 
     const tangents = readTangents(reader, cubicCount, elementSize);
     const keys = readKeys(reader, header);

@@ -64,6 +64,13 @@ check_c_example() {
     done < <(jq -r '.bufferViews[] | . as $view | .extensions.CUBEWARP_rotation_compression // empty |
         [.byteOffset // 0, .byteLength, .mode, $view.byteLength, $view.byteOffset // 0] | @tsv' "$model.gltf")
     ((views >= 2)) || fail "the sample should have rotations and frames"
+
+    # A mesh's view is a part of what its payload decodes to: here the positions.
+    local mesh=$root/extension-spec/vectors/mesh-example
+    length=$(wc -c <"$mesh.payload")
+    c/decode-view "$mesh.payload" 0 "$length" MESH 48 view.bin 12
+    cmp -n 48 -i 0:12 view.bin "$mesh.decoded"
+    refuses "expected size" c/decode-view "$mesh.payload" 0 "$length" MESH 48 view.bin 64
 }
 
 # exports_only LIBRARY HEADER
@@ -76,7 +83,7 @@ check_other_libraries() {
     build_project "$here/installed" installed
     installed/encode-file "$walk" library.glb
     cmp walk.glb library.glb
-    installed/contract "$root/extension-spec/vectors/rotations-packed-centred.payload"
+    installed/contract "$root/extension-spec/vectors/"{rotations-packed-centred,mesh-example}.payload
     exports_only libcubewarp_c.so.1 codec.h
 
     quietly "$prefix/bin/cubewarp" decode "$packed_walk" plain.glb

@@ -1,6 +1,6 @@
 /* What the C header promises beyond decoding: its binary layout, and its answers to a caller's mistakes.
  *
- *     contract ROTATIONS.payload */
+ *     contract ROTATIONS.payload MESH.payload */
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -30,6 +30,8 @@ static void check_names(void) {
     CHECK(!strcmp(cubewarp_mode_name(1), "FRAMES"));
     CHECK(!strcmp(cubewarp_mode_name(2), "VERTICES"));
     CHECK(!strcmp(cubewarp_mode_name(3), "VECTORS"));
+    CHECK(!strcmp(cubewarp_mode_name(4), "CLIP"));
+    CHECK(!strcmp(cubewarp_mode_name(5), "MESH"));
     CHECK(!strcmp(cubewarp_mode_name(256), ""));
     CHECK(!strcmp(cubewarp_describe(1), "the payload is cut short"));
     CHECK(!strcmp(cubewarp_describe(256), "unknown status"));
@@ -63,15 +65,46 @@ static void check_arguments(unsigned char* memory, size_t payload_size, size_t m
     CHECK(cubewarp_decode_payload(NULL, payload_size, after, size) == CUBEWARP_BAD_ARGUMENT);
 }
 
+/* The same for a mesh, with room for its scratch memory too. */
+static void check_scratch(unsigned char* memory, size_t payload_size, size_t memory_size) {
+    struct cubewarp_payload_info info;
+    CHECK(cubewarp_inspect_payload(memory, payload_size, &info) == CUBEWARP_OK);
+    CHECK(cubewarp_scratch_size(NULL, payload_size) == 0);
+    CHECK(cubewarp_scratch_size(memory, 5) == 0);
+    const size_t needed = (size_t)cubewarp_scratch_size(memory, payload_size);
+    const size_t offset = (payload_size + 3) / 4 * 4;
+    CHECK(!failures && needed > 0 && offset + info.decoded_size + needed + 4 <= memory_size);
+    if (failures) return;
+
+    const size_t size = (size_t)info.decoded_size;
+    unsigned char* to = memory + offset;
+    unsigned char* after = to + size;
+    CHECK(cubewarp_decode_with_scratch(memory, payload_size, to, size, after, needed) == CUBEWARP_OK);
+    CHECK(cubewarp_decode_with_scratch(memory, payload_size, to, size, after, needed + 4) == CUBEWARP_OK);
+    CHECK(cubewarp_decode_with_scratch(memory, payload_size, to, size, after, needed - 1) == CUBEWARP_WRONG_SIZE);
+    CHECK(cubewarp_decode_payload(memory, payload_size, to, size) == CUBEWARP_WRONG_SIZE);
+    CHECK(cubewarp_decode_with_scratch(memory, payload_size, to, size, NULL, needed) == CUBEWARP_BAD_ARGUMENT);
+    CHECK(cubewarp_decode_with_scratch(memory, payload_size, to, size, after + 1, needed) == CUBEWARP_BAD_ARGUMENT);
+    CHECK(cubewarp_decode_with_scratch(memory, payload_size, to, size, after - 4, needed) == CUBEWARP_BAD_ARGUMENT);
+    CHECK(cubewarp_decode_with_scratch(memory, payload_size, to, size, memory, 4) == CUBEWARP_BAD_ARGUMENT);
+}
+
+static size_t read_into(void* memory, size_t memory_size, const char* path) {
+    FILE* file = fopen(path, "rb");
+    CHECK(file != NULL);
+    if (!file) return 0;
+    const size_t size = fread(memory, 1, memory_size, file);
+    fclose(file);
+    return size;
+}
+
 int main(int argc, char** argv) {
     static uint32_t memory[1 << 18];
-    FILE* file = argc == 2 ? fopen(argv[1], "rb") : NULL;
-    if (!file) return 2;
-    const size_t payload_size = fread(memory, 1, sizeof memory, file);
-    fclose(file);
+    if (argc != 3) return 2;
 
     check_layout();
     check_names();
-    check_arguments((unsigned char*)memory, payload_size, sizeof memory);
+    check_arguments((unsigned char*)memory, read_into(memory, sizeof memory, argv[1]), sizeof memory);
+    check_scratch((unsigned char*)memory, read_into(memory, sizeof memory, argv[2]), sizeof memory);
     return failures ? 1 : 0;
 }

@@ -4,6 +4,7 @@
 
 #include "tests/support/clip_checks.hpp"
 #include "tests/support/codec.hpp"
+#include "tests/support/mesh_checks.hpp"
 
 namespace cubewarp::test {
 namespace {
@@ -46,6 +47,23 @@ bool clip_decodes_to(std::span<const std::uint8_t> payload, const std::filesyste
     return ours == expected;
 }
 
+// The same for a mesh, where only the vectors of normals and tangents have one. The expected ones are nearly exact.
+bool mesh_decodes_to(std::span<const std::uint8_t> payload, const std::filesystem::path& path) {
+    std::vector<std::uint8_t> ours;
+    const auto expected = numbers_in<std::uint8_t>(path);
+    bool is_close = decode_mesh(payload, ours) == Status::ok && ours.size() == expected.size();
+    meshes::for_each_array(payload, [&](const meshes::PlacedArray& array) {
+        for (std::size_t i = 0; is_close && array.has_directions() && i < array.part.vertex_count; ++i) {
+            const std::size_t at = array.offset + i * array.header.element_size();
+            is_close = std::ranges::equal(clip_floats(ours, at, 3), clip_floats(expected, at, 3), [](float a, float b) {
+                return std::abs(a - b) <= meshes::direction_tolerance / 2;
+            });
+            std::memcpy(&ours[at], &expected[at], sizeof(meshes::Direction));
+        }
+    });
+    return is_close && ours == expected;
+}
+
 }  // namespace
 
 TEST_CASE("every test vector decodes to its expected bytes") {
@@ -61,6 +79,8 @@ TEST_CASE("every test vector decodes to its expected bytes") {
         on_every_target([&] {
             if (info.mode == Mode::clip) {
                 CHECK(clip_decodes_to(payload, expected));
+            } else if (info.mode == Mode::mesh) {
+                CHECK(mesh_decodes_to(payload, expected));
             } else {
                 CHECK((info.format == Format::float32 ? decodes_to<float>(payload, expected, tolerance)
                                                       : decodes_to<std::int16_t>(payload, expected, 1)));
@@ -71,18 +91,19 @@ TEST_CASE("every test vector decodes to its expected bytes") {
     CHECK(count >= 25);
 }
 
-TEST_CASE("every invalid vector of a clip is refused as its label says") {
+TEST_CASE("every invalid vector of a clip or a mesh is refused as its label says") {
     int count = 0;
     for (const auto& entry : std::filesystem::directory_iterator(vectors_folder / "invalid")) {
         const std::string name = entry.path().filename().string();
-        if (name.find("-clip-") == std::string::npos) continue;
+        if (name.find("-clip-") == std::string::npos && name.find("-mesh-") == std::string::npos) continue;
         INFO(name);
         const auto payload = numbers_in<std::uint8_t>(entry.path());
         on_every_target([&] {
             PayloadInfo info;
             Status status = inspect_payload(payload, info);
             std::vector<std::uint8_t> decoded(info.decoded_size);
-            if (status == Status::ok) status = decode_payload(payload, decoded);
+            std::vector<std::uint8_t> scratch(scratch_size(payload));
+            if (status == Status::ok) status = decode_payload(payload, decoded, scratch);
             CHECK(status != Status::ok);
             CHECK((status == Status::unsupported) == name.starts_with("PAYLOAD_UNSUPPORTED"));
             CHECK((status == Status::truncated) == name.starts_with("PAYLOAD_TRUNCATED"));
@@ -91,7 +112,7 @@ TEST_CASE("every invalid vector of a clip is refused as its label says") {
         });
         ++count;
     }
-    CHECK(count >= 32);
+    CHECK(count >= 64);
 }
 
 }  // namespace cubewarp::test
