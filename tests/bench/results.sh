@@ -56,7 +56,7 @@ plot "$scratch/sizes.tsv" skip 1 using 2:5 title "meshoptimizer" lc "#777777" lw
 PLOT
 }
 
-# Prints the PSNR of a model's picture at each frame width, and leaves the pictures in the scratch folder.
+# Prints the PSNR of a model's picture at each frame width and packed, and leaves the pictures in the scratch folder.
 likeness() {
     local model=$1 bits
     shift
@@ -67,19 +67,22 @@ likeness() {
         build/bin/cubewarp-view "$scratch/coded.glb" --screenshot "$scratch/$bits.png" "$@"
         printf ' %.1f |' "$(compare -metric PSNR "$scratch/source.png" "$scratch/$bits.png" null: 2>&1)"
     done
-    echo
+    build/bin/cubewarp pack "$model" "$scratch/coded.glb" >/dev/null 2>&1
+    build/bin/cubewarp-view "$scratch/coded.glb" --screenshot "$scratch/packed.png" "$@"
+    printf ' %.1f |\n' "$(compare -metric PSNR "$scratch/source.png" "$scratch/packed.png" null: 2>&1)"
 }
 
 pictures() {
-    echo "| Model | 16 bits | 24 bits | 32 bits |"
-    echo "| --- | --- | --- | --- |"
+    echo "| Model | 16 bits | 24 bits | 32 bits | pack |"
+    echo "| --- | --- | --- | --- | --- |"
+    likeness "$corpus/tangents/Suzanne/Suzanne.gltf"
     likeness "$corpus/tangents/NormalTangentMirrorTest.glb"
     likeness "$corpus/tangents/WaterBottle/WaterBottle.gltf"
     likeness "$corpus/animation/Lumberjack.glb" --time 0.5
     likeness "$corpus/animation/KayKitKnight.glb" --time 0.5
     build/bin/cubewarp-view samples/Models/FrameWidths/glTF-Cubewarp/FrameWidths.gltf --orbit 0,12 --zoom 1.15 --size 960x330 \
         --screenshot docs/images/frame-widths.png
-    build/bin/cubewarp encode samples/Models/SkinnedWalk/glTF-Binary/SkinnedWalk.glb "$scratch/small.glb" >/dev/null
+    build/bin/cubewarp pack samples/Models/SkinnedWalk/glTF-Binary/SkinnedWalk.glb "$scratch/small.glb" >/dev/null
     build/bin/cubewarp-view "$scratch/small.glb" --compare samples/Models/SkinnedWalk/glTF-Binary/SkinnedWalk.glb \
         --time 0.3 --orbit 50,10 --zoom 1.1 --size 960x640 --overlay --screenshot docs/images/viewer.png
 }

@@ -2,6 +2,7 @@
 // share of the tolerance in proportion to how many there are.
 #include "encoder/kinds/meshes/allowance.hpp"
 
+#include "encoder/kinds/meshes/pieces.hpp"
 #include "encoder/measure/mesh/mesh_levers.hpp"
 #include "encoder/measure/mesh/mesh_slack.hpp"
 
@@ -12,8 +13,8 @@ namespace {
 constexpr double usable_share = 0.998;
 
 // The numbers that a vertex's position and a moving key come to, once twins, mirror images and good guesses are
-// allowed for.
-const double numbers_per_vertex = atof(getenv("NV") ? getenv("NV") : "1.5");
+// allowed for. Half or twice as many change a file by about 1%.
+constexpr double numbers_per_vertex = 1;
 constexpr double numbers_per_key = 2;
 
 // Clips that are blended, or added later, need some of the tolerance however few their keys are.
@@ -24,7 +25,12 @@ constexpr double offsets_share = 0.4;
 
 // Weights stray at shoulders and hips, and clips at hands and feet. So weights take this share of what positions leave,
 // and cost the clips far less than that.
-const double weights_share = atof(getenv("WS") ? getenv("WS") : "0.4");
+constexpr double weights_share = 0.4;
+
+// A percentage of a mesh is coarse for a heap of small pieces, whose many outlines all show it. So it is of no more
+// than this many times their size, as long as that takes no more than one further bit for each coordinate.
+constexpr double piece_factor = 5;
+constexpr double finest_for_pieces = 0.5;
 
 // A track whose keys all lie this near its first, as a share of their size, will be a constant.
 constexpr double still_range = 1e-3;
@@ -96,6 +102,7 @@ std::vector<Allowance> share_tolerance(const Scene& scene, std::span<const Geome
 
     std::vector<Allowance> allowances(geometries.size());
     for (std::size_t i = 0; i < geometries.size(); ++i) {
+        const double piece = goal.position.percent < unlimited ? mean_piece_diagonal(scene, geometries[i]) : HUGE_VAL;
         geometries[i].for_each_primitive([&](PrimitiveId id) {
             Allowance own = by_mesh[id.mesh];
             // A mesh that no node shows may be placed by a program, as it is.
@@ -104,6 +111,10 @@ std::vector<Allowance> share_tolerance(const Scene& scene, std::span<const Geome
                                             std::min(goal.position.for_size(diagonals[id.mesh]),
                                                      goal.unplaced_tolerance.for_size(diagonals[id.mesh])) /
                                             2;
+            if (piece < HUGE_VAL) {
+                const double size = std::max(piece_factor * piece, finest_for_pieces * diagonals[id.mesh]);
+                own.position = std::min(own.position, goal.position.for_size(size));
+            }
             allowances[i].position = std::min(allowances[i].position, own.position);
             allowances[i].offset = std::min(allowances[i].offset, own.offset);
             for (const auto& [skin, distance] : own.weights) {

@@ -87,7 +87,9 @@ void check_same_channels(const PackTrip& trip) {
 }  // namespace
 
 TEST_CASE("packed channels come back in order, with their targets, interpolation and exact times") {
-    const PackTrip trip(every_kind_of_channel(), packing_within(0.002));
+    PackOptions options = packing_within(0.002);
+    options.keep_vertex_order = true;
+    const PackTrip trip(every_kind_of_channel(), options);
     CHECK(trip.stored["animations"][0]["channels"].size() == 1);
     CHECK_FALSE(trip.plain.json.contains("extensionsUsed"));
     check_same_channels(trip);
