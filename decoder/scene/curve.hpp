@@ -18,24 +18,40 @@ constexpr Vec4 mix(const Vec4& a, double a_weight, const Vec4& b, double b_weigh
             a_weight * a[3] + b_weight * b[3]};
 }
 
-// The short way from a to b. Their lengths do not matter, and the result's is not 1.
-inline Vec4 slerp(const Vec4& a, const Vec4& b, double fraction) {
-    const double b_scale = (dot(a, b) < 0 ? -1 : 1) * std::sqrt(dot(a, a) / dot(b, b));
-    // At the middle, the chord points the same way as the arc.
-    if (fraction == 0.5) return mix(a, 1, b, b_scale);
-    const double cosine = dot(a, b) * b_scale / dot(a, a);
-    constexpr double series_cosine = 0.995;  // Keys 11 degrees apart.
-    if (cosine < series_cosine) {
-        const double arc = std::acos(cosine);
-        return mix(a, std::sin((1 - fraction) * arc), b, std::sin(fraction * arc) * b_scale);
+// The short way from a to b. Their lengths do not matter, and that of a point on the way is not 1.
+class ShortArc {
+  public:
+    ShortArc() = default;
+    ShortArc(const Vec4& a, const Vec4& b)
+        : a_(a),
+          b_(b),
+          b_scale_((dot(a, b) < 0 ? -1 : 1) * std::sqrt(dot(a, a) / dot(b, b))),
+          cosine_(dot(a, b) * b_scale_ / dot(a, a)),
+          radians_(cosine_ < series_cosine ? std::acos(cosine_) : 0) {}
+
+    Vec4 at(double fraction) const {
+        // At the middle, the chord points the same way as the arc.
+        if (fraction == 0.5) return mix(a_, 1, b_, b_scale_);
+        if (cosine_ < series_cosine)
+            return mix(a_, std::sin((1 - fraction) * radians_), b_, std::sin(fraction * radians_) * b_scale_);
+        // Most arcs are short, and a series for sin(t arc) / sin(arc) in the cosine is then right to eleven digits.
+        const auto weight = [x = cosine_ - 1](double t) {
+            const double third = 1 + (t * t - 9) * x * (1.0 / 21);
+            const double second = 1 + (t * t - 4) * x * (1.0 / 10) * third;
+            return t * (1 + (t * t - 1) * x * (1.0 / 3) * second);
+        };
+        return mix(a_, weight(1 - fraction), b_, weight(fraction) * b_scale_);
     }
-    // Most arcs are short, and a series for sin(t arc) / sin(arc) in the cosine is then right to eleven digits.
-    const auto weight = [x = cosine - 1](double t) {
-        const double third = 1 + (t * t - 9) * x * (1.0 / 21);
-        const double second = 1 + (t * t - 4) * x * (1.0 / 10) * third;
-        return t * (1 + (t * t - 1) * x * (1.0 / 3) * second);
-    };
-    return mix(a, weight(1 - fraction), b, weight(fraction) * b_scale);
+
+  private:
+    static constexpr double series_cosine = 0.995;  // Keys 11 degrees apart.
+
+    Vec4 a_{}, b_{};
+    double b_scale_ = 0, cosine_ = 1, radians_ = 0;
+};
+
+inline Vec4 slerp(const Vec4& a, const Vec4& b, double fraction) {
+    return ShortArc(a, b).at(fraction);
 }
 
 // It remembers its last key, so sampling in order of time never searches. One Curve serves one thread.
@@ -69,7 +85,11 @@ class Curve {
     }
     Vec4 rotation(double at) {
         const double fraction = seek(at);
-        return segment_rotation(key_, fraction);
+        if (fraction == 0 || interpolation_ != Interpolation::linear) return segment_rotation(key_, fraction);
+        // Where channels have their own key times, each segment is sampled at those of all the others.
+        if (arc_key_ != key_) arc_ = {key_rotation(key_), key_rotation(key_ + 1)};
+        arc_key_ = key_;
+        return arc_.at(fraction);
     }
 
     // A cubic segment with its own tangents and other values at its ends.
@@ -111,6 +131,8 @@ class Curve {
     std::size_t key_ = 0;
     double start_ = 0, end_ = 0;
     double duration_ = 0;  // Infinite where the key holds.
+    std::size_t arc_key_ = SIZE_MAX;
+    ShortArc arc_;  // From that key to the next.
 };
 
 }  // namespace cubewarp
