@@ -18,6 +18,12 @@ pin() {
     rm -rf "$out"
     mkdir "$out"
     "$program" "$@" >/dev/null 2>"$scratch/errors" || { cat "$scratch/errors" >&2; exit 1; }
+    # meshoptimizer's versions choose differently between codings of one size, so its size and meaning are pinned.
+    if [[ " $* " == *" --meshopt "* ]]; then
+        stat -c %s "$out/model.glb" >"$out/size"
+        "$program" decode "$out/model.glb" "$scratch/plain.glb" >/dev/null 2>&1
+        mv "$scratch/plain.glb" "$out/model.glb"
+    fi
     echo "$(cd "$out" && find . -type f -print0 | sort -z | xargs -0 sha256sum | sha256sum | cut -c1-16)  $name"
 }
 
