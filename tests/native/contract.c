@@ -71,21 +71,23 @@ static void check_scratch(unsigned char* memory, size_t payload_size, size_t mem
     CHECK(cubewarp_inspect_payload(memory, payload_size, &info) == CUBEWARP_OK);
     CHECK(cubewarp_scratch_size(NULL, payload_size) == 0);
     CHECK(cubewarp_scratch_size(memory, 5) == 0);
-    const size_t needed = (size_t)cubewarp_scratch_size(memory, payload_size);
+    const size_t scratch_size = (size_t)cubewarp_scratch_size(memory, payload_size);
     const size_t offset = (payload_size + 3) / 4 * 4;
-    CHECK(!failures && needed > 0 && offset + info.decoded_size + needed + 4 <= memory_size);
+    CHECK(!failures && scratch_size > 0 && offset + info.decoded_size + scratch_size + 4 <= memory_size);
     if (failures) return;
 
     const size_t size = (size_t)info.decoded_size;
     unsigned char* to = memory + offset;
     unsigned char* after = to + size;
-    CHECK(cubewarp_decode_with_scratch(memory, payload_size, to, size, after, needed) == CUBEWARP_OK);
-    CHECK(cubewarp_decode_with_scratch(memory, payload_size, to, size, after, needed + 4) == CUBEWARP_OK);
-    CHECK(cubewarp_decode_with_scratch(memory, payload_size, to, size, after, needed - 1) == CUBEWARP_WRONG_SIZE);
+    CHECK(cubewarp_decode_with_scratch(memory, payload_size, to, size, after, scratch_size) == CUBEWARP_OK);
+    CHECK(cubewarp_decode_with_scratch(memory, payload_size, to, size, after, scratch_size + 4) == CUBEWARP_OK);
+    CHECK(cubewarp_decode_with_scratch(memory, payload_size, to, size, after, scratch_size - 1) == CUBEWARP_WRONG_SIZE);
     CHECK(cubewarp_decode_payload(memory, payload_size, to, size) == CUBEWARP_WRONG_SIZE);
-    CHECK(cubewarp_decode_with_scratch(memory, payload_size, to, size, NULL, needed) == CUBEWARP_BAD_ARGUMENT);
-    CHECK(cubewarp_decode_with_scratch(memory, payload_size, to, size, after + 1, needed) == CUBEWARP_BAD_ARGUMENT);
-    CHECK(cubewarp_decode_with_scratch(memory, payload_size, to, size, after - 4, needed) == CUBEWARP_BAD_ARGUMENT);
+    CHECK(cubewarp_decode_with_scratch(memory, payload_size, to, size, NULL, scratch_size) == CUBEWARP_BAD_ARGUMENT);
+    CHECK(cubewarp_decode_with_scratch(memory, payload_size, to, size, after + 1, scratch_size) ==
+          CUBEWARP_BAD_ARGUMENT);
+    CHECK(cubewarp_decode_with_scratch(memory, payload_size, to, size, after - 4, scratch_size) ==
+          CUBEWARP_BAD_ARGUMENT);
     CHECK(cubewarp_decode_with_scratch(memory, payload_size, to, size, memory, 4) == CUBEWARP_BAD_ARGUMENT);
 }
 
