@@ -4,7 +4,7 @@ target_sources(cubewarp_codec PRIVATE codec/forms.cpp)
 find_package(meshoptimizer REQUIRED GLOBAL)
 find_package(nlohmann_json 3.11 REQUIRED GLOBAL)
 
-cubewarp_sources_in(sources gltf math mirror runtime scene)
+cubewarp_sources_in(sources gltf math mirror pairing runtime scene)
 cubewarp_library(decoder ${sources})
 target_link_libraries(cubewarp_decoder
   PUBLIC cubewarp::codec

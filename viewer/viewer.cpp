@@ -53,7 +53,8 @@ void Viewer::show(std::unique_ptr<Subject> opened) {
 void Viewer::compare_with(const std::filesystem::path& path) {
     assert(subject);
     source = load(path);
-    frames = frame_errors(source->model, subject->model);
+    originals_ = find_originals(source->model, subject->model);
+    frames = frame_errors(source->model, subject->model, originals_);
     heat = frames.largest > 0 && clip == none ? Heat::frames : Heat::positions;
 }
 
@@ -123,7 +124,7 @@ void Viewer::draw_subjects(glm::ivec2 size) {
     glViewport(0, bottom, width, size.y);
     source->renderer.draw(source_pose, shot);
 
-    positions = position_errors(source->model, source_pose, subject->model, pose);
+    positions = position_errors(source->model, source_pose, subject->model, pose, originals_);
     largest_distance = std::max(largest_distance, positions.largest);
     shot.look = Look::heat;
     shot.errors = heat == Heat::frames ? &frames : &positions;

@@ -70,6 +70,7 @@ class Viewer {
     void draw_subjects(glm::ivec2 size);
 
     Overlay overlay_;
+    std::vector<Original> originals_;  // With a source.
 
     // The crowd stands on a square grid.
     std::size_t columns_ = 1;

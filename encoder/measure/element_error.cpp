@@ -145,4 +145,21 @@ void plan_elements(const Scene& source, const Scene& result, const Match& match,
     }
 }
 
+void plan_mapped_splats(const Scene& source, const Scene& result, const VertexMaps& maps, MeasuringPlan& plan) {
+    for (const auto& [id, map] : maps) {
+        const std::size_t before = source.meshes[id.mesh].primitives[id.primitive].splat_rotation;
+        if (!source.has(before, 4)) continue;
+        const Accessor* a = &source.accessors[before];
+        const Accessor* b = &result.accessors[result.meshes[id.mesh].primitives[id.primitive].splat_rotation];
+        plan.add(map->size(), [a, b, pairs = map, mesh = id.mesh](Range range, ErrorsByTopic& errors) {
+            for (std::size_t i = range.first; i < range.end; ++i) {
+                const auto [from, to] = (*pairs)[i];
+                add_element(errors[Topic::splats],
+                            degrees_between(widen(a->element<4>(from)), widen(b->element<4>(to))), {.mesh = mesh},
+                            from);
+            }
+        });
+    }
+}
+
 }  // namespace cubewarp

@@ -6,6 +6,7 @@
 #include "decoder/gltf/readable.hpp"
 #include "encoder/files/save.hpp"
 #include "encoder/measure/limits.hpp"
+#include "encoder/measure/pairing/measure_any.hpp"
 #include "encoder/measure/surface/surface_error.hpp"
 
 namespace cubewarp {
@@ -42,7 +43,7 @@ Comparison compare_files(const ComparePaths& paths, const ReadOptions& options, 
     const Scene source = measurable_scene(paths.source, before);
     const Scene result = measurable_scene(paths.result, after);
 
-    const Measurements measurements = measure(source, result, all_topics(), workers, limits);
+    const Measurements measurements = measure_any({before.json, source}, {after.json, result}, limits, workers);
     Verdict verdict = judge(source, measurements, limits);
 
     if (limits.pose.is_set() && !limits.surface.is_set()) {

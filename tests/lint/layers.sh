@@ -6,7 +6,7 @@ cd "${1:-$(dirname "$0")/../..}"
 # The viewer comes before the encoder, because it must not need it. Kinds of data are one layer in name only: each
 # folder in encoder/kinds may include the files directly in it, and no other kind.
 layers=(
-    decoder/{codec,math,gltf,scene,mirror,runtime,loader,web}
+    decoder/{codec,math,gltf,scene,mirror,pairing,runtime,draco,loader,web}
     encoder/{support,codec} broadcast/{protocol,client} viewer
     encoder/{rewrite,measure,budget,kinds,report,files,pipeline,validate,skin,motion}
     broadcast/server cli samples tests

@@ -232,13 +232,20 @@ bool maps_fit(const Scene& source, const Scene& result, const VertexMaps& maps) 
 }
 
 void plan_meshes(const Scene& source, const Scene& result, const VertexMaps& maps, MeasuringPlan& plan) {
+    plan_vertices(source, result, maps, plan);
+    for (const auto& [id, map] : maps) {
+        const PrimitivePair pair(source, result, id, *map);
+        plan.add(1, [pair](Range /*all*/, ErrorsByTopic& errors) { pair.measure_faces(errors); });
+    }
+}
+
+void plan_vertices(const Scene& source, const Scene& result, const VertexMaps& maps, MeasuringPlan& plan) {
     if (maps.empty()) return;
     plan.add(
         1, [&](Range /*all*/, ErrorsByTopic& errors) { measure_cracks(source, result, maps, errors[Topic::cracks]); });
     std::set<const VertexMap*> seen;
     for (const auto& [id, map] : maps) {
         const PrimitivePair pair(source, result, id, *map);
-        plan.add(1, [pair](Range /*all*/, ErrorsByTopic& errors) { pair.measure_faces(errors); });
         if (seen.insert(map.get()).second)
             plan.add(map->size(), [pair](Range range, ErrorsByTopic& errors) { pair.measure_vertices(range, errors); });
     }

@@ -14,4 +14,7 @@ bool maps_fit(const Scene& source, const Scene& result, const VertexMaps& maps);
 // The maps must fit.
 void plan_meshes(const Scene& source, const Scene& result, const VertexMaps& maps, MeasuringPlan& plan);
 
+// All of that but the faces. Then a map may give a vertex several partners.
+void plan_vertices(const Scene& source, const Scene& result, const VertexMaps& maps, MeasuringPlan& plan);
+
 }  // namespace cubewarp

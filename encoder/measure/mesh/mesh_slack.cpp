@@ -1,7 +1,6 @@
 #include "encoder/measure/mesh/mesh_slack.hpp"
 
-#include <set>
-
+#include "decoder/pairing/pair_vertices.hpp"
 #include "encoder/measure/mesh/mesh_levers.hpp"
 
 namespace cubewarp {
@@ -90,17 +89,7 @@ std::vector<float> weight_slack(const Scene& source, const Scene& result, std::s
 }  // namespace
 
 double mesh_diagonal(const Scene& scene, std::size_t mesh) {
-    Box box;
-    std::set<std::size_t> seen;
-    for (const Primitive& primitive : scene.meshes[mesh].primitives) {
-        if (!scene.has(primitive.position, 3) || !seen.insert(primitive.position).second) continue;
-        const Accessor& positions = scene.accessors[primitive.position];
-        for (std::size_t vertex = 0; vertex < positions.count; ++vertex) {
-            const Vec3 point = to_vec3(positions.element<3>(vertex));
-            if (std::isfinite(dot(point, point))) box.add(point);
-        }
-    }
-    return box.empty() ? 0 : box.diagonal();
+    return size_of_mesh(scene, mesh);
 }
 
 MeshSlack find_mesh_slack(const Scene& source, const Scene& result, const VertexMaps& maps, const Workers& workers) {

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <unordered_map>
 
+#include "decoder/pairing/point_tree.hpp"
 #include "encoder/measure/flipbook/flipbook.hpp"
 #include "encoder/measure/sample_times.hpp"
-#include "encoder/measure/surface/point_tree.hpp"
 #include "encoder/measure/surface/surface.hpp"
 
 namespace cubewarp {

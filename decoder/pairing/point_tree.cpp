@@ -1,14 +1,13 @@
-#include "encoder/measure/surface/point_tree.hpp"
+#include "decoder/pairing/point_tree.hpp"
 
 #include <algorithm>
 #include <cassert>
 #include <numeric>
 
-#include "decoder/math/box.hpp"
-
 namespace cubewarp {
 
-PointTree::PointTree(std::span<const Vec3> points) : points_(points), order_(points.size()), axes_(points.size()) {
+PointTree::PointTree(std::span<const Vec3> points)
+    : points_(points), box_(points), order_(points.size()), axes_(points.size()) {
     assert(points.size() <= UINT32_MAX);
     std::iota(order_.begin(), order_.end(), 0);
     split(0, order_.size());
