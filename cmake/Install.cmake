@@ -21,7 +21,7 @@ if(decoder IN_LIST CUBEWARP_PARTS)
 endif()
 
 foreach(target IN ITEMS cubewarp_c cubewarp_codec cubewarp_decoder cubewarp_decoder_c cubewarp_tinygltf
-    cubewarp_encoder_codec cubewarp_encoder)
+    cubewarp_draco cubewarp_encoder_codec cubewarp_encoder)
   if(TARGET ${target})
     # A static library passes on even its private dependencies. One that is only headers has nothing to link.
     get_property(links TARGET ${target} PROPERTY INTERFACE_LINK_LIBRARIES)
@@ -46,11 +46,15 @@ install(FILES decoder/glsl/cubewarp.glsl DESTINATION ${CMAKE_INSTALL_DATADIR}/cu
 install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/cubewarp)
 
 # The static libraries were compiled against these packages' headers, so the package asks for the same versions.
-foreach(package IN ITEMS hwy meshoptimizer TinyGLTF)
+foreach(package IN ITEMS draco hwy meshoptimizer TinyGLTF)
   if(TARGET ${package}::${package})
     find_package(${package} QUIET)
   endif()
 endforeach()
+if(TARGET draco::draco)
+  set(draco_need "\"draco ${draco_VERSION}\"")
+  set(draco_library ";draco")
+endif()
 configure_package_config_file(cmake/cubewarp-config.cmake.in ${generated}/cubewarp-config.cmake
   INSTALL_DESTINATION ${package_folder} PATH_VARS CMAKE_INSTALL_DATADIR NO_SET_AND_CHECK_MACRO)
 write_basic_package_version_file(${generated}/cubewarp-config-version.cmake COMPATIBILITY AnyNewerVersion)
@@ -85,5 +89,5 @@ if(tinygltf IN_LIST CUBEWARP_PARTS)
 endif()
 if(encoder IN_LIST CUBEWARP_PARTS)
   cubewarp_install_pkg_config(cubewarp-encoder "Encodes a glTF file" cubewarp-decoder
-    "cubewarp_encoder;cubewarp_encoder_codec;pthread")
+    "cubewarp_encoder;cubewarp_encoder_codec;cubewarp_draco${draco_library};pthread")
 endif()

@@ -30,4 +30,5 @@ if(CUBEWARP_BUILD_SHARED_C)
   cubewarp_shared_c_library(decoder_c gltf/c_api.cpp cubewarp::decoder)
 endif()
 
+add_subdirectory(draco)
 add_subdirectory(loader)

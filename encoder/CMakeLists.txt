@@ -8,7 +8,7 @@ cubewarp_library(encoder ${sources})
 target_include_directories(cubewarp_encoder PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
 target_link_libraries(cubewarp_encoder
   PUBLIC cubewarp::decoder
-  PRIVATE cubewarp::encoder_codec hwy::hwy nlohmann_json::nlohmann_json Threads::Threads)
+  PRIVATE cubewarp::draco cubewarp::encoder_codec hwy::hwy nlohmann_json::nlohmann_json Threads::Threads)
 # Eigen is only headers, so the installed package does not need it.
 target_link_libraries(cubewarp_encoder PRIVATE $<BUILD_INTERFACE:Eigen3::Eigen>)
 cubewarp_compile_by_folder(cubewarp_encoder)

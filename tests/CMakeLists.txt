@@ -62,6 +62,14 @@ if(CUBEWARP_BUILD_VIEWER)
     ${PROJECT_SOURCE_DIR}/samples/Models/SkinnedWalk/glTF-Cubewarp/SkinnedWalk.gltf)
 endif()
 
+# These make their Draco files with libdraco's encoder.
+foreach(suite IN ITEMS test-files test-viewer)
+  if(TARGET ${suite} AND TARGET draco::draco)
+    target_link_libraries(${suite} PRIVATE draco::draco)
+    target_compile_definitions(${suite} PRIVATE CUBEWARP_HAS_DRACO)
+  endif()
+endforeach()
+
 if(CUBEWARP_BUILD_FUZZERS)
   add_subdirectory(fuzz)
 else()

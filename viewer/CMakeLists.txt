@@ -23,7 +23,7 @@ cubewarp_library(viewer
   viewer.cpp
   window.cpp
   ${CMAKE_CURRENT_BINARY_DIR}/viewer/shader_text.cpp)
-target_link_libraries(cubewarp_viewer PUBLIC cubewarp::tinygltf glfw glm::glm nlohmann_json::nlohmann_json PkgConfig::viewer_needs)
+target_link_libraries(cubewarp_viewer PUBLIC cubewarp::draco cubewarp::tinygltf glfw glm::glm nlohmann_json::nlohmann_json PkgConfig::viewer_needs)
 if(CUBEWARP_BUILD_BROADCAST)
   target_sources(cubewarp_viewer PRIVATE live.cpp)
   target_link_libraries(cubewarp_viewer PUBLIC cubewarp::broadcast_client)

@@ -3,6 +3,7 @@
 #include <iostream>
 
 #include "broadcast/client/playout.hpp"
+#include "decoder/draco/expand_draco.hpp"
 #include "decoder/gltf/printable.hpp"
 #include "decoder/scene/clip_names.hpp"
 
@@ -32,7 +33,9 @@ Live::Live(Viewer& viewer, const std::string& server, const std::string& clip)
         for (const std::string& warning : clip_name_warnings(client_.list(), clip))
             std::cerr << printable(prefix + warning) << "\n";
     }
-    viewer.show(std::make_unique<Subject>(server, receiver_.recording().document()));
+    Document document = receiver_.recording().document();
+    expand_draco(document, viewer.read_options.max_decoded_bytes);
+    viewer.show(std::make_unique<Subject>(server, std::move(document)));
     viewer.choose_clip(none);
     Bounds& bounds = viewer.camera.bounds;
     bounds.reach = glm::vec2(live_reach * bounds.radius);

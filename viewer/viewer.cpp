@@ -3,6 +3,7 @@
 #include <cassert>
 #include <iostream>
 
+#include "decoder/draco/expand_draco.hpp"
 #include "decoder/gltf/printable.hpp"
 #include "decoder/gltf/read.hpp"
 #include "decoder/mirror/rules.hpp"
@@ -31,8 +32,11 @@ std::size_t matching_clip(const Scene& source, const Scene& result, std::size_t 
 }  // namespace
 
 std::unique_ptr<Subject> Viewer::load(const std::filesystem::path& path) const {
-    auto loaded = naming_file(
-        path, [&] { return std::make_unique<Subject>(path.filename().string(), read_document(path, read_options)); });
+    auto loaded = naming_file(path, [&] {
+        Document document = read_document(path, read_options);
+        expand_draco(document, read_options.max_decoded_bytes);
+        return std::make_unique<Subject>(path.filename().string(), std::move(document));
+    });
     for (const std::string& warning : loaded->model.warnings)
         std::cerr << printable(path.string() + ": warning: " + warning) << "\n";
     return loaded;

@@ -2,6 +2,7 @@
 
 #include <stdexcept>
 
+#include "decoder/draco/expand_draco.hpp"
 #include "decoder/gltf/read.hpp"
 #include "decoder/gltf/readable.hpp"
 #include "encoder/files/save.hpp"
@@ -19,8 +20,11 @@ void check_limits(const Limits& limits) {
     }
 }
 
-Scene measurable_scene(const std::filesystem::path& path, const Document& document) {
+// Of the document's warnings, only those that this adds concern a comparison.
+Scene measurable_scene(const std::filesystem::path& path, Document& document, const ReadOptions& options) {
     return naming_file(path, [&] {
+        document.warnings.clear();
+        expand_draco(document, options.max_decoded_bytes);
         require_readable(document, Needs::everything);
         return Scene(document);
     });
@@ -39,9 +43,10 @@ Comparison compare_files(const ComparePaths& paths, const ReadOptions& options, 
     check_limits(limits);
     workers.announce("reading");
     Document before = read_document(paths.source, options);
-    const Document after = read_document(paths.result, options);
-    const Scene source = measurable_scene(paths.source, before);
-    const Scene result = measurable_scene(paths.result, after);
+    Document after = read_document(paths.result, options);
+    const Report::Sizes binary_bytes{before.stored_bytes(), after.stored_bytes()};
+    const Scene source = measurable_scene(paths.source, before, options);
+    const Scene result = measurable_scene(paths.result, after, options);
 
     const Measurements measurements = measure_any({before.json, source}, {after.json, result}, limits, workers);
     Verdict verdict = judge(source, measurements, limits);
@@ -59,9 +64,10 @@ Comparison compare_files(const ComparePaths& paths, const ReadOptions& options, 
     report.input = paths.source.string();
     report.output = paths.result.string();
     report.file_bytes = {before.file_bytes, after.file_bytes};
-    report.binary_bytes = {before.stored_bytes(), after.stored_bytes()};
+    report.binary_bytes = binary_bytes;
     report.add_measurements(source, measurements.list);
-    report.warnings = std::move(verdict.warnings);
+    report.warnings = before.warnings.empty() ? after.warnings : before.warnings;
+    std::ranges::move(verdict.warnings, std::back_inserter(report.warnings));
 
     if (!paths.report.empty()) {
         before.files.insert(before.files.end(), after.files.begin(), after.files.end());

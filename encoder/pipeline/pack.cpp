@@ -6,6 +6,7 @@
 #include <set>
 #include <stdexcept>
 
+#include "decoder/draco/expand_draco.hpp"
 #include "decoder/gltf/printable.hpp"
 #include "decoder/gltf/readable.hpp"
 #include "encoder/kinds/clips/clips.hpp"
@@ -104,6 +105,18 @@ void install_all(Rewrite& rewrite, const Document& document, PackGoal goal, cons
     rewrite.install(rewrite.code(motion, {.codes_all_targets = true}));
 }
 
+// The report's bytes before are those of the file, not those that its Draco data decoded to.
+void drop_draco(const ExpandedDraco& draco, Rewrite& rewrite) {
+    if (draco.replaced_views.empty()) return;
+    for (const auto& [view, successor] : draco.replaced_views) rewrite.storage().release(view, successor);
+    Report& report = rewrite.report();
+    report.binary_bytes.before -= draco.decoded_bytes;
+    if (report.tally(Topic::meshes).items == 0) return;
+    std::size_t& bytes = report.row(Topic::meshes).tally.bytes_before;
+    bytes = bytes - std::min<std::size_t>(bytes, draco.decoded_bytes) + draco.payload_bytes;
+    report.notes.emplace_back("errors are measured from what the Draco meshes decode to, and add to Draco's own");
+}
+
 // Those in views, and those in files or data URIs.
 std::pair<std::uint64_t, std::uint64_t> image_bytes(const Document& document) {
     std::set<std::size_t> views;
@@ -135,10 +148,12 @@ void add_breakdown(const Document& document, Report& report) {
 }
 
 FinalCheck pack_unchecked(Document& document, const PackOptions& options, const Workers& workers) {
+    const ExpandedDraco draco = expand_draco(document, options.read.max_decoded_bytes);
     require_readable(document, Needs::everything);
     Rewrite rewrite(document, workers);
     const PackGoal goal = goal_of(options, rewrite.source());
     install_all(rewrite, document, goal, workers);
+    drop_draco(draco, rewrite);
     rewrite.arrange({.split_clips = options.split_clips});
     FinalCheck check = rewrite.finish(all_topics(), goal.limits);
 

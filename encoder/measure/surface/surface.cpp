@@ -23,10 +23,11 @@ void require_readable(const Scene& scene, std::size_t mesh, const Primitive& pri
     if (readable && primitive.compressed_by.empty()) return;
     const std::string how =
         primitive.compressed_by.empty() ? "in a way" : "by " + std::string(primitive.compressed_by) + ",";
-    throw Error(
-        pointer_to("meshes", mesh),
-        scene.meshes[mesh].label + " is compressed " + how +
-            " which this build cannot read, so --tolerance cannot pose it; decompress it first, or use --pose-error");
+    const char* fix =
+        primitive.compressed_by == "Draco" ? "install libdraco-dev and build Cubewarp again" : "decompress it first";
+    throw Error(pointer_to("meshes", mesh), scene.meshes[mesh].label + " is compressed " + how +
+                                                " which this build cannot read, so --tolerance cannot pose it; " + fix +
+                                                ", or use --pose-error");
 }
 
 bool is_finite(const Vec3& point) {

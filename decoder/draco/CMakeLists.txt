@@ -1,0 +1,15 @@
+# Only the encoder and the viewer link this. -DCMAKE_DISABLE_FIND_PACKAGE_draco=ON leaves libdraco out.
+if(NOT encoder IN_LIST CUBEWARP_PARTS AND NOT CUBEWARP_BUILD_VIEWER)
+  return()
+endif()
+
+find_package(draco 1.5 QUIET CONFIG GLOBAL)
+if(draco_FOUND)
+  cubewarp_library(draco expand_draco.cpp geometry.cpp)
+  target_link_libraries(cubewarp_draco PRIVATE draco::draco)
+else()
+  message(STATUS "Draco meshes will not be read, because the package draco was not found")
+  cubewarp_library(draco absent.cpp)
+endif()
+target_link_libraries(cubewarp_draco PUBLIC cubewarp::decoder PRIVATE nlohmann_json::nlohmann_json)
+cubewarp_compile_by_folder(cubewarp_draco)

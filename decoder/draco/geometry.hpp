@@ -1,0 +1,39 @@
+// One Draco payload, decoded. This is the only place that knows libdraco.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "decoder/gltf/accessor.hpp"
+
+namespace cubewarp {
+
+// Each function throws an Error with no pointer.
+class DracoGeometry {
+  public:
+    // What the glTF says that it holds. A payload that claims more is refused before libdraco allocates for it.
+    struct Stated {
+        std::size_t vertices, triangles;
+    };
+
+    struct Format {
+        Component component;
+        std::size_t width, stride;
+    };
+
+    DracoGeometry(std::span<const std::uint8_t> payload, const Stated& stated);
+
+    std::size_t vertex_count() const;
+
+    // Those of a point cloud are empty.
+    std::vector<std::uint32_t> indices() const;
+    std::vector<std::uint8_t> attribute(std::uint32_t id, const Format& format) const;
+
+  private:
+    struct Decoded;
+    std::shared_ptr<const Decoded> decoded_;
+};
+
+}  // namespace cubewarp
