@@ -2,6 +2,9 @@
 #include "tests/support/program.hpp"
 #include "viewer/offscreen.hpp"
 #include "viewer/window.hpp"
+#ifdef CUBEWARP_HAS_DRACO
+#include "tests/support/draco.hpp"
+#endif
 #ifdef CUBEWARP_HAS_BROADCAST
 #include "tests/support/broadcast.hpp"
 #include "viewer/live.hpp"
@@ -112,6 +115,41 @@ TEST_CASE("a comparison follows a flipbook to its fitted skin") {
     CHECK((viewer.positions.compared == 1 && viewer.positions.unmatched == 0));
     CHECK((viewer.positions.largest > 0 && viewer.positions.largest < 0.02));
 }
+
+TEST_CASE("a comparison pairs the vertices of a packed file") {
+    const HeadlessContext context;
+    const Scratch scratch;
+    const Json report = Json::parse(pack_file(sample("SkinnedWalk"), scratch / "packed.glb", {}));
+    Viewer viewer;
+    viewer.open(scratch / "packed.glb");
+    viewer.compare_with(sample("SkinnedWalk"));
+    take_picture(viewer, {200, 150});
+    CHECK(viewer.positions.unmatched == 0);
+    CHECK(viewer.positions.largest > 0);
+    CHECK(viewer.positions.largest <= report["pose"]["largest_distance"].get<double>());
+    CHECK(viewer.frames.largest == doctest::Approx(std::max(report["mesh_normals"]["largest_degrees"].get<double>(),
+                                                            report["mesh_tangents"]["largest_degrees"].get<double>())));
+}
+
+#ifdef CUBEWARP_HAS_DRACO
+TEST_CASE("a Draco mesh looks like its source") {
+    const HeadlessContext context;
+    const Scratch scratch;
+    std::vector<Picture> pictures;
+    for (const bool is_compressed : {false, true}) {
+        Builder builder;
+        const Json primitive = is_compressed ? draco_primitive(builder, ball()) : builder.make_primitive(ball());
+        builder.add_node({{"mesh", add_mesh(builder, primitive)}});
+        Viewer viewer;
+        viewer.has_overlay = false;
+        viewer.open(scratch.write("ball.glb", builder.glb()));
+        CHECK(viewer.subject->model.warnings.empty());
+        pictures.push_back(take_picture(viewer, {200, 150}));
+    }
+    CHECK(coverage(pictures[1]) > 0.1);
+    CHECK(psnr(pictures[0], pictures[1]) > 45);
+}
+#endif
 
 TEST_CASE("a comparison with another model gives no error of zero") {
     const HeadlessContext context;
