@@ -104,7 +104,7 @@ class FacePairer {
         if (source_.faces.corners != result_.faces.corners) return std::nullopt;
         find_places();
         if (!pair_by_key() || !pair_leftovers()) return std::nullopt;
-        found_.has_all_faces = found_.has_all_faces && source_.faces.list.size() == result_.faces.list.size();
+        found_.has_all_faces = found_.has_all_faces && source_.leftovers.size() == result_.leftovers.size();
         std::ranges::sort(found_.pairs);
         found_.pairs.erase(std::unique(found_.pairs.begin(), found_.pairs.end()), found_.pairs.end());
         return std::move(found_);
@@ -181,7 +181,8 @@ class FacePairer {
         largest_move_ = std::max(largest_move_, farthest_corner(choice.source, choice.result));
     }
 
-    // Each face of either side takes the most alike of the other's.
+    // Each face takes the most alike of the other side's. But where one side has more, some of those were dropped or
+    // added, and have no true partner. Then only the other side chooses.
     void pair_group(Group sources, Group results) {
         const auto same_places = [&](const Triangle& from, const Triangle& to) {
             return source_.places_of(from) == result_.places_of(to);
@@ -196,9 +197,12 @@ class FacePairer {
                 if (has_rivals && choice.misfit < for_results[i].misfit) for_results[i] = choice;
             }
             assert(best.exists());
-            take(best);
+            if (sources.size() <= results.size()) take(best);
         }
-        for (const Choice& choice : for_results) take(choice);
+        if (results.size() <= sources.size()) {
+            for (const Choice& choice : for_results) take(choice);
+        }
+        found_.has_all_faces = found_.has_all_faces && sources.size() == results.size();
     }
 
     bool pair_by_key() {

@@ -30,6 +30,34 @@ Scene measurable_scene(const std::filesystem::path& path, Document& document, co
     });
 }
 
+// By mesh. Nothing here can read them.
+std::map<std::size_t, std::vector<Bytes>> spz_payloads(const Document& document) {
+    std::map<std::size_t, std::vector<Bytes>> payloads;
+    const auto meshes = array_member(document.json, "meshes");
+    for (std::size_t mesh = 0; mesh < meshes.size(); ++mesh) {
+        for (const Json& primitive : array_member(meshes[mesh], "primitives")) {
+            const Json* splats = extension(primitive, "KHR_gaussian_splatting");
+            const Json* spz =
+                splats != nullptr ? extension(*splats, "KHR_gaussian_splatting_compression_spz_2") : nullptr;
+            if (spz == nullptr) continue;
+            const bool has_view = member(*spz, "bufferView") != nullptr;
+            payloads[mesh].push_back(has_view ? document.views[uint_member(*spz, "bufferView")].data : Bytes());
+        }
+    }
+    return payloads;
+}
+
+void require_same_splats(const Document& source, const Document& result) {
+    const auto is_same = [](const Bytes& a, const Bytes& b) { return !a.empty() && std::ranges::equal(a, b); };
+    const auto is_same_mesh = [&](const auto& a, const auto& b) {
+        return a.first == b.first && std::ranges::equal(a.second, b.second, is_same);
+    };
+    if (std::ranges::equal(spz_payloads(source), spz_payloads(result), is_same_mesh)) return;
+    throw Error("",
+                "the files do not hold the same SPZ splats, and --tolerance cannot read those; decompress them first, "
+                "or use --pose-error");
+}
+
 }  // namespace
 
 Json Comparison::to_json() const {
@@ -47,6 +75,7 @@ Comparison compare_files(const ComparePaths& paths, const ReadOptions& options, 
     const Report::Sizes binary_bytes{before.stored_bytes(), after.stored_bytes()};
     const Scene source = measurable_scene(paths.source, before, options);
     const Scene result = measurable_scene(paths.result, after, options);
+    if (limits.surface.is_set()) naming_file(paths.result, [&] { require_same_splats(before, after); });
 
     const Measurements measurements = measure_any({before.json, source}, {after.json, result}, limits, workers);
     Verdict verdict = judge(source, measurements, limits);

@@ -7,6 +7,7 @@
 #include "encoder/measure/flipbook/flipbook.hpp"
 #include "encoder/measure/mesh/mesh_error.hpp"
 #include "encoder/measure/mesh/mesh_slack.hpp"
+#include "encoder/measure/pairing/conversion.hpp"
 #include "encoder/measure/pairing/counterparts.hpp"
 
 namespace cubewarp {
@@ -14,7 +15,7 @@ namespace {
 
 std::string first_and_more(const Scene& scene, std::span<const PrimitiveId> ids) {
     return describe(scene, {.mesh = ids.front().mesh}) +
-           (ids.size() > 1 ? " and " + with_commas(ids.size() - 1) + " more primitives" : "");
+           (ids.size() > 1 ? " and " + with_commas(ids.size() - 1) + " more" : "");
 }
 
 // Either has a measurement for each topic at most, but for those of flipbooks.
@@ -62,6 +63,9 @@ class MeshPairing {
                                    " cannot be paired, since no one primitive of the result draws the same faces; "
                                    "their normals, UVs and colours are not compared");
         }
+        if (has_converted_positions_)
+            all.warnings.emplace_back(
+                "vertices that parted are not counted, since the result has positions in other units");
         for (const auto& [name, ids] : left_out_) {
             all.warnings.push_back(in_quotes(name) + " of " + first_and_more(source_.scene, ids) +
                                    " is not compared, since the result lacks it or has it in other terms");
@@ -74,7 +78,8 @@ class MeshPairing {
         PrimitiveId id;
         PrimitiveId other;
         MeshOverlay::Layers layers;
-        std::size_t job;
+        bool converts_positions;
+        std::size_t job = none;
     };
 
     // Primitives that share their accessors in both files share one.
@@ -123,13 +128,13 @@ class MeshPairing {
         std::vector<Trial> trials;
         for (const PrimitiveId id : changed_) {
             if (const std::optional<Counterpart> same = counterparts_.in_same_place(id))
-                trials.push_back({id, id, overlay_.prepare(id, *same), none});
+                trials.push_back({id, id, overlay_.prepare(id, *same), false});
         }
         run(std::exchange(trials, {}));
         for (const PrimitiveId id : changed_) {
             if (maps_.contains(id)) continue;
             for (const Counterpart& nearby : counterparts_.drawn_nearby(id, sizes_.at(id.mesh)))
-                trials.push_back({id, nearby.id, overlay_.prepare(id, nearby), none});
+                trials.push_back({id, nearby.id, overlay_.prepare(id, nearby), !is_identity(nearby.to_source)});
         }
         run(std::move(trials));
         for (const PrimitiveId id : changed_) {
@@ -173,6 +178,7 @@ class MeshPairing {
             if (fitting[trial.id].size() > 1 || !maps_.emplace(trial.id, jobs[trial.job].map).second) continue;
             if (!jobs[trial.job].has_all_faces) with_other_faces_.push_back(trial.id);
             for (const std::string& name : trial.layers.left_out) left_out_[name].push_back(trial.id);
+            has_converted_positions_ = has_converted_positions_ || trial.converts_positions;
             overlay_.lay(trial.id, std::move(trial.layers));
         }
     }
@@ -204,6 +210,8 @@ class MeshPairing {
         error_of(Topic::meshes) = slack.all;
         error_of(Topic::positions) = slack.positions;
         error_of(Topic::position_shares) = slack.position_shares;
+        // Each mesh's conversion has rounding errors of its own, which would pass for cracks.
+        if (has_converted_positions_) error_of(Topic::cracks) = {};
         for (const auto* ids : {&with_other_faces_, &unpaired_}) {
             for (const PrimitiveId id : *ids) {
                 if (error_of(Topic::lost_faces).add(1)) error_of(Topic::lost_faces).worst = {.mesh = id.mesh};
@@ -222,6 +230,7 @@ class MeshPairing {
 
     std::vector<PrimitiveId> changed_;  // Those that are not kept. Each ends up with a map, or unpaired.
     VertexMaps maps_;
+    bool has_converted_positions_ = false;
     std::vector<PrimitiveId> unpaired_, with_other_faces_;
     std::set<std::size_t> renumbered_flipbooks_;
     std::map<std::string, std::vector<PrimitiveId>> left_out_;  // By attribute.

@@ -6,6 +6,7 @@
 
 #include <cubewarp/error.hpp>
 
+#include "decoder/math/box.hpp"
 #include "decoder/scene/instances.hpp"
 #include "decoder/scene/triangles.hpp"
 #include "encoder/measure/extent.hpp"
@@ -96,6 +97,15 @@ class PartBuilder {
     std::unordered_map<std::string, std::size_t> known_;
 };
 
+// Splats are rigid, so none strays further than a corner of their box.
+Surface::Part boxed_part(std::size_t node, const Primitive& primitive) {
+    Surface::Part part;
+    part.node = node;
+    const std::array<Vec3, 8> corners = Box(primitive.stated_bounds).corners();
+    part.positions.assign(corners.begin(), corners.end());
+    return part;
+}
+
 // A mesh that is drawn many times counts by the corners of its box in each instance.
 Surface::Part instanced_part(const Scene& scene, std::size_t node) {
     Surface::Part part;
@@ -118,6 +128,10 @@ Surface::Surface(const Scene& scene) : scene_(scene), parts_of_node_(scene.nodes
         const Node& node = scene.nodes[index];
         if (node.mesh == none || !node.shown) continue;
         for (const Primitive& primitive : scene.meshes[node.mesh].primitives) {
+            if (primitive.compressed_by == "SPZ" && !primitive.stated_bounds.empty() && node.skin == none) {
+                if (!node.instanced()) add_part(boxed_part(index, primitive), at_rest);
+                continue;
+            }
             require_readable(scene, node.mesh, primitive);
             if (!node.instanced() && scene.has(primitive.position, 3))
                 add_primitive(index, primitive, flipbooks[node.mesh], at_rest);

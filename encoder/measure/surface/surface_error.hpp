@@ -13,6 +13,7 @@
 namespace cubewarp {
 
 // Adds Topic::surface. Triangles that are narrower than `tolerance` may be missing. Throws if a mesh cannot be read.
+// SPZ splats count by their stated boxes, so the caller must know that both files have the same ones.
 void measure_surface(const Scene& source, const Scene& result, const Match& match, double tolerance,
                      const Workers& workers, Measurements& measurements);
 

@@ -52,9 +52,9 @@ TEST_CASE("compare finds the figures that pack reports for its meshes") {
             CHECK(found.failures.empty());
             CHECK_FALSE(any_contains(found.report.warnings, "not compared"));
             for (const Topic topic : {Topic::positions, Topic::mesh_normals, Topic::mesh_tangents, Topic::uvs}) {
-                CHECK(found.report.error(topic).count > 0);
-                CHECK(found.report.error(topic).largest ==
-                      doctest::Approx(trip.report.error(topic).largest).scale(0).epsilon(1e-6));
+                CHECK((found.report.error(topic).count > 0) == (trip.report.error(topic).count > 0));
+                const double reported = trip.report.error(topic).largest;
+                CHECK(std::abs(found.report.error(topic).largest - reported) <= 1e-4 * reported);
             }
             for (const Topic topic : {Topic::frames, Topic::lost_faces, Topic::cracks, Topic::handedness_flips})
                 CHECK(found.report.error(topic).count == 0);
@@ -84,6 +84,37 @@ TEST_CASE("faces that coincide are paired by their other attributes") {
     const Report report = compare_with(model_of(layers), model_of(result).glb()).report;
     CHECK(report.error(Topic::uvs).count == layers.uvs.size());
     CHECK(report.error(Topic::uvs).largest == 0);
+}
+
+TEST_CASE("a collapsed face that was dropped is not paired with another in its place") {
+    Geometry source = box();
+    samples::add_box(source, {0, 0, 0}, {0, 0, 0});
+    Geometry result = source;
+    result.indices.resize(36 + 3);
+    const Report report = compare_with(model_of(source), model_of(result).glb()).report;
+    CHECK(report.error(Topic::mesh_normals).count == 24 + 3);
+    CHECK(report.error(Topic::mesh_normals).largest == 0);
+    CHECK(report.error(Topic::lost_faces).count == 1);
+}
+
+TEST_CASE("--tolerance passes SPZ splats that were passed through, and refuses others") {
+    const auto splats = [](unsigned seed, const Json& node) {
+        Builder builder;
+        const std::size_t positions = builder.add(
+            "accessors",
+            {{"componentType", 5126}, {"count", 2}, {"type", "VEC3"}, {"min", {0, 0, 0}}, {"max", {1, 1, 1}}});
+        Json primitive{{"attributes", {{"POSITION", positions}}}, {"mode", 0}};
+        primitive["extensions"]["KHR_gaussian_splatting"]["extensions"]["KHR_gaussian_splatting_compression_spz_2"] = {
+            {"bufferView", builder.add_view(Random(seed).bytes(40))}};
+        add_mesh(builder, primitive);
+        builder.add_node(node);
+        return builder;
+    };
+    const Builder source = splats(1, {{"mesh", 0}});
+    const Limits limits{.surface = {0.001}};
+    CHECK(compare_with(source, PackTrip(source).file, limits).failures.empty());
+    CHECK_FALSE(compare_with(source, splats(1, {{"mesh", 0}, {"scale", {2, 1, 1}}}).glb(), limits).failures.empty());
+    CHECK(contains(refusal_of([&] { compare_with(source, splats(2, {{"mesh", 0}}).glb(), limits); }), "SPZ"));
 }
 
 TEST_CASE("faces that are lost, moved or joined up otherwise get a warning and no figure") {
