@@ -17,7 +17,7 @@ set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS_POLICY >=)
 set(CPACK_DEBIAN_PACKAGE_CONTROL_STRICT_PERMISSION ON)
 # Only those who link the static libraries need these.
-set(CPACK_DEBIAN_PACKAGE_SUGGESTS "libdraco-dev, libhwy-dev, libmeshoptimizer-dev, libtinygltf-dev")
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "libhwy-dev, libmeshoptimizer-dev, libtinygltf-dev")
 if(TARGET cubewarp-view)
   # libepoxy opens these at run time, where dpkg-shlibdeps cannot see them.
   set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "libegl1, libgl1, libopengl0, libgl1-mesa-dri")

@@ -46,15 +46,11 @@ install(FILES decoder/glsl/cubewarp.glsl DESTINATION ${CMAKE_INSTALL_DATADIR}/cu
 install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/cubewarp)
 
 # The static libraries were compiled against these packages' headers, so the package asks for the same versions.
-foreach(package IN ITEMS draco hwy meshoptimizer TinyGLTF)
+foreach(package IN ITEMS hwy meshoptimizer TinyGLTF)
   if(TARGET ${package}::${package})
     find_package(${package} QUIET)
   endif()
 endforeach()
-if(TARGET draco::draco)
-  set(draco_need "\"draco ${draco_VERSION}\"")
-  set(draco_library ";draco")
-endif()
 configure_package_config_file(cmake/cubewarp-config.cmake.in ${generated}/cubewarp-config.cmake
   INSTALL_DESTINATION ${package_folder} PATH_VARS CMAKE_INSTALL_DATADIR NO_SET_AND_CHECK_MACRO)
 write_basic_package_version_file(${generated}/cubewarp-config-version.cmake COMPATIBILITY AnyNewerVersion)
@@ -89,5 +85,5 @@ if(tinygltf IN_LIST CUBEWARP_PARTS)
 endif()
 if(encoder IN_LIST CUBEWARP_PARTS)
   cubewarp_install_pkg_config(cubewarp-encoder "Encodes a glTF file" cubewarp-decoder
-    "cubewarp_encoder;cubewarp_encoder_codec;cubewarp_draco${draco_library};pthread")
+    "cubewarp_encoder;cubewarp_encoder_codec;cubewarp_draco;pthread")
 endif()

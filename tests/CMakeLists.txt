@@ -62,10 +62,10 @@ if(CUBEWARP_BUILD_VIEWER)
     ${PROJECT_SOURCE_DIR}/samples/Models/SkinnedWalk/glTF-Cubewarp/SkinnedWalk.gltf)
 endif()
 
-# These make their Draco files with libdraco's encoder.
+# These make their Draco files with libdraco's encoder. The real tinygltf must come first, since libdraco has another.
 foreach(suite IN ITEMS test-files test-viewer)
-  if(TARGET ${suite} AND TARGET draco::draco)
-    target_link_libraries(${suite} PRIVATE draco::draco)
+  if(TARGET ${suite} AND TARGET cubewarp_draco_geometry)
+    target_link_libraries(${suite} PRIVATE TinyGLTF::TinyGLTF draco::draco)
     target_compile_definitions(${suite} PRIVATE CUBEWARP_HAS_DRACO)
   endif()
 endforeach()
