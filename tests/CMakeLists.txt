@@ -62,10 +62,12 @@ if(CUBEWARP_BUILD_VIEWER)
     ${PROJECT_SOURCE_DIR}/samples/Models/SkinnedWalk/glTF-Cubewarp/SkinnedWalk.gltf)
 endif()
 
-# These make their Draco files with libdraco's encoder. The real tinygltf must come first, since libdraco has another.
+# These make their Draco files with libdraco's encoder.
 foreach(suite IN ITEMS test-files test-viewer)
   if(TARGET ${suite} AND TARGET cubewarp_draco_geometry)
-    target_link_libraries(${suite} PRIVATE TinyGLTF::TinyGLTF draco::draco)
+    target_link_libraries(${suite} PRIVATE draco::draco)
+    # libdraco holds a tinygltf of another version, so the real one must be loaded first. CMake would put it last.
+    target_link_options(${suite} PRIVATE LINKER:--push-state,--no-as-needed,$<TARGET_FILE:TinyGLTF::TinyGLTF>,--pop-state)
     target_compile_definitions(${suite} PRIVATE CUBEWARP_HAS_DRACO)
   endif()
 endforeach()
