@@ -47,6 +47,7 @@ Body::Body(const Scene& scene, std::size_t node, const Primitive& primitive) : n
     const bool skinned = !bones_.empty();
     if (!skinned) bones_.push_back({node, {}, {}, {}, 0, {}});
 
+    SkinWeights weights;
     if (owner.instanced() || !scene.has(primitive.position, 3) || !primitive.compressed_by.empty()) {
         stand_in_boxes(scene, primitive);
     } else {
@@ -56,11 +57,11 @@ Body::Body(const Scene& scene, std::size_t node, const Primitive& primitive) : n
             const bool usable = scene.has(accessor, width) && scene.accessors[accessor].count >= count_;
             return usable ? &scene.accessors[accessor] : nullptr;
         };
-        if (skinned) weights_ = SkinWeights(scene, primitive, bones_.size(), count_);
+        if (skinned) weights = SkinWeights(scene, primitive, bones_.size(), count_);
         for (const std::size_t target : primitive.target_positions) targets_.push_back(attribute(target, 3));
         find_moved_runs();
     }
-    on_every_bone_ = weights_.empty();
+    read_influences(weights);
     bound_runs();
 }
 
@@ -80,9 +81,25 @@ Vec3 Body::position(std::size_t vertex) const {
     return positions_ != nullptr ? to_vec3(positions_->element<3>(vertex)) : corners_[vertex];
 }
 
-void Body::read_influences(std::size_t vertex, std::vector<JointShare>& influences) const {
-    weights_.read(vertex, influences);
-    for (std::size_t bone = 0; on_every_bone_ && bone < bones_.size(); ++bone) influences.push_back({bone, 1});
+void Body::read_influences(const SkinWeights& weights) {
+    on_every_bone_ = weights.empty();
+    if (on_every_bone_) {
+        for (std::size_t bone = 0; bone < bones_.size(); ++bone) influences_.push_back({bone, 1});
+        return;
+    }
+    std::vector<JointShare> own;
+    first_influences_.push_back(0);
+    for (std::size_t vertex = 0; vertex < count_; ++vertex) {
+        weights.read(vertex, own);
+        influences_.insert(influences_.end(), own.begin(), own.end());
+        first_influences_.push_back(influences_.size());
+    }
+}
+
+std::span<const JointShare> Body::influences_of(std::size_t vertex) const {
+    if (on_every_bone_) return influences_;
+    return std::span(influences_)
+        .subspan(first_influences_[vertex], first_influences_[vertex + 1] - first_influences_[vertex]);
 }
 
 void Body::find_moved_runs() {
@@ -105,7 +122,6 @@ void Body::bound_runs() {
     std::vector<Box> whole(bones_.size());
     std::vector<Box> in_run(bones_.size());
     std::vector<std::size_t> touched;
-    std::vector<JointShare> influences;
     std::vector<Vec3> pivots(bones_.size());
     std::ranges::transform(bones_, pivots.begin(),
                            [](const Bone& bone) { return bone.inverse_bind.inverse().origin(); });
@@ -113,7 +129,7 @@ void Body::bound_runs() {
         for (std::size_t vertex = first; vertex < std::min(count_, first + run_length); ++vertex) {
             const Vec3 point = position(vertex);
             if (!std::isfinite(dot(point, point))) continue;
-            read_influences(vertex, influences);
+            const std::span<const JointShare> influences = influences_of(vertex);
             double total = 0;
             for (const JointShare& share : influences) total += std::abs(share.weight);
             for (const JointShare& share : influences) {
@@ -183,11 +199,10 @@ double Body::furthest_in_run(std::size_t run, const Change& change) const {
     const auto morphs = morph_run(run, change.weights);
     const auto drifts = morph_run(run, change.added_weights);
     double furthest = 0;
-    std::vector<JointShare> influences;
     for (std::size_t k = 0; k < std::min(run_length, count_ - run * run_length); ++k) {
         Vec3 point = position(run * run_length + k);
         add_scaled(point, morphs[k], 1);
-        read_influences(run * run_length + k, influences);
+        const std::span<const JointShare> influences = influences_of(run * run_length + k);
         WeightedMove all;
         WeightedMove first_set;
         for (const JointShare& share : influences) {

@@ -58,7 +58,8 @@ class Body {
     static constexpr std::size_t run_length = 32;
 
     Vec3 position(std::size_t vertex) const;
-    void read_influences(std::size_t vertex, std::vector<JointShare>& influences) const;
+    void read_influences(const SkinWeights& weights);
+    std::span<const JointShare> influences_of(std::size_t vertex) const;
     double slack_of_run(std::size_t run) const { return run_slack_.empty() ? 0 : run_slack_[run]; }
     double morph_reach(std::span<const double> weights) const;
     std::array<Vec3, run_length> morph_run(std::size_t run, std::span<const double> weights) const;
@@ -71,7 +72,9 @@ class Body {
     std::size_t count_ = 0;
     const Accessor* positions_ = nullptr;
     std::vector<Vec3> corners_;  // In place of positions.
-    SkinWeights weights_;
+    // Those of each vertex in turn, or where any bone may carry any vertex, one for each bone. Posing reads them often.
+    std::vector<JointShare> influences_;
+    std::vector<std::size_t> first_influences_;
     std::vector<const Accessor*> targets_;
     std::vector<double> target_reach_;
     std::vector<std::vector<std::uint32_t>>

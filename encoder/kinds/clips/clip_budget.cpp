@@ -35,12 +35,15 @@ constexpr std::array tightenings{1.0, 0.25, 0.03, 0.0};
 
 }  // namespace
 
-ClipEffort ClipEffort::for_file(std::size_t key_count) {
+ClipEffort ClipEffort::for_clip(std::size_t keys_in_file, std::size_t longest_track) {
     // Each takes about a second of one core for this many keys in all, and gains little after the last sweep here.
     const auto sweeps = [&](std::size_t affordable_keys, std::size_t fewest, std::size_t most) {
-        return static_cast<int>(std::clamp(affordable_keys / (key_count + 1), fewest, most));
+        return static_cast<int>(std::clamp(affordable_keys / (keys_in_file + 1), fewest, most));
     };
-    return {sweeps(300'000, 2, 8), sweeps(160'000, 1, 6)};
+    // Steering saves a seventh on the long, dense tracks of motion capture, and about 3% on short clips that were
+    // keyed.
+    constexpr std::size_t long_track = 200;
+    return {sweeps(240'000, 2, 8), longest_track >= long_track ? sweeps(160'000, 1, 6) : sweeps(60'000, 0, 4)};
 }
 
 ClipBudget::ClipBudget(const Scene& scene, const PoseRules& rules)
@@ -119,7 +122,7 @@ void ClipBudget::fit(std::size_t clip, ClipTracks& tracks, double limit, ClipEff
                 job.own[sampler] || track->constant_error() * starts.at(track).reach > negligible_share * limit;
         }
         if (!search_clip(budget_, job, limit, effort.search_sweeps)) continue;
-        steer_clip(budget_, job, tracks, limit, effort.steering_sweeps);
+        if (effort.steering_sweeps > 0) steer_clip(budget_, job, tracks, limit, effort.steering_sweeps);
         return;
     }
 }

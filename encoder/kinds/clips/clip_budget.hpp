@@ -13,7 +13,7 @@ namespace cubewarp {
 struct ClipEffort {
     int search_sweeps, steering_sweeps;
 
-    static ClipEffort for_file(std::size_t key_count);
+    static ClipEffort for_clip(std::size_t keys_in_file, std::size_t longest_track);
 };
 
 class ClipBudget {

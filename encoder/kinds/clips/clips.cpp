@@ -118,7 +118,9 @@ class ClipKind final : public DataKind {
             ClipTracks tracks = read_clip_tracks(source, clip);
             left_alone[clip] = std::move(tracks.left_alone);
             if (tracks.tracks.empty()) return;
-            budget.fit(clip, tracks, limit_, ClipEffort::for_file(key_count_));
+            std::size_t longest = 0;
+            for (const auto& track : tracks.tracks) longest = std::max(longest, track->times.size());
+            budget.fit(clip, tracks, limit_, ClipEffort::for_clip(key_count_, longest));
             views[clip] = write_payload_of(source.scene, clip, tracks);
         });
 

@@ -32,6 +32,10 @@ constexpr double weights_share = 0.4;
 constexpr double piece_factor = 5;
 constexpr double finest_for_pieces = 0.5;
 
+// The share of a scene's vertices that may be held closer than their own meshes ask. Ten more bits for each of their
+// coordinates add about 2% to its meshes.
+constexpr double few_vertices = 0.02;
+
 // A track whose keys all lie this near its first, as a share of their size, will be a constant.
 constexpr double still_range = 1e-3;
 
@@ -51,6 +55,31 @@ std::size_t count_moving_keys(const Scene& scene) {
         }
     }
     return keys;
+}
+
+// The ground and the walls are huge, but have few vertices, and small things stand on them. So the coarsest few
+// vertices of a scene are held as close as the next.
+void steady_the_ground(std::span<const Geometry> geometries, std::span<const double> mesh_scales,
+                       std::span<Allowance> allowances) {
+    std::vector<double> scales(geometries.size());
+    std::vector<std::pair<double, std::size_t>> coarsest_first;  // A distance in scene units, and a count of vertices.
+    double to_pass = 0;
+    for (std::size_t i = 0; i < geometries.size(); ++i) {
+        geometries[i].for_each_primitive(
+            [&](PrimitiveId id) { scales[i] = std::max(scales[i], mesh_scales[id.mesh]); });
+        if (scales[i] == 0 || allowances[i].position == 0) continue;
+        coarsest_first.emplace_back(allowances[i].position * scales[i], geometries[i].vertices.size());
+        to_pass += few_vertices * static_cast<double>(geometries[i].vertices.size());
+    }
+    std::ranges::sort(coarsest_first, std::greater());
+    for (const auto& [distance, count] : coarsest_first) {
+        to_pass -= static_cast<double>(count);
+        if (to_pass >= 0) continue;
+        for (std::size_t i = 0; i < geometries.size(); ++i) {
+            if (scales[i] > 0) allowances[i].position = std::min(allowances[i].position, distance / scales[i]);
+        }
+        return;
+    }
 }
 
 }  // namespace
@@ -74,9 +103,11 @@ std::vector<Allowance> share_tolerance(const Scene& scene, std::span<const Geome
     std::vector<double> diagonals;
     for (std::size_t mesh = 0; mesh < by_mesh.size(); ++mesh) diagonals.push_back(mesh_diagonal(scene, mesh));
     const std::vector<double> levers = mesh_levers(scene);
+    std::vector<double> mesh_scales(scene.meshes.size());
     for (std::size_t index = 0; index < scene.nodes.size(); ++index) {
         const Node& node = scene.nodes[index];
         if (node.mesh == none) continue;
+        mesh_scales[node.mesh] = std::max(mesh_scales[node.mesh], levers[index]);
         std::size_t targets = 0;
         for (const Primitive& primitive : scene.meshes[node.mesh].primitives)
             targets = std::max(targets, primitive.target_positions.size());
@@ -124,6 +155,7 @@ std::vector<Allowance> share_tolerance(const Scene& scene, std::span<const Geome
         });
         if (geometries[i].is_flipbook) allowances[i].position = 0;
     }
+    if (goal.position.percent < unlimited) steady_the_ground(geometries, mesh_scales, allowances);
     return allowances;
 }
 

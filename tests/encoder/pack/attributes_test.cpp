@@ -148,6 +148,16 @@ TEST_CASE("a mesh that is a heap of small pieces is held to half of the percenta
     CHECK(percent > 0.002);
 }
 
+TEST_CASE("the ground is held as close as the small things on it") {
+    Geometry ground;
+    samples::add_box(ground, {0.3, -1.037, 0.2}, {500, 1, 500});
+    Builder builder;
+    show(builder, numbered_primitive(builder, ground));
+    show(builder, builder.make_primitive(wavy_sheet(0, 200)));
+    CHECK(furthest_between(in_source_order<Float3>(PackTrip(builder).plain, "POSITION"), ground.positions) <=
+          0.00005 * 1.5);
+}
+
 TEST_CASE("UVs that a texture transform scales up are as much finer") {
     Builder builder;
     const Geometry sheet = wavy_sheet(0);

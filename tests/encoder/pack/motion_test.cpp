@@ -18,7 +18,7 @@ TEST_CASE("pack holds its tolerance along a chain, and a wider one gives a small
     CHECK(coarse.payload_bytes() < fine.payload_bytes());
 }
 
-TEST_CASE("the packed sample holds the default tolerance at every vertex") {
+TEST_CASE("the walking sample keeps the default tolerance at every vertex") {
     const Document source = read_document(plain_walk);
     const std::vector<Float3> positions = values_at<Float3>(source, first_attributes + "POSITION");
     Vec3 extent{};
@@ -26,7 +26,11 @@ TEST_CASE("the packed sample holds the default tolerance at every vertex") {
         const auto [low, high] = std::ranges::minmax(positions, {}, [&](const Float3& point) { return point[axis]; });
         extent[axis] = high[axis] - low[axis];
     }
-    const double furthest = furthest_point(source, read_document(packed_walk), 9);
+    PackOptions options;
+    options.keep_vertex_order = true;
+    const Scratch scratch;
+    pack_file(plain_walk, scratch / "packed.glb", options);
+    const double furthest = furthest_point(source, read_document(scratch / "packed.glb"), 9);
     CHECK(furthest > 0);
     CHECK(furthest <= 0.0005 * length(extent));
 }
