@@ -232,7 +232,7 @@ class RandomPart {
         return part_.arrays.emplace_back(std::move(array));
     }
 
-    std::uint32_t next_mark(std::vector<Direction>& exact, const Direction& value) {
+    static std::uint32_t next_mark(std::vector<Direction>& exact, const Direction& value) {
         exact.push_back(value);
         return static_cast<std::uint32_t>(meshes::first_exact + exact.size() - 1);
     }
@@ -338,9 +338,9 @@ class RandomPart {
         using Normals = MeshRecipe::Normals;
         std::vector<Direction> smooth(points_.size());
         std::map<std::uint32_t, Direction> by_chart;
-        for (std::size_t i = 0; i < faces_.size(); ++i) {
-            for (const std::uint32_t point : faces_[i])
-                smooth[point] = meshes::blend(smooth[point], 1, face_normal(faces_[i]), 1);
+        for (const Face& face : faces_) {
+            for (const std::uint32_t point : face)
+                smooth[point] = meshes::blend(smooth[point], 1, face_normal(face), 1);
         }
         const double roughness = recipe_.normals == Normals::rough ? recipe_.bound : 0;
         for (std::uint32_t point = 0; point < points_.size(); ++point) {

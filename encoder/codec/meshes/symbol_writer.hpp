@@ -67,7 +67,7 @@ class SymbolPricer : public SymbolSink<SymbolPricer> {
 
 // A logarithm that is within 0.01, and the same on every machine, so that the choices made with it are too.
 inline float rough_log2(std::uint32_t value) {
-    const std::uint32_t bits = std::bit_cast<std::uint32_t>(static_cast<float>(value));
+    const auto bits = std::bit_cast<std::uint32_t>(static_cast<float>(value));
     const float fraction = static_cast<float>(bits & 0x7FFFFF) * 0x1p-23F;
     constexpr float bow = 0.346F;
     return static_cast<float>(static_cast<int>(bits >> 23) - 127) + fraction + bow * fraction * (1 - fraction);
