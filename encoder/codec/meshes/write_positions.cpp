@@ -99,7 +99,8 @@ void write_positions(SymbolWriter& writer, Workspace& workspace, ArrayHeader& ar
 
         const Slope slope(positions.data(), around);
         const auto [u, v, w] = slope.axes;
-        for (std::uint8_t i = 0; i < (has_gate(around) ? sum_guesses : 1); ++i) {
+        const std::uint8_t guesses = has_gate(around) ? sum_guesses : 1;
+        for (std::uint8_t i = 0; i < guesses; ++i) {
             const Numbers guess = sum_of_neighbours(positions.data(), around, i);
             const std::uint32_t first = position[u] - guess[u];
             const std::uint32_t second = position[v] - guess[v];

@@ -159,6 +159,7 @@ class MeshKind final : public DataKind {
         workers.run("packing meshes", payloads.size(), [&](std::size_t payload) {
             const std::vector<std::size_t>& members = payloads[payload];
             std::vector<meshes::SourcePart> parts;
+            parts.reserve(members.size());
             for (const std::size_t i : members) parts.push_back(std::move(drafts[i].part));
             meshes::WrittenMeshes written;
             try {

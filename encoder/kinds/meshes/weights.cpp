@@ -119,6 +119,7 @@ std::vector<std::vector<meshes::SourceArray>> round_skins(const Scene& scene, st
     std::vector<std::vector<meshes::SourceArray>> arrays(geometries.size());
     if (by_leader.empty()) return arrays;
     std::vector<std::vector<std::size_t>> groups;
+    groups.reserve(by_leader.size());
     for (auto& [leader, members] : by_leader) groups.push_back(std::move(members));
 
     const SkinSpread spread(scene, scene, workers);
