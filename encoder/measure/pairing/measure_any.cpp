@@ -142,7 +142,7 @@ class MeshPairing {
         }
     }
 
-    std::vector<Job> share_jobs(std::vector<Trial>& trials) const {
+    static std::vector<Job> share_jobs(std::vector<Trial>& trials) {
         using Identity = std::tuple<std::vector<Attribute>, std::size_t, Primitive::Topology>;
         const auto identity = [](const Primitive& own) { return Identity{own.attributes, own.indices, own.topology}; };
         std::map<std::pair<Identity, Identity>, std::size_t> known;
@@ -197,7 +197,8 @@ class MeshPairing {
     }
 
     std::vector<Measurement> measure_changed(const Limits& limits) const {
-        const Scene &before = overlay_.before, &after = overlay_.after;
+        const Scene& before = overlay_.before;
+        const Scene& after = overlay_.after;
         assert(maps_fit(before, after, maps_));
         MeasuringPlan plan;
         plan_vertices(before, after, maps_, plan);
