@@ -4,47 +4,22 @@
 #include <map>
 #include <memory>
 
-#include <brotli/decode.h>
-#include <brotli/encode.h>
-
 #include "decoder/scene/scene.hpp"
 #include "tests/bench/corpus.hpp"
+#include "tests/bench/peer_stream.hpp"
 #include "tests/bench/rotations.hpp"
 #include "tests/bench/rows.hpp"
 
 namespace cubewarp::bench {
 namespace {
 
-// A model's keys as the peer stores them. One stream for all its tracks, at the highest level, is the peer's best form.
+// A model's keys as the peer stores them. One stream for all its tracks is the peer's best form.
 struct PeerModel {
     std::vector<std::int16_t> shorts;
-    std::vector<std::uint8_t> stream, after_brotli;
+    PeerStream stream;
 
     explicit PeerModel(std::span<const Quat> keys)
-        : shorts(peer_codes(keys)), stream(meshopt_encodeVertexBufferBound(keys.size(), 8)) {
-#if MESHOPTIMIZER_VERSION >= 1000
-        stream.resize(
-            meshopt_encodeVertexBufferLevel(stream.data(), stream.size(), shorts.data(), keys.size(), 8, 3, 1));
-#else
-        stream.resize(meshopt_encodeVertexBuffer(stream.data(), stream.size(), shorts.data(), keys.size(), 8));
-#endif
-        std::size_t size = BrotliEncoderMaxCompressedSize(stream.size());
-        after_brotli.resize(size);
-        BrotliEncoderCompress(9, BROTLI_DEFAULT_WINDOW, BROTLI_MODE_GENERIC, stream.size(), stream.data(), &size,
-                              after_brotli.data());
-        after_brotli.resize(size);
-    }
-
-    void undo_brotli() {
-        std::size_t size = stream.size();
-        BrotliDecoderDecompress(after_brotli.size(), after_brotli.data(), &size, stream.data());
-    }
-
-    void undo_vertex_codec() {
-        if (meshopt_decodeVertexBuffer(shorts.data(), shorts.size() / 4, 8, stream.data(), stream.size()) != 0) {
-            throw std::runtime_error("meshoptimizer refused its own stream");
-        }
-    }
+        : shorts(peer_codes(keys)), stream(PeerStream::of_vertices(bytes_of(shorts), 8)) {}
 };
 
 // Where the peer starts from.
@@ -119,8 +94,8 @@ struct ClipJob {
     void decode_peer(PeerInput input) {
         float* to = decoded.front().data();
         for (PeerModel& peer : peers) {
-            if (input == PeerInput::brotli) peer.undo_brotli();
-            if (input != PeerInput::codes) peer.undo_vertex_codec();
+            if (input == PeerInput::brotli) peer.stream.undo_brotli();
+            if (input != PeerInput::codes) peer.stream.decode(peer.shorts.data());
             peer_decode(peer.shorts, to);
             to += peer.shorts.size();
         }
@@ -150,7 +125,7 @@ std::shared_ptr<ClipJob> clip_job(std::span<const Model> models, Layout layout) 
     return job;
 }
 
-const Registration clip_rows([]() -> std::vector<Row> {
+const Registration clip_rows({"packed_decode_clips", "stream_decode"}, []() -> std::vector<Row> {
     std::vector<Model> models;
     for (const auto& path : corpus_files("animation")) models.emplace_back(path);
     const bool from_corpus = !models.empty();

@@ -52,6 +52,12 @@ Document Model::encoded(const EncodeOptions& options) const {
     return read_document(output);
 }
 
+Document Model::packed(const PackOptions& options) const {
+    const std::filesystem::path output = new_scratch_file();
+    pack_file(path, output, options);
+    return read_document(output);
+}
+
 std::vector<std::filesystem::path> corpus_files(const char* part) {
     const char* named = std::getenv("CUBEWARP_CORPUS");
     const auto folder = std::filesystem::path(named != nullptr ? named : "../shared/corpus") / part;

@@ -22,8 +22,9 @@ struct Model {
     explicit Model(std::filesystem::path file);
     explicit Model(std::span<const std::uint8_t> glb);
 
-    // What `cubewarp encode` writes for it, read back.
+    // What `cubewarp encode` or `cubewarp pack` writes for it, read back.
     Document encoded(const EncodeOptions& options) const;
+    Document packed(const PackOptions& options) const;
 };
 
 // The models under one folder of the corpus. If there are none, it tells the user that generated data stands in.

@@ -132,13 +132,15 @@ std::vector<FrameSet> random_frames(std::size_t count) {
     return {{test::Random(2).rotations(count), std::vector<bool>(count)}};
 }
 
-const Registration frame_rows([]() -> std::vector<Row> {
-    const std::vector<FrameSet> in_cache = random_frames(1 << 14);
-    const std::vector<FrameSet> corpus = corpus_frames();
-    return {frame_decode("frame_decode", in_cache, false),
-            frame_decode("frame_decode_out_of_cache", random_frames(1 << 22), false),
-            frame_decode("frame_decode_1deg", corpus.empty() ? in_cache : corpus, !corpus.empty())};
-});
+const Registration frame_rows({"frame_decode", "frame_decode_out_of_cache", "frame_decode_1deg"},
+                              []() -> std::vector<Row> {
+                                  const std::vector<FrameSet> in_cache = random_frames(1 << 14);
+                                  const std::vector<FrameSet> corpus = corpus_frames();
+                                  return {frame_decode("frame_decode", in_cache, false),
+                                          frame_decode("frame_decode_out_of_cache", random_frames(1 << 22), false),
+                                          frame_decode("frame_decode_1deg", corpus.empty() ? in_cache : corpus,
+                                                       !corpus.empty())};
+                              });
 
 }  // namespace
 }  // namespace cubewarp::bench

@@ -3,6 +3,7 @@
 #include <cstdio>
 #include <iostream>
 #include <map>
+#include <regex>
 #include <string_view>
 
 #include <benchmark/benchmark.h>
@@ -15,8 +16,13 @@
 namespace cubewarp::bench {
 namespace {
 
-std::vector<std::vector<Row> (*)()>& makers() {
-    static std::vector<std::vector<Row> (*)()> registered;
+struct Maker {
+    std::vector<std::string> names;
+    std::vector<Row> (*make_rows)();
+};
+
+std::vector<Maker>& makers() {
+    static std::vector<Maker> registered;
     return registered;
 }
 
@@ -41,6 +47,19 @@ class FastestRun : public benchmark::BenchmarkReporter {
 
     std::map<std::string, double> nanoseconds;
 };
+
+std::vector<Row> chosen_rows() {
+    const std::string filter = benchmark::GetBenchmarkFilter();
+    // The library takes "all" and a leading minus in its own way.
+    const std::regex pattern(filter.empty() || filter == "all" || filter[0] == '-' ? "." : filter,
+                             std::regex::extended);
+    const auto is_chosen = [&](const std::string& name) { return std::regex_search(name + "/ours", pattern); };
+    std::vector<Row> rows;
+    for (const Maker& maker : makers()) {
+        if (std::ranges::any_of(maker.names, is_chosen)) std::ranges::move(maker.make_rows(), std::back_inserter(rows));
+    }
+    return rows;
+}
 
 nlohmann::ordered_json measure(const std::vector<Row>& rows) {
     for (const Row& row : rows) {
@@ -79,7 +98,7 @@ void print_table(const nlohmann::ordered_json& results) {
     for (const auto& result : results) {
         const auto text = [&](const char* key) { return result[key].get_ref<const std::string&>().c_str(); };
         const auto number = [&](const char* key) { return result[key].get<double>(); };
-        const char* unit = result["error_unit"] == "degrees" ? "°" : "";
+        const char* unit = result["error_unit"] == "degrees" ? "°" : result["error_unit"] == "percent" ? "%" : "";
         std::printf("| `%s` | %s | %.3g%s | %.3g%s | %.2f | %.2f | %.2f× |", text("name"), text("data"),
                     number("ours_error"), unit, number("peer_error"), unit, number("ours_ns"), number("peer_ns"),
                     number("peer_ns") / number("ours_ns"));
@@ -105,8 +124,8 @@ bool errors_hold(const std::vector<Row>& rows) {
 
 }  // namespace
 
-Registration::Registration(std::vector<Row> (*make_rows)()) {
-    makers().push_back(make_rows);
+Registration::Registration(std::vector<std::string> names, std::vector<Row> (*make_rows)()) {
+    makers().push_back({std::move(names), make_rows});
 }
 
 TableRegistration::TableRegistration(const char* name, void (*print)()) {
@@ -135,8 +154,7 @@ int run(std::vector<char*> words) {
     std::fprintf(stderr, "ours: %s; peer: meshoptimizer %d.%d, whose usual builds have 128-bit vectors\n",
                  hwy::TargetName(hwy::SupportedAndGeneratedTargets().front()), MESHOPTIMIZER_VERSION / 1000,
                  MESHOPTIMIZER_VERSION % 1000 / 10);
-    std::vector<Row> rows;
-    for (const auto make_rows : makers()) std::ranges::move(make_rows(), std::back_inserter(rows));
+    const std::vector<Row> rows = chosen_rows();
     const auto results = measure(rows);
     if (json) {
         std::cout << results.dump(2) << "\n";

@@ -66,7 +66,7 @@ Row quantise(const std::vector<Quat>& keys, const CodedTrack& fitted) {
 }
 
 // 16,384 keys fit in the second-level cache as floats, and 256 times as many fit in no cache.
-const Registration packed_rows([]() -> std::vector<Row> {
+const Registration packed_rows({"packed_decode", "packed_decode_out_of_cache", "quantise"}, []() -> std::vector<Row> {
     const std::vector<Quat> keys = test::Random(1).rotations(1 << 14);
     const CodedTrack fitted = fit_to_peer(keys);
     return {packed_decode("packed_decode", keys, fitted, 1),

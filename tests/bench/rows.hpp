@@ -26,9 +26,9 @@ struct Row {
     std::vector<std::pair<std::string, std::function<void()>>> sides;
 };
 
-// A file of rows defines one of these, and the rows are made when the benchmark starts.
+// A file of rows defines one of these, with their names. Making rows is slow, so it is done only if one is asked for.
 struct Registration {
-    explicit Registration(std::vector<Row> (*make_rows)());
+    Registration(std::vector<std::string> names, std::vector<Row> (*make_rows)());
 };
 
 // A table of sizes or errors, which `--table NAME` prints in place of the timings.

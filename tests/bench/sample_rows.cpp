@@ -105,7 +105,7 @@ struct Crowds {
     }
 };
 
-const Registration sample_rows([]() -> std::vector<Row> {
+const Registration sample_rows({"sample_1024"}, []() -> std::vector<Row> {
     const auto crowds = std::make_shared<Crowds>();
     return {{"sample_1024",
              crowd_size,

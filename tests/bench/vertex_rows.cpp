@@ -71,7 +71,7 @@ struct FlipbookJob {
 };
 
 // For 10,000 vertices, 100 times the speed of playback at 30 frames a second is 33 ns.
-const Registration vertex_rows([]() -> std::vector<Row> {
+const Registration vertex_rows({"vertices_decode"}, []() -> std::vector<Row> {
     const auto job =
         std::make_shared<FlipbookJob>(read_document(Bytes(samples::waving_cloth(99, 99, 64, false).glb())));
     const auto ours = [job] { job->decode_ours(); };
