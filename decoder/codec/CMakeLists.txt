@@ -16,6 +16,7 @@ cubewarp_library(codec
   meshes/models.cpp
   meshes/numbers.cpp
   meshes/positions.cpp
+  meshes/read.cpp
   meshes/skin.cpp
   meshes/store.cpp
   meshes/symbols.cpp
@@ -37,6 +38,10 @@ cubewarp_library(codec
   vectors/vectors.cpp
   vertices/tile.cpp
   vertices/vertices.cpp)
+# meshes/read.cpp inlines the rest of its folder.
+cubewarp_sources_in(mesh_sources meshes)
+set_source_files_properties(${mesh_sources} PROPERTIES UNITY_GROUP meshes)
+set_target_properties(cubewarp_codec PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
 target_include_directories(cubewarp_codec PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/decoder/include>)
 target_link_libraries(cubewarp_codec PRIVATE hwy::hwy)
 if(NOT MSVC)

@@ -15,6 +15,13 @@
 
 #include "decoder/codec/grid.hpp"
 
+// Marks a function whose callees are all to be compiled into it, except where the size of the code matters more.
+#if HWY_ARCH_WASM
+#define CUBEWARP_FLATTEN
+#else
+#define CUBEWARP_FLATTEN HWY_NOINLINE HWY_FLATTEN
+#endif
+
 HWY_BEFORE_NAMESPACE();
 namespace cubewarp::HWY_NAMESPACE {
 

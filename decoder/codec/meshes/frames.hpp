@@ -42,6 +42,8 @@ class FrameWalk {
           owners_(workspace.owners),
           hints_(workspace.hints) {}
 
+    std::uint32_t count() const { return surface_.vertex_count; }
+
     template <class Coder>
     bool code(Coder& coder, std::uint32_t vertex, std::uint8_t twin_rank) {
         std::uint32_t twin = nothing;

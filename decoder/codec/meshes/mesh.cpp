@@ -6,30 +6,23 @@
 #include <utility>
 
 #include "decoder/codec/meshes/face_sums.hpp"
-#include "decoder/codec/meshes/faces.hpp"
 #include "decoder/codec/meshes/frames.hpp"
-#include "decoder/codec/meshes/numbers.hpp"
-#include "decoder/codec/meshes/skin.hpp"
+#include "decoder/codec/meshes/read.hpp"
 #include "decoder/codec/meshes/store.hpp"
 #include "decoder/codec/meshes/turns.hpp"
 
 namespace cubewarp::meshes {
 namespace {
 
-// Each function returns false for data that cannot be. The loops have their own copy of the reader, which a compiler
-// can then keep in registers.
+// Each function returns false for data that cannot be.
 class PartDecoder {
   public:
-    PartDecoder(Workspace& workspace, const PartHeader& part, SymbolReader& reader)
-        : workspace_(workspace), surface_(workspace.surface), part_(part), reader_(reader) {}
+    PartDecoder(Workspace& workspace, const PartHeader& part, SymbolStream& stream)
+        : workspace_(workspace), part_(part), stream_(stream) {}
 
     bool decode_faces() {
-        FaceWalk walk(workspace_, part_);
-        const bool is_sound = for_all([&] { return surface_.corner_count < part_.corner_count(); },
-                                      [&](SymbolReader& reader) { return decode_face(reader, walk); });
-        if (!is_sound) return false;
-        while (surface_.vertex_count < part_.vertex_count) walk.front().add_vertex(nothing);
-        if (part_.order == Order::vertices && !decode_places()) return false;
+        if (!read_faces(stream_, workspace_, part_)) return false;
+        if (part_.order == Order::vertices && !are_places_sound()) return false;
         std::fill_n(workspace_.twin_habits, part_.vertex_count, 0);
         return true;
     }
@@ -51,41 +44,7 @@ class PartDecoder {
     }
 
   private:
-    template <class More, class Next>
-    bool for_all(More more, Next next) {
-        SymbolReader reader = reader_;
-        bool is_sound = true;
-        while (is_sound && more()) is_sound = next(reader) && !reader.ran_out();
-        reader_ = reader;
-        return is_sound;
-    }
-
-    template <class Next>
-    bool for_each(std::uint32_t count, Next next) {
-        std::uint32_t element = 0;
-        return for_all([&] { return element < count; }, [&](SymbolReader& reader) { return next(reader, element++); });
-    }
-
-    bool decode_face(SymbolReader& reader, FaceWalk& walk) {
-        std::uint32_t gate = nothing;
-        if (part_.order == Order::free) gate = walk.front().next_gate();
-        if (part_.order != Order::free && surface_.has_triangles && !walk.code_gate(reader, 0, gate)) return false;
-        if (gate == nothing) {
-            for (int corner = surface_.has_triangles ? 3 : 1; corner > 0; --corner) {
-                if (!walk.code_loose_corner(reader, nothing, nothing)) return false;
-            }
-            if (surface_.has_triangles) walk.front().close_loose_triangle();
-            return true;
-        }
-        TriangleChoice choice;
-        if (!walk.code_step(reader, gate, choice)) return false;
-        if (choice.step >= Step::border) return true;
-        return walk.code_seams(reader, 0, [](std::uint32_t /*corner*/) { return nothing; }) &&
-               (part_.order < Order::corners || walk.code_first_corner(reader, 0));
-    }
-
-    bool decode_places() {
-        code_places(reader_, workspace_);
+    bool are_places_sound() {
         std::uint8_t* is_taken = workspace_.twin_habits;
         std::fill_n(is_taken, part_.vertex_count, 0);
         for (std::uint32_t vertex = 0; vertex < part_.vertex_count; ++vertex) {
@@ -102,16 +61,8 @@ class PartDecoder {
         if (array.method == Method::positions) return !is_direction && decode_positions(array);
         if (array.method != Method::neighbour && !has_positions_) return false;
         if (array.method == Method::faces) return decode_frames(array);
-        if (array.method == Method::joints) {
-            SkinWalk walk(workspace_, array);
-            return for_each(surface_.point_count, [&](SymbolReader& reader, std::uint32_t point) {
-                return walk.code(reader, point, 0, {}, {});
-            });
-        }
         if (is_direction && array.method == Method::like_points) return false;
-        NumberWalk walk(workspace_, array);
-        if (!for_each(walk.count(), [&](SymbolReader& reader, std::uint32_t i) { return walk.code(reader, i, {}); }))
-            return false;
+        if (!read_array(stream_, workspace_, array)) return false;
         if (is_direction) make_directions(array);
         return true;
     }
@@ -120,9 +71,7 @@ class PartDecoder {
         has_positions_ = true;
         has_angles_ = false;
         mirror_axis_ = array.axis;
-        PositionWalk walk(workspace_, array);
-        return for_each(surface_.point_count,
-                        [&](SymbolReader& reader, std::uint32_t point) { return walk.code(reader, point, {}); });
+        return read_array(stream_, workspace_, array);
     }
 
     void make_directions(const ArrayHeader& array) {
@@ -141,12 +90,8 @@ class PartDecoder {
     bool decode_frames(const ArrayHeader& array) {
         const bool is_tangent = array.storage == Storage::tangent;
         if (is_tangent && !has_guide_uvs_) return false;
-        FrameWalk walk(workspace_, array);
-        const auto code = [&](SymbolReader& reader, std::uint32_t vertex) {
-            workspace_.numbers[vertex] = {};
-            return walk.code(reader, vertex, 0);
-        };
-        if (!for_each(part_.vertex_count, code)) return false;
+        std::fill_n(workspace_.numbers, part_.vertex_count, Numbers{});
+        if (!read_array(stream_, workspace_, array)) return false;
 
         if (!is_tangent || !has_angles_) sum_face_normals(workspace_, array.weighting, nullptr);
         if (is_tangent) sum_face_tangents(workspace_, nullptr);
@@ -168,9 +113,8 @@ class PartDecoder {
     }
 
     Workspace& workspace_;
-    Surface& surface_;
     const PartHeader& part_;
-    SymbolReader& reader_;
+    SymbolStream& stream_;
     std::uint32_t mirror_axis_ = 0;
     // What earlier arrays have left in the workspace.
     bool has_positions_ = false, has_skin_ = false, has_guide_uvs_ = false, has_normals_ = false, has_angles_ = false;
@@ -225,7 +169,7 @@ Status decode(ByteReader reader, std::span<std::uint8_t> destination, std::span<
 
     Workspace workspace(header, scratch.data());
     workspace.models->reset();
-    SymbolReader symbols(ahead.rest());
+    SymbolStream symbols(ahead.rest());
     const auto failure = [&] { return symbols.ran_out() ? Status::truncated : Status::bad_data; };
     if (!symbols.is_state_in_range()) return failure();
     Sections next = starts;

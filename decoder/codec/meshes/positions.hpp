@@ -70,6 +70,8 @@ class PositionWalk {
   public:
     PositionWalk(Workspace& workspace, const ArrayHeader& array);
 
+    std::uint32_t count() const { return surface_.point_count; }
+
     // A corner at the point that a mirroring choice names, or nothing if that is not an earlier one.
     std::uint32_t image_corner(std::uint32_t point, const PositionChoice& choice) const;
     Numbers mirrored(std::uint32_t point) const {

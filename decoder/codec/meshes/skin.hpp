@@ -46,6 +46,8 @@ class SkinWalk {
     // It fills workspace.numbers. The positions must be known.
     SkinWalk(Workspace& workspace, const ArrayHeader& array);
 
+    std::uint32_t count() const { return surface_.point_count; }
+
     // What a kind before `blended` gives the point. It is all zeros if there is no such neighbour.
     Numbers copy_for(std::uint32_t point, unsigned kind) const;
     SkinGuess guess_for(std::uint32_t point) const;

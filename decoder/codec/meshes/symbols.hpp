@@ -44,13 +44,10 @@ class SymbolModel {
         return static_cast<unsigned>(((reached(0) + reached(1) + (reached(2) + reached(3))) * ones) >> 48) - 1;
     }
 
-    // Moves every start some of the way to where it would be if this symbol were certain. A young model moves far, as
-    // an average of few samples would.
+    // Moves every start some of the way to where it would be if this symbol were certain.
     void learn(unsigned symbol) {
         assert(symbol < symbol_count);
-        using Starts = std::array<std::int16_t, symbol_count>;
-        const int shift = std::bit_width(age_) & 7;
-        age_ = static_cast<std::uint16_t>(age_ + (age_ < oldest ? 1 : 0));
+        const int shift = grow_older();
         Starts starts;
         std::memcpy(&starts, &starts_, sizeof starts);
         const Starts& goal = certain[symbol];
@@ -61,13 +58,26 @@ class SymbolModel {
         std::memcpy(&starts_, &starts, sizeof starts);
     }
 
+    // These two let a reader learn with vectors. Only the last start, which never moves, is too large for a short.
+    std::int16_t* starts() { return reinterpret_cast<std::int16_t*>(starts_.data()); }
+
+    // Returns how often to halve the way that the starts move now. A young model moves far, as an average of few
+    // samples would.
+    int grow_older() {
+        const unsigned age = age_;
+        age_ = static_cast<std::uint16_t>(std::min(age + 1, oldest));
+        return static_cast<int>(std::bit_width(age | 1)) & 7;
+    }
+
   private:
+    using Starts = std::array<std::int16_t, symbol_count>;
+
     // From this age on a model moves by 1/128.
-    static constexpr std::uint16_t oldest = 64;
+    static constexpr unsigned oldest = 64;
 
     // By symbol: the starts that leave every other symbol one slot.
     static constexpr auto certain = [] {
-        std::array<std::array<std::int16_t, symbol_count>, symbol_count> rows{};
+        std::array<Starts, symbol_count> rows{};
         for (unsigned symbol = 0; symbol < symbol_count; ++symbol) {
             for (unsigned i = 0; i < symbol_count; ++i)
                 rows[symbol][i] = static_cast<std::int16_t>(i <= symbol ? i : all_odds - symbol_count + i);
@@ -94,11 +104,10 @@ constexpr unsigned size_of(std::uint32_t number) {
 constexpr unsigned long_size = symbol_count - 1;
 constexpr unsigned long_size_bits = 5;
 
-// Its functions take references, as the encoder's SymbolWriter does, so that one function can state the order and
-// the contexts of the symbols for both. Past the end it reads zeros, so a caller can check once.
-class SymbolReader {
+// The state of the coder, and the words that refill it. Past the end it reads zeros, so a caller can check once.
+class SymbolStream {
   public:
-    explicit SymbolReader(std::span<const std::uint8_t> words) : words_(words) {
+    explicit SymbolStream(std::span<const std::uint8_t> words) : words_(words) {
         state_ = next_word();
         state_ = (state_ << 32) | next_word();
     }
@@ -108,15 +117,13 @@ class SymbolReader {
     bool is_state_in_range() const { return state_ >= least_state && state_ < least_state << 32; }
     bool is_at_first_state() const { return state_ == least_state; }
 
-    unsigned symbol(SymbolModel& model) {
-        const unsigned slot = state_ & (all_odds - 1);
-        const unsigned found = model.symbol_at(slot);
-        state_ = model.slots(found) * (state_ >> odds_bits) + (slot - model.start(found));
-        model.learn(found);
+    // The next symbol is the one that owns this slot.
+    unsigned slot() const { return state_ & (all_odds - 1); }
+
+    void take(const SymbolModel& model, unsigned symbol) {
+        state_ = model.slots(symbol) * (state_ >> odds_bits) + (slot() - model.start(symbol));
         refill();
-        return found;
     }
-    void symbol(SymbolModel& model, std::uint8_t& value) { value = static_cast<std::uint8_t>(symbol(model)); }
 
     std::uint32_t bits(unsigned count) {
         assert(count <= 31);
@@ -124,18 +131,6 @@ class SymbolReader {
         state_ >>= count;
         refill();
         return value;
-    }
-
-    // Sets `value`, and returns the size of its difference from `guess`, up to long_size.
-    unsigned number(SymbolModel& model, std::uint32_t guess, std::uint32_t& value) {
-        const unsigned size = symbol(model);
-        const unsigned count = size < long_size ? size : long_size + bits(long_size_bits);
-        // The top bit of the magnitude goes without saying, and the sign takes its place at the bottom.
-        const std::uint32_t plain = bits(std::min(count, 31U));
-        const std::uint32_t magnitude = count < 32 ? (plain | (1U << count)) >> 1 : plain >> 1 | 1U << 31;
-        const std::uint32_t sign = 0U - (plain & 1);
-        value = guess + ((magnitude ^ sign) - sign);
-        return size;
     }
 
   private:
@@ -146,8 +141,10 @@ class SymbolReader {
         return word;
     }
 
+    // A word lasts for about twenty symbols, so a branch costs less than always loading one would.
     void refill() {
-        if (state_ < least_state) state_ = (state_ << 32) | next_word();
+        if (state_ < least_state) [[unlikely]]
+            state_ = (state_ << 32) | next_word();
     }
 
     std::span<const std::uint8_t> words_;
