@@ -117,15 +117,9 @@ HWY_INLINE void store_shorts(const Quats& q, std::uint8_t* to) {
 HWY_INLINE void store_floats(const Frames& frames, std::uint8_t* to) {
     // Seven floats do not interleave, so each vertex is two runs of four that overlap in the tangent's x.
     const auto& [n, t] = frames;
-    HWY_ALIGN std::array<std::uint8_t, 16 * max_lanes> head;
-    HWY_ALIGN std::array<std::uint8_t, 16 * max_lanes> tail;
-    store_floats(Quats{n.x, n.y, n.z, t.x}, head.data());
-    store_floats(t, tail.data());
-    HWY_UNROLL(16)
-    for (std::size_t lane = 0; lane < Lanes(floats); ++lane) {
-        std::memcpy(to + 28 * lane, &head[16 * lane], 16);
-        std::memcpy(to + 28 * lane + 12, &tail[16 * lane], 16);
-    }
+    auto* vertices = reinterpret_cast<float*>(to);
+    scatter_lanes(n.x, n.y, n.z, t.x, [=](std::size_t lane) { return vertices + 7 * lane; });
+    scatter_lanes(t.x, t.y, t.z, t.w, [=](std::size_t lane) { return vertices + 7 * lane + 3; });
 }
 
 HWY_INLINE void store_shorts(const Frames& frames, std::uint8_t* to) {

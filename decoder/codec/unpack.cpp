@@ -1,5 +1,6 @@
 // A code is three digits and a chart in mixed radix, so splitting it takes three divisions. They are done in float
-// lanes, and corrected in integers. Codes of 16 and 32 bits load straight into vectors; others are cut out one by one.
+// lanes, and corrected in integers. Wide vectors cut the codes out of the bytes themselves. Narrow ones cannot shift each
+// lane by its own amount, so there codes are cut out one by one, unless they are of 16 or 32 bits.
 #include "decoder/codec/unpack.hpp"
 
 #include <algorithm>
@@ -22,6 +23,9 @@ namespace cubewarp::HWY_NAMESPACE {
 namespace {
 
 static_assert(std::endian::native == std::endian::little, "codes are loaded as they lie in memory");
+
+using Words = hn::Vec<hn::RebindToUnsigned<IntTag>>;
+constexpr hn::RebindToUnsigned<IntTag> words;
 
 // SIMD has no integer division. Every quotient here is below 2^20, so a rounded float product finds it or the
 // integer after it, and the remainder's sign tells which.
@@ -60,8 +64,6 @@ HWY_INLINE void split(const PackedTrack& track, std::size_t count, DigitBatch& b
     // Dividing by a whole plane first keeps each quotient as small as one digit.
     const Divisor plane(grid.levels[0] * grid.levels[1], static_cast<float>(1U << estimate_shift(track.bits)));
     const Divisor row(grid.levels[0]);
-    const Divisor depth(grid.levels[2]);
-    const Ints chart_mask = Set(ints, static_cast<std::int32_t>(grid.charts - 1));
 
     // As one loop the divisions would wait on each other; as two, the processor overlaps successive passes.
     for (std::size_t i = 0; i < count; i += Lanes(ints)) {
@@ -73,9 +75,27 @@ HWY_INLINE void split(const PackedTrack& track, std::size_t count, DigitBatch& b
     }
     for (std::size_t i = 0; i < count; i += Lanes(ints)) {
         Ints low = Load(ints, &batch.axis[0][i]);
-        Ints high = Load(ints, &batch.axis[2][i]);
         Store(row.divide(low, low), ints, &batch.axis[1][i]);
         Store(low, ints, &batch.axis[0][i]);
+    }
+}
+
+// The third axis holds all that split() left of each code. This takes the chart out of it.
+HWY_INLINE void split_charts(const PackedTrack& track, std::size_t count, DigitBatch& batch) {
+    const Grid& grid = track.grid;
+    // Nearly all tracks have one chart and no bit to spare, and then even a damaged code wraps round only once.
+    if (grid.charts == 1 && std::uint64_t{1} << track.bits <= 2 * grid.code_count()) {
+        for (std::size_t i = 0; i < count; i += Lanes(ints)) {
+            const Words high = BitCast(words, Load(ints, &batch.axis[2][i]));
+            Store(BitCast(ints, Min(high, Sub(high, Set(words, grid.levels[2])))), ints, &batch.axis[2][i]);
+            Store(Zero(ints), ints, &batch.chart[i]);
+        }
+        return;
+    }
+    const Divisor depth(grid.levels[2]);
+    const Ints chart_mask = Set(ints, static_cast<std::int32_t>(grid.charts - 1));
+    for (std::size_t i = 0; i < count; i += Lanes(ints)) {
+        Ints high = Load(ints, &batch.axis[2][i]);
         Store(And(depth.divide(high, high), chart_mask), ints, &batch.chart[i]);
         Store(high, ints, &batch.axis[2][i]);
     }
@@ -86,6 +106,43 @@ bool fits_lanes(const PackedTrack& track) {
     const std::uint64_t plane = std::uint64_t{track.grid.levels[0]} * track.grid.levels[1];
     constexpr unsigned quotient_bits = 19;  // Within Divisor's limit of 20.
     return plane < (1U << 31) && plane << quotient_bits >= std::uint64_t{1} << track.bits;
+}
+
+// Whether unpack_in_vectors() serves: a vector's codes fill whole bytes, each starts within a vector of words, and the
+// last loads stay in the payload.
+bool fits_vectors(const PackedTrack& track, std::size_t first, std::size_t count) {
+    const std::size_t lanes = Lanes(words);
+    const std::uint64_t last_start = std::uint64_t{first + (count - 1) / lanes * lanes} * track.bits / 8;
+    return lanes % 8 == 0 && first % 8 == 0 && (lanes - 1) * track.bits < 32 * lanes &&
+           last_start + 4 * (lanes + 2) <= track.codes.size() + track.slack;
+}
+
+// Each lane fetches the word that its code starts in and the next, and for a wide code a third.
+void unpack_in_vectors(const PackedTrack& track, const std::uint8_t* codes, std::size_t count, DigitBatch& batch) {
+    const int bits = static_cast<int>(track.bits);
+    const Words starts = Mul(Iota(words, 0), Set(words, track.bits));
+    const auto places = IndicesFromVec(words, hn::ShiftRight<5>(starts));
+    const Words down = And(starts, Set(words, 31));
+    const Words up = Sub(Set(words, 31), down);
+    // 32 bits of each code, from its word `k` on. A shift by 32 is not defined, so it is done in two.
+    const auto word = [&](std::size_t i, std::size_t k) HWY_ATTR {
+        const std::uint8_t* at = codes + i / 8 * bits + 4 * k;
+        const Words next = TableLookupLanes(load_bytes(words, at + 4), places);
+        return Or(Shr(TableLookupLanes(load_bytes(words, at), places), down), Shl(Add(next, next), up));
+    };
+
+    if (bits < 32) {
+        split(track, count, batch, [&](std::size_t i, Ints& low, Ints& top) HWY_ATTR {
+            low = top = BitCast(ints, And(word(i, 0), Set(words, (1U << bits) - 1)));
+        });
+        return;
+    }
+    const auto shift = static_cast<int>(estimate_shift(track.bits));
+    split(track, count, batch, [&](std::size_t i, Ints& low, Ints& top) HWY_ATTR {
+        const Words both = Or(ShiftRightSame(word(i, 0), shift), ShiftLeftSame(word(i, 1), 32 - shift));
+        low = BitCast(ints, word(i, 0));
+        top = And(BitCast(ints, both), Set(ints, INT32_MAX));
+    });
 }
 
 // Any width: scalar code cuts the codes out, using the batch itself as scratch space.
@@ -121,24 +178,37 @@ void unpack_any_width(const PackedTrack& track, std::size_t first, std::size_t c
 void unpack_kernel(const PackedTrack& track, std::size_t first, std::size_t count, DigitBatch& batch) {
     const std::uint8_t* codes = track.codes.data() + std::uint64_t{first} * track.bits / 8;
     const bool whole_vectors = count % Lanes(ints) == 0;
+    if (track.bits == 0) {
+        // A quarter of real tracks hold still.
+        for (std::size_t i = 0; i < count; i += Lanes(ints)) {
+            for (auto& digits : batch.axis) Store(Zero(ints), ints, &digits[i]);
+            Store(Zero(ints), ints, &batch.chart[i]);
+        }
+        return;
+    }
     if (!fits_lanes(track)) {
         batch = {};
         for (std::size_t i = 0; i < count; ++i) {
             batch.set(i, scalar::split_code(track.grid, scalar::read_code(track.codes, track.bits, first + i)));
         }
-    } else if (track.bits == 16 && whole_vectors) {
+        return;
+    }
+    if (track.bits == 16 && whole_vectors) {
         split(track, count, batch, [=](std::size_t i, Ints& low, Ints& top) HWY_ATTR {
             low = top = PromoteTo(ints, load_bytes(hn::Rebind<std::uint16_t, IntTag>(), codes + 2 * i));
         });
     } else if (track.bits == 32 && whole_vectors) {
         split(track, count, batch, [=](std::size_t i, Ints& low, Ints& top) HWY_ATTR {
-            const auto code = load_bytes(hn::RebindToUnsigned<IntTag>(), codes + 4 * i);
+            const auto code = load_bytes(words, codes + 4 * i);
             low = BitCast(ints, code);
             top = BitCast(ints, hn::ShiftRight<1>(code));
         });
+    } else if (fits_vectors(track, first, count)) {
+        unpack_in_vectors(track, codes, count, batch);
     } else {
         unpack_any_width(track, first, count, batch);
     }
+    split_charts(track, count, batch);
 }
 
 }  // namespace cubewarp::HWY_NAMESPACE
