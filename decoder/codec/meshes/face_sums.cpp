@@ -22,13 +22,18 @@ Direction to_floats(const Edge& v) {
     return {static_cast<float>(v[0]), static_cast<float>(v[1]), static_cast<float>(v[2])};
 }
 
-// The angle with this sine and cosine, which may both be scaled, in right angles. A cubic bends the straight
-// ratio to within 0.4 degrees, which is plenty for a weight.
-float angle_of(float sine, float cosine) {
+// The angles with this sine and each of these cosines, which may all be scaled alike, in right angles. A cubic bends
+// the straight ratio to within 0.4 degrees, which is plenty for a weight. The fourth only fills a vector.
+std::array<float, 4> angles_of(float sine, const std::array<float, 4>& cosines) {
     constexpr float bow = 0.46F;
-    const float t = sine / (sine + std::abs(cosine));
-    const float acute = t + bow * t * (1 - t) * (2 * t - 1);
-    return cosine < 0 ? 2 - acute : acute;
+    std::array<float, 4> angles;
+    for (std::size_t k = 0; k < angles.size(); ++k) {
+        const float t = sine / (sine + std::abs(cosines[k]));
+        const float acute = t + bow * t * (1 - t) * (2 * t - 1);
+        // An obtuse angle is 2 less this. No processor could predict a branch.
+        angles[k] = (1 - std::copysign(1.0F, cosines[k])) + acute * std::copysign(1.0F, cosines[k]);
+    }
+    return angles;
 }
 
 void clear_sums(Workspace& workspace, float* bulks) {
@@ -56,16 +61,15 @@ void sum_face_normals(Workspace& workspace, Weighting weighting, float* bulks) {
         const Direction normal =
             to_floats({a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]});
         const float area = std::sqrt(dot(normal, normal));
-        float* angles = workspace.angles + first;
         if (area == 0) {
-            std::fill_n(angles, 3, 0.0F);
+            std::fill_n(workspace.angles + first, 3, 0.0F);
             continue;
         }
         const auto whole_dot = [](const Edge& u, const Edge& v) { return u[0] * v[0] + u[1] * v[1] + u[2] * v[2]; };
         const std::int64_t across = whole_dot(a, b);
-        angles[0] = angle_of(area, static_cast<float>(across));
-        angles[1] = angle_of(area, static_cast<float>(whole_dot(a, a) - across));
-        angles[2] = angle_of(area, static_cast<float>(whole_dot(b, b) - across));
+        const Direction cosines = to_floats({across, whole_dot(a, a) - across, whole_dot(b, b) - across});
+        const auto angles = angles_of(area, {cosines[0], cosines[1], cosines[2], 0});
+        for (unsigned k = 0; k < 3; ++k) workspace.angles[first + k] = angles[k];
 
         // An area is scaled down, so that the square of a sum stays finite.
         const float scale = by_area ? 0x1p-32F : 1 / area;

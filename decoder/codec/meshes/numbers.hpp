@@ -52,20 +52,23 @@ class NumberWalk {
         const Hint a = guess.first != nothing ? hints_[guess.first] : Hint{};
         const Hint b = guess.second != nothing ? hints_[guess.second] : a;
         SizeModels* models = &models_.size[2 * static_cast<std::size_t>(guess.footing)];
-        Hint own{};
+        std::uint32_t own = 0;
+        unsigned size = 0;
         for (unsigned k = 0; k < array_.width; ++k) {
             const unsigned near = a.sizes[k] + b.sizes[k];
             // A mean, in 16ths, of the neighbours' sizes and the one just coded.
-            const unsigned expected = k == 0 ? (6 * near + 2 * (a.sizes[1] + b.sizes[1]) + 8) / 16
-                                             : (3 * near + 10 * own.sizes[k - 1] + 8) / 16;
+            const unsigned expected =
+                k == 0 ? (6 * near + 2 * (a.sizes[1] + b.sizes[1]) + 8) / 16 : (3 * near + 10 * size + 8) / 16;
             const std::uint32_t shared = k > 0 && array_.has(follows_first) ? value[0] - guess.value[0] : 0;
-            own.sizes[k] = static_cast<std::uint8_t>(
-                coder.number(models[k > 0 ? 1 : 0][expected], guess.value[k] + shared, value[k]));
+            size = coder.number(models[k > 0 ? 1 : 0][expected], guess.value[k] + shared, value[k]);
+            own |= size << 8 * k;
         }
-        for (unsigned k = array_.width; k < value.size(); ++k) value[k] = 0;
+        for (unsigned k = 1; k < value.size(); ++k) {
+            if (k >= array_.width) value[k] = 0;
+        }
         // A guess with little to go on says nothing of how the next will do.
         const bool was_blind = guess.footing == Footing::little && array_.method != Method::neighbour;
-        hints_[element] = was_blind && guess.first != nothing ? a : own;
+        hints_[element] = was_blind && guess.first != nothing ? a : Hint::of(own);
         if (array_.method == Method::unfolded && guess.footing != Footing::little) note_facing(element, guess);
         return true;
     }

@@ -108,11 +108,7 @@ class PositionWalk {
         const unsigned second = code_axis(1, 10 * near.sizes[v] + all_near + 8 * slope.gate_size + 28 * first, 0);
         const unsigned third = code_axis(2, 12 * near.sizes[w] + 4 * slope.gate_size + 16 * (first + second),
                                          slope.rise(position[u] - guess[u], position[v] - guess[v]));
-        Hint own{};
-        own.sizes[u] = static_cast<std::uint8_t>(first);
-        own.sizes[v] = static_cast<std::uint8_t>(second);
-        own.sizes[w] = static_cast<std::uint8_t>(third);
-        hints_[point] = own;
+        hints_[point] = Hint::of(first << 8 * u | second << 8 * v | third << 8 * w);
         position[3] = 0;
         return true;
     }

@@ -41,8 +41,8 @@ class SymbolReader : public SymbolStream {
         HWY_UNROLL(2)
         for (std::size_t i = 0; i < symbol_count; i += Lanes(tag)) {
             const auto starts = LoadU(tag, model.starts() + i);
-            const auto goal = Add(LoadU(tag, &least_starts[i]),
-                                  IfThenElseZero(Gt(starts, slots), Set(tag, all_odds - symbol_count)));
+            const auto goal =
+                Add(LoadU(tag, &least_starts[i]), IfThenElseZero(Gt(starts, slots), Set(tag, all_odds - symbol_count)));
             StoreU(Add(starts, ShiftRightSame(Sub(goal, starts), shift)), tag, model.starts() + i);
         }
         return found;

@@ -28,6 +28,9 @@ struct PointGuess {
 // What coding an element leaves behind, as context for its neighbours.
 struct Hint {
     std::array<std::uint8_t, 4> sizes;
+
+    // Size k is in bits 8k and up. A hint is put together in a word, since a load soon after narrower stores is slow.
+    static Hint of(std::uint32_t word) { return std::bit_cast<Hint>(word); }
 };
 
 struct Workspace {
