@@ -173,46 +173,60 @@ HWY_INLINE Triples<LaneTag> unshear(const LaneHeads& heads, const BlockPoints& p
     return {Add(a, own(heads.base[0])), Add(b, own(heads.base[1])), Add(c, own(heads.base[2]))};
 }
 
-// Writes four floats for each lane. See rotation_at().
-HWY_INLINE void expand_key(const LaneHeads& heads, const Triples<LaneTag>& sorted, std::size_t lane, float* keys) {
+// A key's coordinates, and the factor that a rotation needs. See rotation_at().
+struct LanePoint {
+    LaneFloats x, y, z, twice;
+};
+
+HWY_INLINE LanePoint point_of(const LaneHeads& heads, const Triples<LaneTag>& sorted, std::size_t lane) {
     const auto coordinate = [&](std::size_t axis) HWY_ATTR {
         const LaneInts source = Load(lane_ints, &heads.sources[axis][lane]);
         const LaneInts steps = IfThenElse(Eq(source, Zero(lane_ints)), sorted.a,
                                           IfThenElse(Eq(source, Set(lane_ints, 1)), sorted.b, sorted.c));
         return Mul(ConvertTo(lane_floats, steps), Load(lane_floats, &heads.step[lane]));
     };
-    const LaneFloats vx = coordinate(0);
-    const LaneFloats vy = coordinate(1);
-    const LaneFloats vz = coordinate(2);
+    const LaneFloats x = coordinate(0);
+    const LaneFloats y = coordinate(1);
+    const LaneFloats z = coordinate(2);
+    const LaneFloats squared = Add(Add(Mul(x, x), Mul(y, y)), Mul(z, z));
+    return {x, y, z, Div(Set(lane_floats, 2), Add(Set(lane_floats, 1), squared))};
+}
 
-    const LaneFloats one = Set(lane_floats, 1);
-    const LaneFloats twice = Div(Set(lane_floats, 2), Add(one, Add(Add(Mul(vx, vx), Mul(vy, vy)), Mul(vz, vz))));
+// Writes four floats for each lane, at `place` of its number within the vector.
+template <class Place>
+HWY_INLINE void expand_key(const LaneHeads& heads, const LanePoint& point, std::size_t lane, Place place) {
+    const auto& [vx, vy, vz, twice] = point;
     const LaneFloats x = Mul(vx, twice);
     const LaneFloats y = Mul(vy, twice);
     const LaneFloats z = Mul(vz, twice);
-    const LaneFloats w = Sub(twice, one);
+    const LaneFloats w = Sub(twice, Set(lane_floats, 1));
     const LaneFloats rx = Load(lane_floats, &heads.reference[0][lane]);
     const LaneFloats ry = Load(lane_floats, &heads.reference[1][lane]);
     const LaneFloats rz = Load(lane_floats, &heads.reference[2][lane]);
     const LaneFloats rw = Load(lane_floats, &heads.reference[3][lane]);
 
     const auto turns = RebindMask(lane_floats, MaskFromVec(Load(lane_ints, &heads.is_rotation[lane])));
-    StoreInterleaved4(IfThenElse(turns, Add(Add(Mul(rw, x), Mul(rx, w)), Sub(Mul(ry, z), Mul(rz, y))), vx),
-                      IfThenElse(turns, Add(Add(Mul(rw, y), Mul(ry, w)), Sub(Mul(rz, x), Mul(rx, z))), vy),
-                      IfThenElse(turns, Add(Add(Mul(rw, z), Mul(rz, w)), Sub(Mul(rx, y), Mul(ry, x))), vz),
-                      Sub(Sub(Mul(rw, w), Mul(rx, x)), Add(Mul(ry, y), Mul(rz, z))), lane_floats, keys);
+    scatter_lanes(IfThenElse(turns, Add(Add(Mul(rw, x), Mul(rx, w)), Sub(Mul(ry, z), Mul(rz, y))), vx),
+                  IfThenElse(turns, Add(Add(Mul(rw, y), Mul(ry, w)), Sub(Mul(rz, x), Mul(rx, z))), vy),
+                  IfThenElse(turns, Add(Add(Mul(rw, z), Mul(rz, w)), Sub(Mul(rx, y), Mul(ry, x))), vz),
+                  Sub(Sub(Mul(rw, w), Mul(rx, x)), Add(Mul(ry, y), Mul(rz, z))), place);
 }
 
-// Keys are expanded a few at a time, and then each curve's are copied out in one run.
+// Keys are expanded a few at a time, as four floats each. Where a curve's keys are just that, they go straight to their
+// places. The others wait in a chunk, to be copied out in one run.
 constexpr std::size_t chunk_keys = 32;
-using KeyChunk = std::array<std::array<Quat, bundle_lanes>, chunk_keys>;
+using KeyChunk = std::array<float, 4 * chunk_keys>;
 
-HWY_INLINE void copy_out(const clips::CurveHead& curve, const KeyChunk& chunk, std::size_t lane, std::size_t first_key,
+bool is_direct(const clips::CurveHead& curve) {
+    return curve.width == 4 && curve.stride == 4;
+}
+
+HWY_INLINE void copy_out(const clips::CurveHead& curve, const KeyChunk& chunk, std::size_t first_key,
                          std::size_t count) {
     float* to = curve.values + first_key * curve.stride;
     const auto copy = [&](auto width) {
         for (std::size_t key = 0; key < count; ++key)
-            std::memcpy(to + key * curve.stride, &chunk[key][lane], width * sizeof(float));
+            std::memcpy(to + key * curve.stride, &chunk[4 * key], width * sizeof(float));
     };
     switch (curve.width) {
         case 4: return copy(std::integral_constant<std::size_t, 4>());
@@ -228,7 +242,7 @@ bool bundle_kernel(const clips::Bundle& bundle, clips::Strands& strands) {
     LaneHeads heads(bundle);
     BundleScan scan;
     BlockPoints points;
-    alignas(32) KeyChunk chunk;
+    std::array<KeyChunk, bundle_lanes> chunks;
     const std::uint32_t steps = clips::block_steps(bundle.key_count);
     for (std::uint32_t start = 0; start + 1 < bundle.key_count; start += steps) {
         const std::uint32_t last = std::min(steps, bundle.key_count - 1 - start);
@@ -238,12 +252,24 @@ bool bundle_kernel(const clips::Bundle& bundle, clips::Strands& strands) {
 
         for (std::size_t first = 0; first <= last; first += chunk_keys) {
             const std::size_t count = std::min<std::size_t>(chunk_keys, last + 1 - first);
-            for (std::size_t lane = 0; lane < bundle.curve_count; lane += Lanes(lane_ints)) {
-                for (std::size_t key = 0; key < count; ++key)
-                    expand_key(heads, unshear(heads, points, first + key, lane), lane, chunk[key][lane].data());
+            std::array<float*, bundle_lanes> targets;
+            for (std::size_t lane = 0; lane < bundle_lanes; ++lane) {
+                const clips::CurveHead& curve = bundle.curves[lane];
+                targets[lane] = lane < bundle.curve_count && is_direct(curve) ? curve.values + 4 * (start + first)
+                                                                              : chunks[lane].data();
             }
-            for (std::size_t lane = 0; lane < bundle.curve_count; ++lane)
-                copy_out(bundle.curves[lane], chunk, lane, start + first, count);
+            for (std::size_t lane = 0; lane < bundle.curve_count; lane += Lanes(lane_ints)) {
+                // Two loops, so that little waits for a division.
+                std::array<LanePoint, chunk_keys> chunk_points;
+                for (std::size_t key = 0; key < count; ++key)
+                    chunk_points[key] = point_of(heads, unshear(heads, points, first + key, lane), lane);
+                for (std::size_t key = 0; key < count; ++key)
+                    expand_key(heads, chunk_points[key], lane,
+                               [&](std::size_t k) { return targets[lane + k] + 4 * key; });
+            }
+            for (std::size_t lane = 0; lane < bundle.curve_count; ++lane) {
+                if (!is_direct(bundle.curves[lane])) copy_out(bundle.curves[lane], chunks[lane], start + first, count);
+            }
         }
 
         for (std::size_t lane = 0; lane < bundle.curve_count; lane += Lanes(lane_ints)) {

@@ -75,8 +75,9 @@ class ClipReader {
     void put(std::uint64_t offset, const Entry& entry) {
         std::memcpy(&destination_[static_cast<std::size_t>(offset)], &entry, sizeof entry);
     }
-    ChannelEntry channel(std::uint32_t index) const {
-        return entry_at<ChannelEntry>(destination_, channel_offset(index));
+    // Entries are changed in place. A copy of a whole one would wait for each narrow store to it.
+    ChannelEntry& channel(std::uint32_t index) const {
+        return reinterpret_cast<ChannelEntry*>(destination_.data() + channel_offset(0))[index];
     }
     float* floats(std::uint64_t offset) const { return reinterpret_cast<float*>(destination_.data() + offset); }
 
@@ -89,15 +90,18 @@ class ClipReader {
 
     Status read_targets() {
         std::array<TargetStep, 4> steps = first_target_steps;
-        ChannelEntry entry{};
+        std::uint32_t node = 0;
+        Property property = Property::translation;
         Runs runs;
         for (std::uint32_t index = 0; index < header_.channel_count; ++index) {
-            TargetStep& step = steps[static_cast<std::size_t>(entry.property)];
+            TargetStep& step = steps[static_cast<std::size_t>(property)];
             if (!runs.is_expected(list_))
                 step = {stream::unzigzag(list_.number(node_order)), static_cast<Property>(list_.fields().bits(2))};
-            entry.node += static_cast<std::uint32_t>(step.node_change);
-            entry.property = step.property;
-            put(channel_offset(index), entry);
+            node += static_cast<std::uint32_t>(step.node_change);
+            property = step.property;
+            channel(index) = {};
+            channel(index).node = node;
+            channel(index).property = property;
         }
         return runs.is_used_up() ? Status::ok : Status::bad_data;
     }
@@ -106,7 +110,7 @@ class ClipReader {
         std::array<RecentStates, 4> states{first_states, first_states, first_states, first_states};
         Runs runs;
         for (std::uint32_t index = 0; index < header_.channel_count; ++index) {
-            ChannelEntry entry = channel(index);
+            ChannelEntry& entry = channel(index);
             RecentStates& recent = states[static_cast<std::size_t>(entry.property)];
             if (!runs.is_expected(list_)) {
                 const std::size_t place = 1 + list_.fields().unary(3);
@@ -118,7 +122,6 @@ class ClipReader {
             entry.easing = static_cast<Easing>(recent[0] >> 3 & 3);
             entry.listed = recent[0] >> 5;
             if (!is_possible(entry)) return Status::bad_data;
-            put(channel_offset(index), entry);
         }
         return runs.is_used_up() ? Status::ok : Status::bad_data;
     }
@@ -144,11 +147,10 @@ class ClipReader {
 
     Status read_channels() {
         for (std::uint32_t index = 0; index < header_.channel_count; ++index) {
-            ChannelEntry entry = channel(index);
+            ChannelEntry& entry = channel(index);
             if (entry.storage == Storage::absent) continue;
             const Status status = entry.storage == Storage::twin ? read_twin(index, entry) : read_channel(entry);
             if (status != Status::ok) return status;
-            put(channel_offset(index), entry);
         }
         return decode_pending();
     }
@@ -156,7 +158,7 @@ class ClipReader {
     Status read_twin(std::uint32_t index, ChannelEntry& entry) {
         const std::uint32_t back = heads_.number(index_order) + 1;
         if (back > index) return Status::bad_data;
-        const ChannelEntry other = channel(index - back);
+        const ChannelEntry& other = channel(index - back);
         if (!other.has_values() || other.property != entry.property || other.easing != entry.easing)
             return Status::bad_data;
         entry = {entry.node,      entry.property, entry.easing, entry.storage, entry.listed,
@@ -260,7 +262,7 @@ class ClipReader {
 
     Status finish_channels() {
         for (std::uint32_t index = 0; index < header_.channel_count; ++index) {
-            const ChannelEntry entry = channel(index);
+            const ChannelEntry& entry = channel(index);
             if (!entry.has_values() || entry.storage == Storage::twin) continue;
             if (const Status status = finish_channel(entry, heads_, plain_, floats(entry.values)); status != Status::ok)
                 return status;

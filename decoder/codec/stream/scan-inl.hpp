@@ -89,11 +89,12 @@ class Scanner {
             const std::uint32_t has_values = 0 - static_cast<std::uint32_t>(symbol < shape::is_zero);
             const std::uint32_t sum = symbol + (expected & has_values);
             size = ((symbol >> shape::size_at) + size_of(static_cast<std::int32_t>(expected))) & has_values;
-            reader_.skip(sum & 63);
-            ahead_ = bits >> (sum & 63);
+            const int length = sum & 63;
+            reader_.skip(length);
+            ahead_ = bits >> length;
             scan.shapes[place] = static_cast<std::int32_t>(sum & has_values);
             scan.heads[place] = static_cast<std::int32_t>(bits);
-            scan.tails[place] = static_cast<std::int32_t>(bits << ((0 - sum) & 63) >> 32);
+            scan.tails[place] = static_cast<std::int32_t>(std::rotr(bits, length) >> 32);
             ++next_;
         } else {
             reader_.skip(symbol & 63);
