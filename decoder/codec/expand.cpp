@@ -39,9 +39,32 @@ struct Pending {
     Floats sign;
 };
 
-// The n of Expansion, for the digits from `i` on.
-HWY_INLINE Floats half_numerator(const Expansion& expansion, const DigitBatch& batch, std::size_t axis, std::size_t i) {
-    return Add(ConvertTo(floats, Load(ints, &batch.axis[axis][i])), Set(floats, expansion.half_origin[axis]));
+// A batch's coordinates on the warped cube.
+struct alignas(64) Coordinates : std::array<std::array<float, DigitBatch::capacity>, 3> {
+    HWY_INLINE Quats point(std::size_t i) const {
+        const auto& [x, y, z] = static_cast<const array&>(*this);
+        return {Load(floats, &x[i]), Load(floats, &y[i]), Load(floats, &z[i]), Set(floats, 1)};
+    }
+};
+
+// This is a loop of its own, since a processor overlaps short chains of steps better than one long one.
+template <Mode mode>
+HWY_INLINE void warp_digits(const Expansion& expansion, const DigitBatch& batch, std::size_t count, Coordinates& to) {
+    std::size_t i = 0;
+    do {
+        HWY_UNROLL(3)
+        for (std::size_t axis = 0; axis < 3; ++axis) {
+            const Floats n =
+                Add(ConvertTo(floats, Load(ints, &batch.axis[axis][i])), Set(floats, expansion.half_origin[axis]));
+            // A true division lands on the cube's edges exactly, which is what keeps axis-aligned frames exact.
+            const Floats y =
+                mode == Mode::frames
+                    ? warp(Div(n, Set(floats, expansion.half_resolution)))
+                    : Mul(n, Add(Mul(Mul(n, n), Set(floats, expansion.cubic)), Set(floats, expansion.linear)));
+            Store(y, floats, &to[axis][i]);
+        }
+        i += Lanes(floats);
+    } while (i < count);
 }
 
 // The chart's sign bit, moved to a float's.
@@ -49,16 +72,10 @@ HWY_INLINE Floats sign_of(Ints chart) {
     return BitCast(floats, hn::ShiftLeft<31>(hn::ShiftRight<2>(chart)));
 }
 
-HWY_INLINE Pending start_rotations(const Expansion& expansion, const DigitBatch& batch, std::size_t i) {
-    const auto warped = [&](std::size_t axis) HWY_ATTR {
-        const Floats n = half_numerator(expansion, batch, axis, i);
-        return Mul(n, Add(Mul(Mul(n, n), Set(floats, expansion.cubic)), Set(floats, expansion.linear)));
-    };
+HWY_INLINE Pending start_rotations(const Expansion& expansion, Quats q, Ints chart) {
     Floats one = Set(floats, 1);
-    Quats q{warped(0), warped(1), warped(2), one};
-    if (expansion.charts == 4) q = swap_face(q, Load(ints, &batch.chart[i]));
+    if (expansion.charts == 4) q = swap_face(q, chart);
     if (expansion.charts == 8) {
-        const Ints chart = Load(ints, &batch.chart[i]);
         q = swap_face(q, And(chart, Set(ints, 3)));
         one = Or(one, sign_of(chart));
     }
@@ -71,18 +88,10 @@ HWY_INLINE Quats finish_rotations(const Pending& pending) {
     return {Mul(q.x, scale), Mul(q.y, scale), Mul(q.z, scale), Mul(q.w, scale)};
 }
 
-HWY_INLINE Pending start_frames(const Expansion& expansion, const DigitBatch& batch, std::size_t i) {
-    // A true division lands on the cube's edges exactly, which is what keeps axis-aligned frames exact.
-    const Floats divisor = Set(floats, expansion.half_resolution);
-    const Floats one = Set(floats, 1);
-    const Ints chart = Load(ints, &batch.chart[i]);
-    const Quats q = swap_face({warp(Div(half_numerator(expansion, batch, 0, i), divisor)),
-                               warp(Div(half_numerator(expansion, batch, 1, i), divisor)),
-                               warp(Div(half_numerator(expansion, batch, 2, i), divisor)), one},
-                              And(chart, Set(ints, 3)));
-
+HWY_INLINE Pending start_frames(const Quats& point, Ints chart) {
+    const Quats q = swap_face(point, And(chart, Set(ints, 3)));
     // A matrix is quadratic in its quaternion, so it needs no square root.
-    return {q, Div(Set(floats, 2), squared_length(q)), Or(one, sign_of(chart))};
+    return {q, Div(Set(floats, 2), squared_length(q)), Or(Set(floats, 1), sign_of(chart))};
 }
 
 HWY_INLINE Frames finish_frames(const Pending& pending) {
@@ -143,8 +152,12 @@ HWY_NOINLINE HWY_FLATTEN void expand_as(const Expansion& shared, const DigitBatc
     constexpr std::size_t size = element_size(mode, format);
     // Byte stores could alias the caller's copy, and force a reload in every pass.
     const Expansion expansion = shared;
+    Coordinates coordinates;
+    warp_digits<mode>(expansion, batch, count, coordinates);
     const auto start = [&](std::size_t i) HWY_ATTR {
-        return mode == Mode::frames ? start_frames(expansion, batch, i) : start_rotations(expansion, batch, i);
+        const Ints chart = Load(ints, &batch.chart[i]);
+        return mode == Mode::frames ? start_frames(coordinates.point(i), chart)
+                                    : start_rotations(expansion, coordinates.point(i), chart);
     };
     const auto finish = [](const Pending& pending, std::uint8_t* target) HWY_ATTR {
         if constexpr (mode == Mode::frames) {
@@ -207,6 +220,8 @@ Expansion::Expansion(const Grid& grid, Mode output_mode, Format output_format)
     cubic = static_cast<float>(warp_weight * step * step * step);
     linear = static_cast<float>((1 - warp_weight) * step);
     for (std::size_t axis = 0; axis < 3; ++axis) half_origin[axis] = 0.5F * static_cast<float>(grid.origin[axis]);
+    if (!has_reference) return;
+
     // As scalar::cube_point, which is too slow for a clip of short tracks.
     const double reference_step = 2.0 / grid.reference.resolution;
     const float sign = grid.reference.chart >= chart_sign ? -1 : 1;

@@ -1,6 +1,7 @@
 // The grids that cover the whole cube, and the format's limits on any grid.
 #include "decoder/codec/grid.hpp"
 
+#include <algorithm>
 #include <bit>
 
 namespace cubewarp {
@@ -12,9 +13,8 @@ Grid whole_cube(std::uint32_t levels, std::uint32_t resolution, std::uint32_t ch
 }
 
 // Past x = 2 a chart wastes digits on ever smaller steps, so the format stops there.
-bool in_reach(std::int64_t numerator, std::int64_t resolution) {
-    return resolution >= 1 && resolution <= max_resolution && numerator >= -2 * resolution &&
-           numerator <= 2 * resolution;
+bool in_reach(std::int64_t lowest, std::int64_t highest, std::int64_t resolution) {
+    return resolution >= 1 && resolution <= max_resolution && lowest >= -2 * resolution && highest <= 2 * resolution;
 }
 
 }  // namespace
@@ -28,18 +28,17 @@ Grid end_inclusive_grid(std::uint32_t levels, std::uint32_t charts) {
 }
 
 bool is_valid(const LatticePoint& point) {
-    for (const std::int64_t steps : point.steps) {
-        if (!in_reach(2 * steps, point.resolution)) return false;
-    }
-    return point.chart < 8;
+    const auto [x, y, z] = point.steps;
+    const std::int64_t lowest = std::min(std::min(x, y), z);
+    const std::int64_t highest = std::max(std::max(x, y), z);
+    return in_reach(2 * lowest, 2 * highest, point.resolution) && point.chart < 8;
 }
 
 bool is_valid(const Grid& grid) {
     for (std::size_t axis = 0; axis < 3; ++axis) {
         const std::int64_t levels = grid.levels[axis];
         if (levels < 1 || levels > max_levels) return false;
-        if (!in_reach(grid.origin[axis], grid.resolution)) return false;
-        if (!in_reach(grid.origin[axis] + 2 * (levels - 1), grid.resolution)) return false;
+        if (!in_reach(grid.origin[axis], grid.origin[axis] + 2 * (levels - 1), grid.resolution)) return false;
     }
     const bool known_charts = grid.charts == 1 || grid.charts == 4 || grid.charts == 8;
     return known_charts && code_bits(grid) <= max_code_bits && is_valid(grid.reference);

@@ -3,12 +3,37 @@
 #include "decoder/codec/packed.hpp"
 
 #include <algorithm>
+#include <cstring>
+
+#include <hwy/base.h>
 
 #include "decoder/codec/expand.hpp"
+#include "decoder/codec/stream/bit_reader.hpp"
 #include "decoder/codec/unpack.hpp"
 
 namespace cubewarp {
 namespace {
+
+// Four varints. Real ones have one or two bytes, in no order that a processor could predict, and a header is as much
+// work as a short track's keys. So such numbers are taken from one word, without branches.
+HWY_INLINE std::array<std::uint32_t, 4> read_four(ByteReader& reader) {
+    std::array<std::uint32_t, 4> numbers;
+    std::uint64_t word = UINT64_MAX;
+    if (reader.rest().size() >= sizeof word) std::memcpy(&word, reader.rest().data(), sizeof word);
+    if ((word & word >> 8 & 0x8080808080808080) != 0) [[unlikely]] {
+        for (std::uint32_t& number : numbers) number = reader.varint();
+        return numbers;
+    }
+    unsigned bits = 0;
+    for (std::uint32_t& number : numbers) {
+        const auto two = static_cast<std::uint32_t>(word >> bits);
+        const std::uint32_t more = two & 128;
+        number = (two & 127) | (two >> 1 & 127 * more);
+        bits += 8 + more / 16;
+    }
+    reader.bytes(bits / 8);
+    return numbers;
+}
 
 // `room` is the number of elements from `destination` to the payload's end.
 void decode_track(const PackedTrack& track, const PayloadInfo& info, std::uint8_t* destination, std::size_t room) {
@@ -25,21 +50,22 @@ void decode_track(const PackedTrack& track, const PayloadInfo& info, std::uint8_
 }  // namespace
 
 Status read_packed_track(ByteReader& reader, Mode mode, std::uint32_t remaining, PackedTrack& track) {
+    using stream::unzigzag;
     Grid& grid = track.grid;
     track.bits = reader.byte();
     const unsigned flags = reader.byte();
-    track.count = reader.varint();
-    grid.charts = flags & packed_chart_mask;
-    grid.resolution = reader.varint();
-    for (std::size_t axis = 0; axis < 3; ++axis) {
-        grid.levels[axis] = reader.varint();
-        grid.origin[axis] = reader.signed_varint();
-    }
-    grid.reference = {};
+    const auto [count, resolution, x_levels, x_origin] = read_four(reader);
+    const auto [y_levels, y_origin, z_levels, z_origin] = read_four(reader);
+    track.count = count;
+    grid = {resolution,
+            {unzigzag(x_origin), unzigzag(y_origin), unzigzag(z_origin)},
+            {x_levels, y_levels, z_levels},
+            flags & packed_chart_mask,
+            {}};
     if ((flags & packed_has_reference) != 0) {
-        grid.reference.chart = reader.byte();
-        grid.reference.resolution = reader.varint();
-        for (std::int32_t& steps : grid.reference.steps) steps = reader.signed_varint();
+        const unsigned chart = reader.byte();
+        const auto [fineness, x, y, z] = read_four(reader);
+        grid.reference = {fineness, {unzigzag(x), unzigzag(y), unzigzag(z)}, chart};
     }
     if (mode == Mode::frames) reader.bytes(padding_before_frame_codes(reader.position()));
     if (reader.status() != Status::ok) return reader.status();

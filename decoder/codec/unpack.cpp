@@ -1,6 +1,6 @@
 // A code is three digits and a chart in mixed radix, so splitting it takes three divisions. They are done in float
-// lanes, and corrected in integers. Wide vectors cut the codes out of the bytes themselves. Narrow ones cannot shift each
-// lane by its own amount, so there codes are cut out one by one, unless they are of 16 or 32 bits.
+// lanes, and corrected in integers. Wide vectors cut the codes out of the bytes themselves. Narrow ones cannot shift
+// each lane by its own amount, so there codes are cut out one by one, unless they are of 16 or 32 bits.
 #include "decoder/codec/unpack.hpp"
 
 #include <algorithm>
