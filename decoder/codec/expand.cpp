@@ -52,7 +52,6 @@ template <Mode mode>
 HWY_INLINE void warp_digits(const Expansion& expansion, const DigitBatch& batch, std::size_t count, Coordinates& to) {
     std::size_t i = 0;
     do {
-        HWY_UNROLL(3)
         for (std::size_t axis = 0; axis < 3; ++axis) {
             const Floats n =
                 Add(ConvertTo(floats, Load(ints, &batch.axis[axis][i])), Set(floats, expansion.half_origin[axis]));
@@ -214,7 +213,8 @@ Expansion::Expansion(const Grid& grid, Mode output_mode, Format output_format)
       format(output_format),
       charts(grid.charts),
       has_reference(!grid.reference.is_identity()),
-      half_resolution(0.5F * static_cast<float>(grid.resolution)) {
+      half_resolution(0.5F * static_cast<float>(grid.resolution)),
+      reference{0, 0, 0, 1} {
     assert(has_digits(mode));
     const double step = 2.0 / grid.resolution;
     cubic = static_cast<float>(warp_weight * step * step * step);

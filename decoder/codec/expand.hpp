@@ -22,7 +22,7 @@ struct Expansion {
     float half_resolution;
     std::array<float, 3> half_origin;  // With n = digit + half_origin, x = n / half_resolution
     float cubic, linear;               // and y = cubic * n^3 + linear * n.
-    Quat reference{0, 0, 0, 1};        // Of any length, since the product is normalised.
+    Quat reference;                    // Of any length, since the product is normalised.
 };
 
 // Writes `count` elements (at least one), each within float_tolerance of scalar::rotation or scalar::frame.

@@ -5,10 +5,9 @@
 #include <algorithm>
 #include <cstring>
 
-#include <hwy/base.h>
-
 #include "decoder/codec/expand.hpp"
 #include "decoder/codec/stream/bit_reader.hpp"
+#include "decoder/codec/tuning.hpp"
 #include "decoder/codec/unpack.hpp"
 
 namespace cubewarp {
@@ -16,10 +15,10 @@ namespace {
 
 // Four varints. Real ones have one or two bytes, in no order that a processor could predict, and a header is as much
 // work as a short track's keys. So such numbers are taken from one word, without branches.
-HWY_INLINE std::array<std::uint32_t, 4> read_four(ByteReader& reader) {
+std::array<std::uint32_t, 4> read_four(ByteReader& reader) {
     std::array<std::uint32_t, 4> numbers;
     std::uint64_t word = UINT64_MAX;
-    if (reader.rest().size() >= sizeof word) std::memcpy(&word, reader.rest().data(), sizeof word);
+    if (takes_shortcuts && reader.rest().size() >= sizeof word) std::memcpy(&word, reader.rest().data(), sizeof word);
     if ((word & word >> 8 & 0x8080808080808080) != 0) [[unlikely]] {
         for (std::uint32_t& number : numbers) number = reader.varint();
         return numbers;
@@ -49,7 +48,7 @@ void decode_track(const PackedTrack& track, const PayloadInfo& info, std::uint8_
 
 }  // namespace
 
-Status read_packed_track(ByteReader& reader, Mode mode, std::uint32_t remaining, PackedTrack& track) {
+CUBEWARP_FLATTEN Status read_packed_track(ByteReader& reader, Mode mode, std::uint32_t remaining, PackedTrack& track) {
     using stream::unzigzag;
     Grid& grid = track.grid;
     track.bits = reader.byte();

@@ -15,13 +15,6 @@
 
 #include "decoder/codec/grid.hpp"
 
-// Marks a function whose callees are all to be compiled into it, except where the size of the code matters more.
-#if HWY_ARCH_WASM
-#define CUBEWARP_FLATTEN
-#else
-#define CUBEWARP_FLATTEN HWY_NOINLINE HWY_FLATTEN
-#endif
-
 HWY_BEFORE_NAMESPACE();
 namespace cubewarp::HWY_NAMESPACE {
 
@@ -50,16 +43,16 @@ HWY_INLINE hn::Vec<Tag> load_bytes(Tag /*tag*/, const std::uint8_t* bytes) {
     return vector;
 }
 
-// Calls put(lane, four) with each block of four floats, counting lanes in fours from the given one.
-template <class Vector, class Put>
-HWY_INLINE void put_blocks(Vector blocks, std::size_t lane, Put put) {
+// Writes each block of four floats at `place` of a lane, counting in fours from the given one.
+template <class Vector, class Place>
+HWY_INLINE void scatter_blocks(Vector blocks, std::size_t lane, Place place) {
     constexpr hn::DFromV<Vector> tag;
     if constexpr (MaxLanes(tag) == 4) {
-        put(lane, blocks);
+        StoreU(blocks, tag, place(lane));
     } else {
         constexpr hn::Half<hn::DFromV<Vector>> half;
-        put_blocks(LowerHalf(half, blocks), lane, put);
-        put_blocks(UpperHalf(half, blocks), lane + Lanes(half), put);
+        scatter_blocks(LowerHalf(half, blocks), lane, place);
+        scatter_blocks(UpperHalf(half, blocks), lane + Lanes(half), place);
     }
 }
 
@@ -70,16 +63,15 @@ HWY_INLINE void scatter_lanes(Vector x, Vector y, Vector z, Vector w, Place plac
 #if HWY_TARGET == HWY_SCALAR
     StoreInterleaved4(x, y, z, w, tag, place(0));
 #else
-    const auto put = [&](std::size_t lane, auto four) HWY_ATTR { StoreU(four, hn::Full128<float>(), place(lane)); };
     // Shuffles within blocks of four lanes are the cheapest, and leave lanes 4 apart in the blocks of each result.
     const Vector low_xz = InterleaveLower(tag, x, z);
     const Vector low_yw = InterleaveLower(tag, y, w);
     const Vector high_xz = InterleaveUpper(tag, x, z);
     const Vector high_yw = InterleaveUpper(tag, y, w);
-    put_blocks(InterleaveLower(tag, low_xz, low_yw), 0, put);
-    put_blocks(InterleaveUpper(tag, low_xz, low_yw), 1, put);
-    put_blocks(InterleaveLower(tag, high_xz, high_yw), 2, put);
-    put_blocks(InterleaveUpper(tag, high_xz, high_yw), 3, put);
+    scatter_blocks(InterleaveLower(tag, low_xz, low_yw), 0, place);
+    scatter_blocks(InterleaveUpper(tag, low_xz, low_yw), 1, place);
+    scatter_blocks(InterleaveLower(tag, high_xz, high_yw), 2, place);
+    scatter_blocks(InterleaveUpper(tag, high_xz, high_yw), 3, place);
 #endif
 }
 

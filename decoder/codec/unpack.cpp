@@ -9,6 +9,7 @@
 #include <cstring>
 
 #include "decoder/codec/scalar.hpp"
+#include "decoder/codec/tuning.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "decoder/codec/unpack.cpp"
@@ -178,7 +179,7 @@ void unpack_any_width(const PackedTrack& track, std::size_t first, std::size_t c
 void unpack_kernel(const PackedTrack& track, std::size_t first, std::size_t count, DigitBatch& batch) {
     const std::uint8_t* codes = track.codes.data() + std::uint64_t{first} * track.bits / 8;
     const bool whole_vectors = count % Lanes(ints) == 0;
-    if (track.bits == 0) {
+    if (takes_shortcuts && track.bits == 0) {
         // A quarter of real tracks hold still.
         for (std::size_t i = 0; i < count; i += Lanes(ints)) {
             for (auto& digits : batch.axis) Store(Zero(ints), ints, &digits[i]);
@@ -197,7 +198,7 @@ void unpack_kernel(const PackedTrack& track, std::size_t first, std::size_t coun
         split(track, count, batch, [=](std::size_t i, Ints& low, Ints& top) HWY_ATTR {
             low = top = PromoteTo(ints, load_bytes(hn::Rebind<std::uint16_t, IntTag>(), codes + 2 * i));
         });
-    } else if (track.bits == 32 && whole_vectors) {
+    } else if (takes_shortcuts && track.bits == 32 && whole_vectors) {
         split(track, count, batch, [=](std::size_t i, Ints& low, Ints& top) HWY_ATTR {
             const auto code = load_bytes(words, codes + 4 * i);
             low = BitCast(ints, code);

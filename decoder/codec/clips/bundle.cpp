@@ -6,6 +6,7 @@
 #include <cassert>
 
 #include "decoder/codec/stream/stencil.hpp"
+#include "decoder/codec/tuning.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "decoder/codec/clips/bundle.cpp"
@@ -218,7 +219,7 @@ constexpr std::size_t chunk_keys = 32;
 using KeyChunk = std::array<float, 4 * chunk_keys>;
 
 bool is_direct(const clips::CurveHead& curve) {
-    return curve.width == 4 && curve.stride == 4;
+    return takes_shortcuts && curve.width == 4 && curve.stride == 4;
 }
 
 HWY_INLINE void copy_out(const clips::CurveHead& curve, const KeyChunk& chunk, std::size_t first_key,

@@ -262,7 +262,7 @@ class ClipReader {
 
     Status finish_channels() {
         for (std::uint32_t index = 0; index < header_.channel_count; ++index) {
-            const ChannelEntry& entry = channel(index);
+            const ChannelEntry entry = channel(index);
             if (!entry.has_values() || entry.storage == Storage::twin) continue;
             if (const Status status = finish_channel(entry, heads_, plain_, floats(entry.values)); status != Status::ok)
                 return status;

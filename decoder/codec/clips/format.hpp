@@ -138,18 +138,9 @@ inline void apply_patch(const Patch& patch, bool is_rotation, std::size_t width,
     const float sign = patch.negated ? -1 : 1;
     for (std::size_t key = patch.first; key < std::size_t{patch.first} + patch.length; ++key) {
         float* value = values + key * stride;
-        if (is_rotation) {
-            // Most patches are of these, and a fixed width makes one vector of each key.
-            Quat q{0, 0, 0, sign};
-            if (patch.distance > 0) {
-                std::memcpy(&q, value - patch.distance * stride, sizeof q);
-                for (float& component : q) component *= sign;
-            }
-            std::memcpy(value, &q, sizeof q);
-            continue;
-        }
         for (std::size_t k = 0; k < width; ++k)
-            value[k] = patch.distance > 0 ? (value - patch.distance * stride)[k] : 0;
+            value[k] = patch.distance > 0 ? sign * (value - patch.distance * stride)[k] : 0;
+        if (patch.distance == 0 && is_rotation) value[3] = sign;
     }
 }
 

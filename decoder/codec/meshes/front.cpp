@@ -26,7 +26,6 @@ std::uint32_t Front::open_edge_at(std::uint32_t point) const {
 // Fills the fan of the oldest point that is well inside the cache. So the surface grows in bands a few triangles wide,
 // where a front that went all the way round would load every vertex twice.
 std::uint32_t Front::next_gate() {
-    static_assert(oldest_focus < cache_size, "use() overwrites the oldest place");
     for (;;) {
         if (const std::uint32_t gate = focus_ != nothing ? open_edge_at(focus_) : nothing; gate != nothing) return gate;
         next_focus_ = std::max(next_focus_, loads_ - std::min(loads_, oldest_focus));
@@ -99,11 +98,9 @@ std::uint32_t Front::add_point(std::uint32_t gate) {
 void Front::use(std::uint32_t point) {
     Fan& fan = memory_.fans[point];
     ++fan.triangles;
-    // No processor can predict a miss, so there is no branch. After a hit, the place written is one that is not in use.
-    const std::uint32_t misses = loads_ - fan.loaded_at > cache_size ? 1 : 0;
-    fan.loaded_at += (loads_ - fan.loaded_at) * misses;
-    cache_[loads_ % cache_size] = point;
-    loads_ += misses;
+    if (loads_ - fan.loaded_at <= cache_size) return;
+    fan.loaded_at = loads_;
+    cache_[loads_++ % cache_size] = point;
 }
 
 // Where a new edge starts at a point that is on a loop already, the two loops meet. Swapping their links splits one

@@ -6,14 +6,13 @@
 #include "decoder/codec/meshes/frames.hpp"
 #include "decoder/codec/meshes/numbers.hpp"
 #include "decoder/codec/meshes/skin.hpp"
+#include "decoder/codec/tuning.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "decoder/codec/meshes/read.cpp"
 #include <hwy/foreach_target.h>
 // This must follow foreach_target.h.
 #include <hwy/highway.h>
-
-#include "decoder/codec/simd-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace cubewarp::meshes::HWY_NAMESPACE {

@@ -4,6 +4,7 @@
 
 #include "decoder/codec/meshes/skin.hpp"
 #include "decoder/codec/step.hpp"
+#include "decoder/codec/tuning.hpp"
 
 namespace cubewarp::meshes {
 namespace {
@@ -23,28 +24,18 @@ std::uint32_t corner_of_index(const Surface& surface, const PartHeader& part, st
     return 3 * triangle + (k + surface.first_corners[triangle]) % 3;
 }
 
-// An element is the first `size` bytes of `words_at(vertex)`.
-template <class Words>
-void store_elements(const Workspace& workspace, const PartHeader& part, std::size_t size, std::uint8_t* out,
-                    Words words_at) {
-    const std::uint32_t* places = part.order == Order::vertices ? workspace.places : nullptr;
-    for (std::uint32_t vertex = 0, count = part.vertex_count; vertex < count; ++vertex) {
-        const auto [first, second, third, fourth] = words_at(vertex);
-        std::uint8_t* element = out + size * (places != nullptr ? places[vertex] : vertex);
-        // Copies of a fixed size need no call.
-        std::memcpy(element, &first, 4);
-        if (size > 4) std::memcpy(element + 4, &second, 4);
-        if (size > 8) std::memcpy(element + 8, &third, 4);
-        if (size > 12) std::memcpy(element + 12, &fourth, 4);
-    }
-}
-
 Numbers bits_of(const Direction& v, float last) {
     return std::bit_cast<Numbers>(std::array{v[0], v[1], v[2], last});
 }
 
 // The bytes of one element, with zeros after its components.
-Numbers words_of(Numbers n, const ArrayHeader& array) {
+Numbers element_of(const Workspace& workspace, const ArrayHeader& array, std::uint32_t vertex) {
+    if (array.storage == Storage::normal) return bits_of(workspace.normals[vertex], 0);
+    if (array.storage == Storage::tangent)
+        return bits_of(workspace.sums[vertex].direction, static_cast<float>(workspace.sums[vertex].handedness));
+
+    const Numbers* source = array.method == Method::positions ? workspace.positions : workspace.numbers;
+    Numbers n = source[array.method <= Method::weights ? workspace.surface.vertices[vertex].point : vertex];
     if (array.method == Method::joints) {
         for (std::uint32_t& part : n) part = joint_of(part);
     } else if (array.method == Method::weights) {
@@ -65,7 +56,7 @@ void store_indices(const Workspace& workspace, const PartHeader& part, const Arr
     const Surface& surface = workspace.surface;
     const std::size_t size = array.component_size();
     std::memset(out + place_of(part, array).size - 4, 0, 4);
-    if (size == 2 && part.order < Order::corners) {
+    if (takes_shortcuts && size == 2 && part.order < Order::corners) {
         // Nearly all indices are these.
         const std::uint32_t* vertices = surface.corner_vertices;
         for (std::size_t i = 0, count = part.index_count; i < count; ++i) {
@@ -83,20 +74,19 @@ void store_indices(const Workspace& workspace, const PartHeader& part, const Arr
     }
 }
 
-void store_attribute(const Workspace& workspace, const PartHeader& part, const ArrayHeader& array, std::uint8_t* out) {
-    const auto store = [&](auto words_at) { store_elements(workspace, part, array.element_size(), out, words_at); };
-    if (array.storage == Storage::normal)
-        return store([normals = workspace.normals](std::uint32_t vertex) { return bits_of(normals[vertex], 0); });
-    if (array.storage == Storage::tangent) {
-        return store([sums = workspace.sums](std::uint32_t vertex) {
-            return bits_of(sums[vertex].direction, static_cast<float>(sums[vertex].handedness));
-        });
+// Nothing else points into `out`, and saying so lets a compiler read the headers once.
+void store_attribute(const Workspace& workspace, const PartHeader& part, const ArrayHeader& array,
+                     std::uint8_t* HWY_RESTRICT out) {
+    const std::size_t size = array.element_size();
+    for (std::uint32_t vertex = 0; vertex < part.vertex_count; ++vertex) {
+        const auto [first, second, third, fourth] = element_of(workspace, array, vertex);
+        std::uint8_t* element = out + size * (part.order == Order::vertices ? workspace.places[vertex] : vertex);
+        // Copies of a fixed size need no call.
+        std::memcpy(element, &first, 4);
+        if (size > 4) std::memcpy(element + 4, &second, 4);
+        if (size > 8) std::memcpy(element + 8, &third, 4);
+        if (size > 12) std::memcpy(element + 12, &fourth, 4);
     }
-    // The copies that this holds are ones that no store of bytes can change.
-    const Numbers* source = array.method == Method::positions ? workspace.positions : workspace.numbers;
-    store([=, vertices = workspace.surface.vertices](std::uint32_t vertex) {
-        return words_of(source[array.method <= Method::weights ? vertices[vertex].point : vertex], array);
-    });
 }
 
 bool apply_patches(const PartHeader& part, const ArrayHeader& array, std::uint8_t* out) {

@@ -10,13 +10,12 @@
 namespace cubewarp::meshes {
 
 // Triangle t has the corners 3t, 3t + 1 and 3t + 2. An edge goes by the number of the corner that it starts at.
-// These are sums, because a compiler would turn a choice into a branch that no processor can predict.
 constexpr std::uint32_t after(std::uint32_t corner) {
-    return corner + 1 - 3 * static_cast<std::uint32_t>(corner % 3 == 2);
+    return corner % 3 == 2 ? corner - 2 : corner + 1;
 }
 
 constexpr std::uint32_t before(std::uint32_t corner) {
-    return corner - 1 + 3 * static_cast<std::uint32_t>(corner % 3 == 0);
+    return corner % 3 == 0 ? corner + 2 : corner - 1;
 }
 
 // A triangle is built on a gate, which is an open edge of an earlier one. These are the points around its new point:
