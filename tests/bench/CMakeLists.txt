@@ -1,5 +1,4 @@
 find_package(benchmark REQUIRED)
-find_package(draco REQUIRED)
 find_package(meshoptimizer REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(PkgConfig REQUIRED)
@@ -8,7 +7,14 @@ pkg_check_modules(brotli REQUIRED IMPORTED_TARGET libbrotlienc libbrotlidec)
 set(CUBEWARP_PEER_PREFIX "" CACHE PATH "A meshoptimizer to measure against, in place of the one the libraries use")
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+if(NOT TARGET cubewarp_draco_geometry)
+  list(FILTER sources EXCLUDE REGEX "/(mesh_rows|peer_mesh)\\.cpp$")
+endif()
 cubewarp_program(cubewarp-bench ${sources})
+if(TARGET cubewarp_draco_geometry)
+  # Only Draco's encoder comes from this. The decoder that is timed is the static one in cubewarp::draco.
+  target_link_libraries(cubewarp-bench PRIVATE draco::draco)
+endif()
 if(CUBEWARP_BUILD_BROADCAST)
   target_sources(cubewarp-bench PRIVATE broadcast/tables.cpp)
   target_link_libraries(cubewarp-bench PRIVATE cubewarp::broadcast_server)
@@ -22,5 +28,4 @@ else()
   target_link_libraries(cubewarp-bench PRIVATE meshoptimizer::meshoptimizer)
 endif()
 target_link_libraries(cubewarp-bench PRIVATE
-  cubewarp::sample_models cubewarp::encoder_codec benchmark::benchmark draco::draco_static hwy::hwy nlohmann_json::nlohmann_json
-  PkgConfig::brotli)
+  cubewarp::sample_models cubewarp::encoder_codec benchmark::benchmark hwy::hwy nlohmann_json::nlohmann_json PkgConfig::brotli)
