@@ -1,10 +1,11 @@
-// What meshoptimizer and gltfpack make of a model, for sizes.mjs.
+// What meshoptimizer, gltfpack and Draco make of a model, for the size tables.
 import { execFileSync } from "node:child_process";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 
 import { Logger, NodeIO } from "@gltf-transform/core";
-import { ALL_EXTENSIONS } from "@gltf-transform/extensions";
+import { ALL_EXTENSIONS, KHRDracoMeshCompression } from "@gltf-transform/extensions";
+import draco3d from "draco3dgltf";
 import { MeshoptDecoder, MeshoptEncoder } from "meshoptimizer";
 
 import { largestDegrees, readGlb, root, scratch } from "../web/support.mjs";
@@ -109,4 +110,30 @@ export function expandKhrMeshopt(path) {
   for (const list of ["extensionsUsed", "extensionsRequired"]) json[list] = json[list].filter((used) => used !== name);
   writeFileSync(join(scratch, "expanded.gltf"), JSON.stringify(json));
   return join(scratch, "expanded.gltf");
+}
+
+/** Draco at glTF-Transform's defaults. Returns the paths of the file and of a plain copy, or null with no mesh. */
+export async function draco(source) {
+  const [encoder, decoder] = await Promise.all([draco3d.createEncoderModule(), draco3d.createDecoderModule()]);
+  io.registerDependencies({ "draco3d.encoder": encoder, "draco3d.decoder": decoder });
+  const document = await io.read(source);
+  const primitives = document
+    .getRoot()
+    .listMeshes()
+    .flatMap((mesh) => mesh.listPrimitives());
+  if (primitives.length === 0) return null;
+  // The extension skips a primitive without indices. Draco welds the vertices itself.
+  for (const primitive of primitives.filter((part) => !part.getIndices())) {
+    const positions = primitive.getAttribute("POSITION");
+    const indices = Uint32Array.from({ length: positions.getCount() }, (_, i) => i);
+    primitive.setIndices(document.createAccessor("", positions.getBuffer()).setArray(indices));
+  }
+  document.createExtension(KHRDracoMeshCompression).setRequired(true);
+  const [path, plain] = ["draco.glb", "draco.plain.glb"].map((name) => join(scratch, name));
+  await io.write(path, document);
+
+  const decoded = await io.read(path);
+  decoded.disposeExtension(KHRDracoMeshCompression.EXTENSION_NAME);
+  await io.write(plain, decoded);
+  return { path, plain };
 }

@@ -5,8 +5,12 @@ corpus=${CUBEWARP_CORPUS:-../shared/corpus}
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 
+whole() {
+    node tests/bench/whole.mjs
+}
+
 sizes() {
-    node tests/bench/sizes.mjs packed files rotations poses frames translations
+    node tests/bench/sizes.mjs rotations poses frames translations
 }
 
 # Appends the processor time of a command, on all its threads, to a file in the scratch folder.
@@ -92,7 +96,7 @@ if [[ ! -d $corpus/animation ]]; then
     exit 1
 fi
 case ${1:-} in
-    sizes | size_plot | encode_time | pictures) "$1" ;;
+    whole | sizes | size_plot | encode_time | pictures) "$1" ;;
     flipbook_rates | flipbook_files | flipbook_times) tests/bench/flipbook_results.sh "$1" ;;
     *)
         echo "no results are called '${1:-}'; ./dev help lists them" >&2

@@ -4,9 +4,9 @@ import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { existsSync, readFileSync } from "node:fs";
 import { basename, join } from "node:path";
-import { brotliCompressSync } from "node:zlib";
 
 import { gltfpack } from "../bench/peers.mjs";
+import { brotliSize, printRow } from "../bench/tables.mjs";
 import { loadTimed } from "./timed-load.mjs";
 import { character, pack, root } from "./support.mjs";
 
@@ -32,7 +32,7 @@ async function measure(source) {
   const script = join(root, "tests/web/timed-load.mjs");
   const first = await fastest(7, (side) => Number(execFileSync(process.execPath, [script, side, paths[side]])));
   const again = await fastest(60, async (side) => (await loadTimed(side, paths[side])).milliseconds);
-  const [ours_bytes, peer_bytes] = sides.map((side) => brotliCompressSync(readFileSync(paths[side])).length);
+  const [ours_bytes, peer_bytes] = sides.map((side) => brotliSize(readFileSync(paths[side])));
   return {
     name: `three_load_${basename(source, ".glb")}`,
     clips: ours.gltf.animations.length,
@@ -44,29 +44,34 @@ async function measure(source) {
 
 export async function loadRows() {
   const rows = [];
-  for (const source of new Set(models.map(character).filter((path) => existsSync(path)))) rows.push(await measure(source));
+  for (const source of new Set(models.map(character).filter((path) => existsSync(path))))
+    rows.push(await measure(source));
   return rows;
 }
 
+// Each cell has ours, gltfpack's, and for times how many times as fast ours is.
 export function printLoadRows(rows) {
-  const print = (...cells) => console.log(`| ${cells.join(" | ")} |`);
-  const printHead = (...cells) => [cells, cells.map((_, i) => (i ? "---:" : "---"))].forEach((row) => print(...row));
-  const model = ({ name }) => name.replace("three_load_", "");
-  const race = (ours, peer, digits) =>
-    [ours, peer].map((ns) => (ns / 1e6).toFixed(digits)).concat(`${(peer / ours).toFixed(2)}×`);
-
-  printHead("Model", "Clips", "First load, ms", "gltfpack's", "Speed", "Later loads, ms", "gltfpack's", "Speed");
+  const race = (digits, nanoseconds) => {
+    const [ours, peer] = sides.map((side) => nanoseconds(side) / 1e6);
+    return `${ours.toFixed(digits)} / ${peer.toFixed(digits)}, **${(peer / ours).toFixed(2)}×**`;
+  };
+  const columns = [
+    "Clips",
+    "Kilobytes",
+    "First load",
+    "Later loads",
+    ...megabitRates.map((rate) => `At ${rate} Mbit/s`),
+  ];
+  printRow("Model", ...columns);
+  printRow("---", ...columns.map(() => "---:"));
   for (const row of rows) {
-    const first = race(row.ours_first_ns, row.peer_first_ns, 1);
-    print(model(row), row.clips, ...first, ...race(row.ours_ns, row.peer_ns, 1));
-  }
-
-  console.log();
-  const columns = megabitRates.flatMap((rate) => [`At ${rate} Mbit/s, ms`, "gltfpack's", "Speed"]);
-  printHead("Model", "Brotli bytes", "gltfpack's", ...columns);
-  for (const row of rows) {
-    const total = (side, rate) => (8000 * row[`${side}_bytes`]) / rate + row[`${side}_first_ns`];
-    const times = megabitRates.flatMap((rate) => race(total("ours", rate), total("peer", rate), 0));
-    print(model(row), ...sides.map((side) => row[`${side}_bytes`].toLocaleString("en")), ...times);
+    printRow(
+      row.name.replace("three_load_", ""),
+      row.clips,
+      sides.map((side) => (row[`${side}_bytes`] / 1000).toFixed(0)).join(" / "),
+      race(1, (side) => row[`${side}_first_ns`]),
+      race(1, (side) => row[`${side}_ns`]),
+      ...megabitRates.map((rate) => race(0, (side) => (8000 * row[`${side}_bytes`]) / rate + row[`${side}_first_ns`])),
+    );
   }
 }

@@ -1,5 +1,5 @@
 // Counts the compressed bytes that a lazy load fetches, beside those of one whole file.
-//     node tests/web/first-pose.mjs MODEL CLIP [encode options]
+//     node tests/web/first-pose.mjs MODEL CLIP [pack options]
 import { readFileSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { brotliCompressSync, gzipSync } from "node:zlib";
@@ -7,7 +7,7 @@ import { brotliCompressSync, gzipSync } from "node:zlib";
 import { cubewarpPlugin, lazyClipsPlugin, loadClip } from "cubewarp/three";
 
 import { loaderWith } from "./node-three.mjs";
-import { encode, scratch, serve } from "./support.mjs";
+import { pack, scratch, serve } from "./support.mjs";
 
 function printRow(label, names) {
   const files = names.map((name) => readFileSync(join(scratch, name)));
@@ -18,11 +18,11 @@ function printRow(label, names) {
 
 const [source, clip, ...options] = process.argv.slice(2);
 if (clip === undefined) {
-  console.error("usage: node tests/web/first-pose.mjs MODEL CLIP [encode options]");
+  console.error("usage: node tests/web/first-pose.mjs MODEL CLIP [pack options]");
   process.exit(2);
 }
-encode(source, "whole.glb", ...options);
-encode(source, "split/model.gltf", "--split-clips", ...options);
+pack(source, "whole.glb", ...options);
+pack(source, "split/model.gltf", "--split-clips", ...options);
 
 console.log("| Fetched | Files | Brotli 11 | gzip -9 | Uncompressed |\n| --- | ---: | ---: | ---: | ---: |");
 printRow("One `.glb`", ["whole.glb"]);
