@@ -14,7 +14,8 @@ extern "C" std::size_t unspell(const std::uint8_t* meanings, std::uint8_t* text,
         text[size] = meanings[code > last_prefix ? code : 128 * code + *next++];
     }
 
-    constexpr unsigned local_get = 0x20, local_tee = 0x22;
+    constexpr unsigned local_get = 0x20;
+    constexpr unsigned local_tee = 0x22;
     const std::uint8_t* local = text + locals_start;
     for (std::size_t at = 0; at < size;) {
         const std::uint8_t byte = bytes[at++] = *text++;
