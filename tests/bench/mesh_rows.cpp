@@ -9,8 +9,8 @@
 
 #include "decoder/gltf/read.hpp"
 #include "decoder/math/box.hpp"
+#include "decoder/pairing/point_tree.hpp"
 #include "decoder/scene/scene.hpp"
-#include "encoder/measure/surface/point_tree.hpp"
 #include "samples/generator/walker.hpp"
 #include "tests/bench/corpus.hpp"
 #include "tests/bench/peer_mesh.hpp"
