@@ -109,39 +109,45 @@ bool fits_lanes(const PackedTrack& track) {
     return plane < (1U << 31) && plane << quotient_bits >= std::uint64_t{1} << track.bits;
 }
 
-// Whether unpack_in_vectors() serves: a vector's codes fill whole bytes, each starts within a vector of words, and the
-// last loads stay in the payload.
+// Whether unpack_in_vectors() serves: a vector's codes fill whole bytes, and the last loads stay in the payload.
 bool fits_vectors(const PackedTrack& track, std::size_t first, std::size_t count) {
     const std::size_t lanes = Lanes(words);
     const std::uint64_t last_start = std::uint64_t{first + (count - 1) / lanes * lanes} * track.bits / 8;
-    return lanes % 8 == 0 && first % 8 == 0 && (lanes - 1) * track.bits < 32 * lanes &&
-           last_start + 4 * (lanes + 2) <= track.codes.size() + track.slack;
+    const std::size_t words_read = track.bits < 32 ? lanes + 1 : 2 * lanes + 2;
+    return lanes % 8 == 0 && first % 8 == 0 && last_start + 4 * words_read <= track.codes.size() + track.slack;
 }
 
 // Each lane fetches the word that its code starts in and the next, and for a wide code a third.
 void unpack_in_vectors(const PackedTrack& track, const std::uint8_t* codes, std::size_t count, DigitBatch& batch) {
     const int bits = static_cast<int>(track.bits);
+    const auto lanes = static_cast<std::uint32_t>(Lanes(words));
     const Words starts = Mul(Iota(words, 0), Set(words, track.bits));
-    const auto places = IndicesFromVec(words, hn::ShiftRight<5>(starts));
+    const auto places = IndicesFromVec(words, And(hn::ShiftRight<5>(starts), Set(words, lanes - 1)));
+    const auto fetch = [&](std::size_t i, std::size_t k) HWY_ATTR {
+        return TableLookupLanes(load_bytes(words, codes + i / 8 * bits + 4 * k), places);
+    };
+    // The 32 bits from each code's start. A shift by 32 is not defined, so it is done in two.
     const Words down = And(starts, Set(words, 31));
     const Words up = Sub(Set(words, 31), down);
-    // 32 bits of each code, from its word `k` on. A shift by 32 is not defined, so it is done in two.
-    const auto word = [&](std::size_t i, std::size_t k) HWY_ATTR {
-        const std::uint8_t* at = codes + i / 8 * bits + 4 * k;
-        const Words next = TableLookupLanes(load_bytes(words, at + 4), places);
-        return Or(Shr(TableLookupLanes(load_bytes(words, at), places), down), Shl(Add(next, next), up));
-    };
+    const auto join = [&](Words word, Words next) HWY_ATTR { return Or(Shr(word, down), Shl(Add(next, next), up)); };
 
     if (bits < 32) {
         split(track, count, batch, [&](std::size_t i, Ints& low, Ints& top) HWY_ATTR {
-            low = top = BitCast(ints, And(word(i, 0), Set(words, (1U << bits) - 1)));
+            low = top = BitCast(ints, And(join(fetch(i, 0), fetch(i, 1)), Set(words, (1U << bits) - 1)));
         });
         return;
     }
+
+    // The last of these codes start beyond one vector of words.
+    const auto is_beyond = TestBit(starts, Set(words, 32 * lanes));
     const auto shift = static_cast<int>(estimate_shift(track.bits));
     split(track, count, batch, [&](std::size_t i, Ints& low, Ints& top) HWY_ATTR {
-        const Words both = Or(ShiftRightSame(word(i, 0), shift), ShiftLeftSame(word(i, 1), 32 - shift));
-        low = BitCast(ints, word(i, 0));
+        const auto word = [&](std::size_t k)
+                              HWY_ATTR { return IfThenElse(is_beyond, fetch(i, k + lanes), fetch(i, k)); };
+        const Words second = word(1);
+        const Words lower = join(word(0), second);
+        const Words both = Or(ShiftRightSame(lower, shift), ShiftLeftSame(join(second, word(2)), 32 - shift));
+        low = BitCast(ints, lower);
         top = And(BitCast(ints, both), Set(ints, INT32_MAX));
     });
 }
