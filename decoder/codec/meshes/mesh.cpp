@@ -44,7 +44,7 @@ class PartDecoder {
     }
 
   private:
-    bool are_places_sound() {
+    bool are_places_sound() const {
         std::uint8_t* is_taken = workspace_.twin_habits;
         std::fill_n(is_taken, part_.vertex_count, 0);
         for (std::uint32_t vertex = 0; vertex < part_.vertex_count; ++vertex) {
