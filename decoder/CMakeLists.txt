@@ -13,7 +13,8 @@ cubewarp_compile_by_folder(cubewarp_decoder)
 cubewarp_use_meshoptimizer(cubewarp_decoder gltf/meshopt.cpp)
 
 # Highway includes a kernel's file again for each instruction set.
-set_source_files_properties(runtime/sampler.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)
+set_source_files_properties(runtime/blend.cpp runtime/model_space.cpp runtime/sampler.cpp PROPERTIES
+  SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)
 
 # Parsing and printing take a third of the time for a many-clip file, and twice as long with GCC's usual inlining.
 set_source_files_properties(gltf/json.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

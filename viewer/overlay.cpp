@@ -101,7 +101,7 @@ void choose_clip(Viewer& viewer) {
     // Counting up from `none` wraps round to the first clip.
     for (std::size_t clip = none; clip != model.scene.clips.size(); ++clip) {
         ImGui::PushID(static_cast<int>(clip));
-        if (ImGui::Selectable("##row", clip == viewer.clip)) viewer.choose_clip(clip);
+        if (ImGui::Selectable("##row", clip == viewer.clip)) viewer.fade_to_clip(clip);
         ImGui::SameLine();
         show_text(clip_title(model, clip));
         ImGui::PopID();

@@ -1,11 +1,14 @@
-// Posing on the CPU. The picture's pose comes from the runtime sampler, as in a game. Vertices are moved here only to
+// Posing on the CPU. The picture's pose comes from the runtime, as in a game. Vertices are moved here only to
 // measure them: for a comparison, and to frame the camera.
 #include "viewer/pose.hpp"
 
 #include <algorithm>
 
+#include <glm/gtc/type_ptr.hpp>
+
 #include "decoder/scene/instances.hpp"
 #include "decoder/scene/poser.hpp"
+#include "decoder/scene/skinning.hpp"
 
 namespace cubewarp::viewer {
 namespace {
@@ -30,6 +33,10 @@ Pose pose_through(const Scene& scene, const Clip& clip, double seconds) {
     for (std::size_t node = 0; node < scene.nodes.size(); ++node) {
         pose.world.push_back(to_matrix(poser.world(node)));
         pose.weights.emplace_back(poser.weights(node).begin(), poser.weights(node).end());
+    }
+    for (const Skin& skin : scene.skins) {
+        std::ranges::transform(skin_matrices(skin, [&](std::size_t node) { return poser.world(node); }),
+                               std::back_inserter(pose.skins.emplace_back()), to_matrix);
     }
     return pose;
 }
@@ -172,27 +179,30 @@ Bounds coarsened(const Bounds& exact) {
 
 }  // namespace
 
-Pose CharacterPlayer::pose_at(std::size_t clip, double seconds, Ends ends, const Mirror* mirror) {
-    const Scene& scene = model_->scene;
-    if (clip == none) return pose_through(scene, {}, 0);
-    model_->animation.sample(clip, seconds, ends, cursor_, sampled_);
-    if (mirror != nullptr) mirror->apply(sampled_, mirrored_);
-    const LocalPose& local = mirror != nullptr ? mirrored_ : sampled_;
+Pose CharacterPlayer::pose_at(const std::array<Playing, 2>& clips, const Mirror* mirror) {
+    const Animation& animation = model_->animation;
+    std::vector<Layer> layers;
+    for (std::size_t i = 0; i < clips.size(); ++i) {
+        if (clips[i].clip == none || clips[i].weight == 0) continue;
+        animation.sample(clips[i].clip, clips[i].seconds, clips[i].ends, cursors_[i], sampled_[i]);
+        layers.push_back({&sampled_[i], clips[i].weight});
+    }
+    blended_.blend(layers);
+    const bool mirrors = mirror != nullptr && !layers.empty();
+    if (mirrors) mirror->apply(blended_, mirrored_);
+    const LocalPose& local = mirrors ? mirrored_ : blended_;
+    in_model_.update(local);
 
+    const auto to_glm = [](const Matrix4& matrix) { return glm::make_mat4(matrix.data()); };
     Pose pose;
-    for (const Node& node : scene.nodes) {
-        pose.world.push_back(to_matrix(node.rest));
-        pose.weights.emplace_back(node.weights.begin(), node.weights.end());
-    }
-    const auto joints = model_->animation.joints();
-    for (std::size_t i = 0; i < joints.size(); ++i) {
-        pose.world[joints[i].node] = to_matrix(
-            Affine::from(to_vec3(local.translations()[i]), widen(local.rotations()[i]), to_vec3(local.scales()[i])));
-        pose.weights[joints[i].node].assign(local.weights(i).begin(), local.weights(i).end());
-    }
-    for (const std::size_t node : scene.parents_first) {
-        if (scene.nodes[node].parent != none)
-            pose.world[node] = pose.world[scene.nodes[node].parent] * pose.world[node];
+    std::ranges::transform(in_model_.matrices(), std::back_inserter(pose.world), to_glm);
+    for (const Node& node : model_->scene.nodes) pose.weights.emplace_back(node.weights.begin(), node.weights.end());
+    for (std::size_t joint = 0; joint < animation.joints().size(); ++joint)
+        pose.weights[animation.joints()[joint].node].assign(local.weights(joint).begin(), local.weights(joint).end());
+    for (const Skeleton::Skin& skin : animation.skeleton().skins) {
+        std::vector<Matrix4> matrices(skin.nodes.size());
+        in_model_.write_skin(pose.skins.size(), matrices);
+        std::ranges::transform(matrices, std::back_inserter(pose.skins.emplace_back()), to_glm);
     }
     return pose;
 }
@@ -204,11 +214,7 @@ bool is_skinned(const Model& model, const Item& item) {
 std::vector<glm::mat4> palette_of(const Model& model, const Item& item, const Pose& pose) {
     const Node& node = model.scene.nodes[item.node];
     if (!is_skinned(model, item)) return instances_of(model.scene, node, pose.world[item.node], true);
-    const Skin& skin = model.scene.skins[node.skin];
-    std::vector<glm::mat4> palette(std::max<std::size_t>(1, skin.joints.size()), glm::mat4(1));
-    for (std::size_t i = 0; i < skin.joints.size(); ++i)
-        palette[i] = pose.world[skin.joints[i]] * to_matrix(skin.inverse_binds[i]);
-    return palette;
+    return pose.skins[node.skin].empty() ? std::vector{glm::mat4(1)} : pose.skins[node.skin];
 }
 
 std::vector<glm::vec3> morph_deltas(const Model& model, const Item& item, const std::string& semantic,

@@ -10,25 +10,40 @@
 
 namespace cubewarp::viewer {
 
-// By node.
 struct Pose {
-    std::vector<glm::mat4> world;
+    std::vector<glm::mat4> world;  // By node, as are the weights.
     std::vector<std::vector<float>> weights;
+    std::vector<std::vector<glm::mat4>> skins;
 };
 
-// Plays one character through the runtime sampler. The model must outlive it.
+// A moment of a clip. With no clip, it is the rest pose.
+struct Playing {
+    std::size_t clip = none;
+    double seconds = 0;
+    Ends ends = Ends::hold;
+    float weight = 1;
+};
+
+// Plays one character through the runtime, as a game would. The model must outlive it.
 class CharacterPlayer {
   public:
     explicit CharacterPlayer(const Model& model)
-        : model_(&model), cursor_(model.animation), sampled_(model.animation), mirrored_(sampled_) {}
+        : model_(&model),
+          cursors_{Cursor(model.animation), Cursor(model.animation)},
+          sampled_{LocalPose(model.animation), LocalPose(model.animation)},
+          blended_(model.animation),
+          mirrored_(model.animation),
+          in_model_(model.animation) {}
 
-    // With no clip, the rest pose.
-    Pose pose_at(std::size_t clip, double seconds, Ends ends, const Mirror* mirror);
+    // The blend of two clips. The second counts only if it has a weight.
+    Pose pose_at(const std::array<Playing, 2>& clips, const Mirror* mirror);
 
   private:
     const Model* model_;
-    Cursor cursor_;
-    LocalPose sampled_, mirrored_;
+    std::array<Cursor, 2> cursors_;
+    std::array<LocalPose, 2> sampled_;
+    LocalPose blended_, mirrored_;
+    ModelPose in_model_;
 };
 
 bool is_skinned(const Model& model, const Item& item);

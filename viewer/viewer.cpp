@@ -17,6 +17,9 @@ constexpr float crowd_spacing = 1.6F;
 // Each character leads the last by the golden ratio of the clip, which keeps all its neighbours at other phases.
 constexpr double crowd_phase_step = 0.618034;
 
+// About what games take to go from one clip to the next.
+constexpr double fade_seconds = 0.25;
+
 // The shader divides by the scale, which is 0 if the models are the same.
 constexpr float least_heat_scale = 1e-30F;
 
@@ -57,6 +60,7 @@ void Viewer::show(std::unique_ptr<Subject> opened) {
 void Viewer::compare_with(const std::filesystem::path& path) {
     assert(subject);
     source = load(path);
+    fading_.weight = 0;
     originals_ = find_originals(source->model, subject->model);
     frames = frame_errors(source->model, subject->model, originals_);
     heat = frames.largest > 0 && clip == none ? Heat::frames : Heat::positions;
@@ -66,6 +70,7 @@ void Viewer::choose_clip(std::size_t index) {
     assert(subject && (index == none || index < subject->model.scene.clips.size()));
     clip = index;
     seconds = 0;
+    fading_.weight = 0;
     largest_distance = 0;
     camera.bounds = framing_bounds(subject->model, clip);
 
@@ -78,7 +83,18 @@ void Viewer::choose_clip(std::size_t index) {
     bounds.radius += spread;
 }
 
+void Viewer::fade_to_clip(std::size_t index) {
+    const Playing last{clip, seconds, Ends::loop};
+    choose_clip(index);
+    // A comparison shows each clip as it is.
+    if (playing && !source) fading_ = last;
+}
+
 void Viewer::advance(double elapsed_seconds) {
+    if (playing) {
+        fading_.seconds += elapsed_seconds;
+        fading_.weight = std::max(0.0F, fading_.weight - static_cast<float>(elapsed_seconds / fade_seconds));
+    }
     if (feed) {
         feed();
     } else if (playing && duration() > 0) {
@@ -93,8 +109,11 @@ Pose Viewer::pose_of(Subject& shown, std::size_t character, std::size_t its_clip
         shown.mirror.emplace(shown.model.animation, runtime::likely_plane(rig, runtime::pair_joints(rig, {})));
     }
     const double lead = crowd_phase_step * static_cast<double>(character) * duration();
-    return shown.players[character].pose_at(its_clip, seconds + lead, character > 0 ? Ends::loop : Ends::hold,
-                                            mirrored ? &*shown.mirror : nullptr);
+    const Playing own{its_clip, seconds + lead, character > 0 ? Ends::loop : Ends::hold, 1 - fading_.weight};
+    Playing last = fading_;
+    last.seconds +=
+        crowd_phase_step * static_cast<double>(character) * subject->model.duration(last.weight > 0 ? last.clip : none);
+    return shown.players[character].pose_at({own, last}, mirrored ? &*shown.mirror : nullptr);
 }
 
 void Viewer::draw_crowd(const Shot& shot) {

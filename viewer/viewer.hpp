@@ -36,6 +36,8 @@ class Viewer {
 
     // Also frames it. `none` is the rest pose.
     void choose_clip(std::size_t index);
+    // The same, but while it plays the last clip fades out.
+    void fade_to_clip(std::size_t index);
 
     double duration() const { return subject ? subject->model.duration(clip) : 0; }
     void advance(double elapsed_seconds);
@@ -69,6 +71,7 @@ class Viewer {
     void draw_crowd(const Shot& shot);
     void draw_subjects(glm::ivec2 size);
 
+    Playing fading_{.weight = 0};  // The last clip.
     Overlay overlay_;
     std::vector<Original> originals_;  // With a source.
 

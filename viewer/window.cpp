@@ -42,8 +42,8 @@ void on_key(GLFWwindow* window, int key, int /*code*/, int action, int /*modifie
     const std::size_t clips = viewer.subject->model.scene.clips.size();
     if (clips == 0) return;
     const bool at_rest = viewer.clip == none;
-    if (key == GLFW_KEY_RIGHT) viewer.choose_clip(at_rest ? 0 : (viewer.clip + 1) % clips);
-    if (key == GLFW_KEY_LEFT) viewer.choose_clip(at_rest || viewer.clip == 0 ? clips - 1 : viewer.clip - 1);
+    if (key == GLFW_KEY_RIGHT) viewer.fade_to_clip(at_rest ? 0 : (viewer.clip + 1) % clips);
+    if (key == GLFW_KEY_LEFT) viewer.fade_to_clip(at_rest || viewer.clip == 0 ? clips - 1 : viewer.clip - 1);
 }
 
 void on_scroll(GLFWwindow* window, double /*across*/, double notches) {

@@ -256,4 +256,23 @@ std::vector<std::size_t> pair_joints(const Rig& rig, NamePairs given) {
     return Pairing(rig, given).run();
 }
 
+std::vector<std::size_t> pair_names(std::span<const std::string> own, std::span<const std::string> others) {
+    using Reading = std::pair<int, std::string>;
+    std::vector<Reading> readings;
+    std::map<Reading, std::size_t> firsts;
+    for (const std::string& name : others) {
+        firsts.emplace(SidedName(name).spellings[SidedName::every_word], readings.size());
+        readings.push_back(SidedName(name).spellings[SidedName::every_word]);
+    }
+    std::vector<std::size_t> opposites(own.size(), none);
+    for (std::size_t i = 0; i < own.size(); ++i) {
+        const auto [side, stem] = SidedName(own[i]).spellings[SidedName::every_word];
+        auto found = firsts.find({-side, stem});
+        if (found == firsts.end()) found = firsts.find({side, stem});
+        if (found != firsts.end())
+            opposites[i] = i < readings.size() && readings[i] == found->first ? i : found->second;
+    }
+    return opposites;
+}
+
 }  // namespace cubewarp::runtime

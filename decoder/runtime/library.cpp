@@ -45,6 +45,31 @@ void trim_constants(std::span<PackedClip> clips, std::span<const float> rest) {
     }
 }
 
+Skeleton skeleton_of(const Scene& scene, std::span<const std::size_t> joint_of) {
+    Skeleton skeleton{{}, scene.parents_first, {}};
+    skeleton.nodes.reserve(scene.nodes.size());
+    for (const Node& node : scene.nodes)
+        skeleton.nodes.push_back({node.name, node.parent, joint_of[skeleton.nodes.size()], matrix_of(node.rest)});
+    for (const Skin& skin : scene.skins) {
+        Skeleton::Skin& own =
+            skeleton.skins.emplace_back(Skeleton::Skin{skin.joints, std::vector<Matrix4>(skin.joints.size())});
+        std::ranges::transform(skin.inverse_binds, own.inverse_binds.begin(), matrix_of);
+    }
+    return skeleton;
+}
+
+// glTF has no place for them, and every exporter puts them here.
+std::vector<std::string> target_names_of(const Json& root, std::size_t mesh, std::size_t count) {
+    std::vector<std::string> names;
+    const Json* extras = mesh != none ? member(array_member(root, "meshes")[mesh], "extras") : nullptr;
+    if (extras != nullptr) {
+        for (const Json& name : array_member(*extras, "targetNames"))
+            names.push_back(name.is_string() ? name.get<std::string>() : "");
+    }
+    names.resize(count);
+    return names;
+}
+
 }  // namespace
 
 Library::Library(const Document& document, const Scene& scene)
@@ -76,9 +101,15 @@ Library::Library(const Document& document, const Scene& scene)
         layout.weight_starts.push_back(rest.size());
         rest.insert(rest.end(), node.weights.begin(), node.weights.end());
         rest.resize(std::max(rest.size(), layout.weight_starts.back() + weight_counts[joints[joint].node]));
+        if (const std::size_t count = rest.size() - layout.weight_starts.back(); count > 0) {
+            layout.morphing.push_back(joint);
+            target_names.push_back(target_names_of(document.json, node.mesh, count));
+        }
     }
     layout.weight_starts.push_back(rest.size());
-    rest.resize(layout.spare() + 4);
+    rest.resize(layout.spare() + 4 * chunk_lanes);
+    skeleton = skeleton_of(scene, joint_of);
+    model_plan = ModelPlan(skeleton, joints.size());
 
     DigitCache digits;
     for (const Clip& clip : scene.clips) clips.push_back(pack_clip(document, scene, clip, *this, digits));

@@ -4,6 +4,7 @@
 #include <cubewarp/runtime.hpp>
 
 #include "decoder/mirror/rig.hpp"
+#include "decoder/runtime/model_space.hpp"
 #include "decoder/runtime/packed_clip.hpp"
 
 namespace cubewarp::runtime {
@@ -13,10 +14,13 @@ struct Library {
     Library(const Document& document, const Scene& scene);
 
     Rig rig;
+    Skeleton skeleton;
+    ModelPlan model_plan;
     std::vector<Animation::Joint> joints;
     std::vector<std::size_t> joint_of;  // By node; `none` for other nodes.
     PoseLayout layout;
     std::vector<float> rest;
+    std::vector<std::vector<std::string>> target_names;  // For each of the layout's morphing joints.
     std::vector<Animation::ClipInfo> infos;
     std::vector<PackedClip> clips;
 };

@@ -9,11 +9,12 @@
 
 namespace cubewarp::runtime {
 
-// A pose is one array of floats: every rotation, every translation, every scale, the morph weights, and a spare
-// rotation for the lanes that have no track.
+// A pose is one array of floats: every rotation, every translation, every scale, the morph weights, and some
+// spare floats. Lanes that have no track write their rotations there, and a vector may run into them.
 struct PoseLayout {
     std::size_t joints = 0;
     std::vector<std::size_t> weight_starts;  // For each joint, and then the end.
+    std::vector<std::size_t> morphing;       // The joints that have any weight.
 
     static std::size_t rotation(std::size_t joint) { return 4 * joint; }
     std::size_t translation(std::size_t joint) const { return 4 * joints + 3 * joint; }

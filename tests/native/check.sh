@@ -49,6 +49,17 @@ check_tinygltf_example() {
     grep -q "cubewarp::tinygltf is unavailable.*TinyGLTF" log || fail "the missing package is not named"
 }
 
+# The waving hand ends above where the walking one swings, and the encoded model's hand follows the plain one's.
+check_character_example() {
+    build_project "$root/examples/character" character
+    character/play-character "$walk" Walk Wave RightArm RightHand >plain-hand.tsv
+    character/play-character walk.glb Walk Wave RightArm RightHand | paste plain-hand.tsv - | awk -F '\t' '
+        ($2 - $6) ^ 2 + ($3 - $7) ^ 2 + ($4 - $8) ^ 2 > 0.005 ^ 2 { wrong = 1 }
+        NR == 1 { first = $3 } { last = $3 }
+        END { exit wrong || NR != 60 || last < first + 0.3 }' || fail "the character does not raise its hand"
+    refuses "no node called Tail" character/play-character walk.glb Walk Wave Tail RightHand
+}
+
 # A model with a fallback holds each view twice, as a payload and as what that decodes to.
 check_c_example() {
     local model=$root/samples/Models/MeshoptFallback/glTF-Cubewarp/MeshoptFallback views=0
@@ -186,8 +197,8 @@ check_deb() {
     done
 }
 
-for check in install headers tinygltf_example c_example other_libraries pkg_config encode_function add_subdirectory \
-    fetch_content deb; do
+for check in install headers tinygltf_example character_example c_example other_libraries pkg_config encode_function \
+    add_subdirectory fetch_content deb; do
     echo "native: ${check//_/ } (at $SECONDS s)"
     "check_$check"
 done

@@ -55,6 +55,30 @@ TEST_CASE("every encoded sample looks like its source") {
     }
 }
 
+TEST_CASE("a change of clip fades from the last pose to the new clip") {
+    const HeadlessContext context;
+    Viewer viewer;
+    viewer.open(sample("SkinnedWalk"));
+    viewer.has_overlay = false;
+    viewer.choose_clip(1);
+    const Camera camera = viewer.camera;
+    const auto picture_at = [&](std::size_t clip, double seconds) {
+        viewer.choose_clip(clip);
+        viewer.seconds = seconds;
+        viewer.camera = camera;
+        return take_picture(viewer, {200, 150});
+    };
+    const Picture halfway_without_fade = picture_at(1, 0.125);
+    const Picture after = picture_at(1, 0.25);
+    const Picture before = picture_at(0, 0.3);
+    viewer.fade_to_clip(1);
+    CHECK(psnr(take_picture(viewer, {200, 150}), before) > 50);
+    viewer.advance(0.125);
+    CHECK(psnr(take_picture(viewer, {200, 150}), halfway_without_fade) < 40);
+    viewer.advance(0.125);
+    CHECK(psnr(take_picture(viewer, {200, 150}), after) > 50);
+}
+
 TEST_CASE("the packed sample moves like its source") {
     const HeadlessContext context;
     const Document plain = read_document(sample("SkinnedWalk"));

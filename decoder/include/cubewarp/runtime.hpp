@@ -1,4 +1,7 @@
-// Samples poses straight from the codes. docs/runtime.md has an example, and the tolerance.
+// Plays characters: samples poses straight from the codes, blends them, and turns them into matrices. docs/runtime.md
+// has an example, and the tolerances.
+//
+// Only constructors and loading allocate. Preconditions are asserted.
 #pragma once
 
 #include <array>
@@ -18,6 +21,7 @@
 namespace cubewarp {
 
 namespace runtime {
+struct Contents;
 struct Library;
 struct Reflection;
 
@@ -32,6 +36,32 @@ class Cursor;
 class LocalPose;
 
 enum class Ends : std::uint8_t { hold, loop };
+
+using Matrix4 = std::array<float, 16>;  // Column after column, as in glTF and OpenGL.
+
+// Every node of a model, by its index in the file. So it has the sockets and the meshes too, which no clip moves.
+struct Skeleton {
+    static constexpr std::size_t none = SIZE_MAX;
+
+    struct Node {
+        std::string name;
+        std::size_t parent;  // Or none.
+        std::size_t joint;   // Its place in a LocalPose, or none if it always keeps its rest.
+        Matrix4 rest;        // Relative to its parent.
+    };
+
+    struct Skin {
+        std::vector<std::size_t> nodes;
+        std::vector<Matrix4> inverse_binds;
+    };
+
+    std::vector<Node> nodes;
+    std::vector<std::size_t> parents_first;  // Every node, after its parent.
+    std::vector<Skin> skins;
+
+    // The first node of this name, or none.
+    std::size_t find(std::string_view name) const;
+};
 
 // Every clip of a model. It never changes, so any number of threads may sample it, and copies share their data.
 class Animation {
@@ -53,6 +83,7 @@ class Animation {
     static Animation load(std::span<const std::uint8_t> bytes, const ReadOptions& options = {});
     explicit Animation(std::shared_ptr<const runtime::Library> library) : library_(std::move(library)) {}
 
+    const Skeleton& skeleton() const;
     std::span<const Joint> joints() const;
     std::span<const ClipInfo> clips() const;
 
@@ -65,8 +96,10 @@ class Animation {
 
   private:
     friend class Cursor;
+    friend class JointMask;
     friend class LocalPose;
     friend class Mirror;
+    friend class ModelPose;
 
     std::shared_ptr<const runtime::Library> library_;
 };
@@ -82,6 +115,31 @@ class Cursor {
     std::vector<runtime::Moment> moments_;
 };
 
+// How much of a layer each joint takes.
+class JointMask {
+  public:
+    explicit JointMask(const Animation& animation, float weight = 0);
+
+    // For a node and all that hang below it. Weights are not negative.
+    void set_branch(std::size_t node, float weight) noexcept;
+    std::span<float> weights() noexcept;  // By joint.
+
+  private:
+    friend class LocalPose;
+    friend struct runtime::Contents;
+
+    std::shared_ptr<const runtime::Library> library_;
+    std::vector<float> weights_;
+};
+
+struct Layer {
+    const LocalPose* pose;
+    float weight = 1;                 // Not negative.
+    const JointMask* mask = nullptr;  // It multiplies the weight.
+    // With this the layer is additive: it adds the way from this pose to its own, in each joint's own axes.
+    const LocalPose* relative_to = nullptr;
+};
+
 // Each joint's transform relative to its parent, by joint. It starts at rest.
 class LocalPose {
   public:
@@ -92,18 +150,87 @@ class LocalPose {
     std::span<const std::array<float, 3>> scales() const;
     std::span<const float> weights(std::size_t joint) const;  // Of its morph targets.
 
+    // For inverse kinematics and the like. Rotations must keep unit length. A span is good until the next sample.
+    std::span<std::array<float, 4>> edit_rotations() noexcept;
+    std::span<std::array<float, 3>> edit_translations() noexcept;
+    std::span<std::array<float, 3>> edit_scales() noexcept;
+    std::span<float> edit_weights(std::size_t joint) noexcept;
+
+    // Becomes the weighted mean of the layers that are not additive, and then takes the others in their order. Where a
+    // joint's weights add up to less than 1, its rest makes up the difference. No layer may refer to this pose.
+    void blend(std::span<const Layer> layers) noexcept;
+
   private:
     friend class Animation;
     friend class Mirror;
+    friend class ModelPose;
+    friend struct runtime::Contents;
 
     std::shared_ptr<const runtime::Library> library_;
     std::vector<float> values_;
-    bool mirrored_ = false;  // If so, even what no clip moves may have left its rest.
+    bool is_edited_ = false;  // If so, even what no clip moves may have left its rest.
+};
+
+// Every node's transform in the model's space, by node. It starts at rest.
+class ModelPose {
+  public:
+    explicit ModelPose(const Animation& animation);
+
+    // The pose must have been made for the same animation.
+    void update(const LocalPose& pose) noexcept;
+
+    std::span<const Matrix4> matrices() const noexcept { return std::span(matrices_).first(matrices_.size() - 1); }
+
+    // Writes what a vertex shader needs: a matrix for each of the skin's joints.
+    void write_skin(std::size_t skin, std::span<Matrix4> matrices) const noexcept;
+
+  private:
+    std::shared_ptr<const runtime::Library> library_;
+    std::vector<Matrix4> matrices_;  // The last is the identity, as the parent of the roots.
+    std::vector<float> locals_;
+};
+
+// A move along the ground: a step in x and z, and then a turn about y.
+struct Travel {
+    double x = 0, z = 0, radians = 0;
+
+    // This move and then the next, which starts from where and how this one ends.
+    Travel then(const Travel& next) const noexcept;
+    Travel inverse() const noexcept;
+    Matrix4 matrix() const noexcept;
+};
+
+// Takes a character's travel out of its clips, so that a game can move the character itself. One serves one thread.
+class RootMotion {
+  public:
+    // Hips sway as they walk straight on, so a game that steers its characters leaves their turns in the pose.
+    enum class Turns : std::uint8_t { stay_in_pose, travel };
+
+    // The node is the one that travels: a root joint, or the hips.
+    RootMotion(const Animation& animation, std::size_t node, Turns turns = Turns::stay_in_pose);
+
+    // From one time to another, forwards or back. A loop goes on from where it ended, however often that is between.
+    // The
+    // turn is the shorter way round.
+    Travel between(std::size_t clip, double from_seconds, double to_seconds, Ends ends) noexcept;
+
+    // How far a pose has travelled from the rest pose. Drawing with the inverse of this keeps it in place.
+    Travel of(const LocalPose& pose) const noexcept;
+
+  private:
+    Travel at(std::size_t clip, double seconds) noexcept;
+
+    Animation animation_;
+    std::size_t node_;
+    Turns turns_;
+    Cursor cursor_;
+    LocalPose pose_;
 };
 
 enum class Plane : std::uint8_t { yz, xz, xy };
 
 // Plays any clip on the other side. Left and right joints are paired by their names, and may have different axes.
+// Morph weights change sides by the names of their targets.
 class Mirror {
   public:
     // `pairs` gives nodes, by name or index, that the usual names do not pair. Throws an Error if they cannot be a

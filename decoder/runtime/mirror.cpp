@@ -1,0 +1,83 @@
+// Mirrors a pose, by the rules of decoder/mirror.
+#include <algorithm>
+#include <cassert>
+
+#include <cubewarp/runtime.hpp>
+
+#include "decoder/mirror/rules.hpp"
+#include "decoder/runtime/library.hpp"
+
+namespace cubewarp {
+
+struct runtime::Reflection {
+    std::vector<std::pair<std::size_t, MirrorRule>> rules;  // With joints in place of nodes.
+    std::vector<std::size_t> unpaired;
+    std::vector<std::pair<std::size_t, std::size_t>> weights;  // Each place in a pose, and the one that it takes from.
+};
+
+namespace {
+
+// A face has both sides' targets in one mesh. Two eyes may be opposite nodes, whose targets have the same names.
+std::vector<std::pair<std::size_t, std::size_t>> mirror_weights(const runtime::Library& library,
+                                                                std::span<const std::size_t> opposites) {
+    const runtime::PoseLayout& layout = library.layout;
+    std::vector<std::pair<std::size_t, std::size_t>> pairs;
+    for (std::size_t own = 0; own < layout.morphing.size(); ++own) {
+        const std::size_t node = opposites[library.joints[layout.morphing[own]].node];
+        const auto found = std::ranges::find(layout.morphing, node != none ? library.joint_of[node] : none);
+        const auto other =
+            found != layout.morphing.end() ? static_cast<std::size_t>(found - layout.morphing.begin()) : own;
+        const std::vector<std::size_t> targets =
+            runtime::pair_names(library.target_names[own], library.target_names[other]);
+        for (std::size_t target = 0; target < targets.size(); ++target) {
+            if (targets[target] != none)
+                pairs.emplace_back(layout.weight_starts[layout.morphing[own]] + target,
+                                   layout.weight_starts[layout.morphing[other]] + targets[target]);
+        }
+    }
+    return pairs;
+}
+
+}  // namespace
+
+Mirror::Mirror(const Animation& animation, Plane plane, std::span<const std::pair<std::string, std::string>> pairs) {
+    const runtime::Library& library = *animation.library_;
+    const std::vector<std::size_t> opposites = runtime::pair_joints(library.rig, pairs);
+    const runtime::Stance stance = runtime::choose_stance(library.rig, opposites, plane);
+    const std::vector<runtime::MirrorRule> rules = runtime::mirror_rules(library.rig, opposites, stance, plane);
+    runtime::Reflection reflection;
+    for (std::size_t joint = 0; joint < library.joints.size(); ++joint) {
+        const std::size_t node = library.joints[joint].node;
+        runtime::MirrorRule rule = rules[node];
+        if (rule.opposite != none) rule.opposite = library.joint_of[rule.opposite];
+        if (rule.opposite != none) {
+            reflection.rules.emplace_back(joint, rule);
+        } else if (library.rig.bones[node].is_joint) {
+            reflection.unpaired.push_back(joint);
+        }
+    }
+    reflection.weights = mirror_weights(library, opposites);
+    reflection_ = std::make_shared<const runtime::Reflection>(std::move(reflection));
+}
+
+std::span<const std::size_t> Mirror::unpaired() const {
+    return reflection_->unpaired;
+}
+
+void Mirror::apply(const LocalPose& pose, LocalPose& mirrored) const noexcept {
+    assert(&pose != &mirrored && pose.values_.size() == mirrored.values_.size());
+    const runtime::PoseLayout& layout = pose.library_->layout;
+    const float* from = pose.values_.data();
+    float* to = mirrored.values_.data();
+    std::ranges::copy(pose.values_, to);
+    mirrored.is_edited_ = true;
+    for (const auto& [joint, rule] : reflection_->rules) {
+        std::ranges::copy(rule.rotation(from + runtime::PoseLayout::rotation(rule.opposite)),
+                          to + runtime::PoseLayout::rotation(joint));
+        std::ranges::copy(rule.translation(from + layout.translation(rule.opposite)), to + layout.translation(joint));
+        std::ranges::copy(rule.scale(from + layout.scale(rule.opposite)), to + layout.scale(joint));
+    }
+    for (const auto& [own, opposite] : reflection_->weights) to[own] = from[opposite];
+}
+
+}  // namespace cubewarp
