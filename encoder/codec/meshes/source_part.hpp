@@ -31,6 +31,7 @@ struct SourceArray {
 
     float step = 0;                       // For lengths.
     std::uint32_t total = 0, factor = 1;  // For a skin.
+    bool has_wide_joints = false;         // Its joints are shorts even if bytes would do.
     bool guides_tangents = false;         // For UVs.
     double bound = 0;                     // For directions, in radians. A tangent's is above its normal's.
     double shared_bound = 0;              // For normals: no more than the bound, and the same in every part.

@@ -183,7 +183,7 @@ class PartWriter {
         const bool fits_bytes = std::ranges::all_of(source.values, [](const Numbers& skin) {
             return std::ranges::all_of(skin, [](std::uint32_t influence) { return joint_of(influence) <= 255; });
         });
-        ArrayHeader array{Method::joints, fits_bytes ? Storage::bytes : Storage::shorts, 4};
+        ArrayHeader array{Method::joints, fits_bytes && !source.has_wide_joints ? Storage::bytes : Storage::shorts, 4};
         array.total = source.total;
         write_skin(writer_, workspace_, array);
         record_.add(array);

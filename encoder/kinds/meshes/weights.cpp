@@ -62,11 +62,10 @@ class SkinRounder {
     }
 
     std::vector<meshes::SourceArray> arrays(std::uint32_t total) const {
-        const bool fits_bytes = total == weight_totals.front();
-        meshes::SourceArray empty{meshes::Role::skin, fits_bytes ? meshes::Storage::bytes : meshes::Storage::shorts, 4,
+        meshes::SourceArray empty{meshes::Role::skin, meshes::Storage::shorts, 4,
                                   std::vector<meshes::Numbers>(geometry_.vertices.size())};
         empty.total = joints_.size() == 1 ? total : 0;
-        empty.factor = (fits_bytes ? 0xFF : 0xFFFF) / total;
+
         std::vector<meshes::SourceArray> sets(joints_.size(), empty);
         std::vector<meshes::Share> shares;
         for (std::size_t vertex = 0; vertex < geometry_.vertices.size(); ++vertex) {
@@ -106,6 +105,27 @@ class SkinRounder {
     bool is_sound_ = true;
 };
 
+// three.js merges only meshes whose attributes have the same types. A wider type costs nothing in the file.
+void widen_alike(std::span<std::vector<meshes::SourceArray>> skins, std::span<const std::uint32_t> totals) {
+    const bool has_wide_weights = std::ranges::max(totals) > weight_totals.front();
+    bool has_wide_joints = false;
+    for (const std::vector<meshes::SourceArray>& sets : skins) {
+        for (const meshes::SourceArray& set : sets) {
+            for (const meshes::Numbers& influences : set.values) {
+                for (const std::uint32_t influence : influences)
+                    has_wide_joints = has_wide_joints || meshes::joint_of(influence) > 0xFF;
+            }
+        }
+    }
+    for (std::size_t i = 0; i < skins.size(); ++i) {
+        for (meshes::SourceArray& set : skins[i]) {
+            set.storage = has_wide_weights ? meshes::Storage::shorts : meshes::Storage::bytes;
+            set.factor = (has_wide_weights ? 0xFFFF : 0xFF) / totals[i];
+            set.has_wide_joints = has_wide_joints;
+        }
+    }
+}
+
 }  // namespace
 
 std::vector<std::vector<meshes::SourceArray>> round_skins(const Scene& scene, std::span<const Geometry> geometries,
@@ -123,6 +143,7 @@ std::vector<std::vector<meshes::SourceArray>> round_skins(const Scene& scene, st
     for (auto& [leader, members] : by_leader) groups.push_back(std::move(members));
 
     const SkinSpread spread(scene, scene, workers);
+    std::vector<std::uint32_t> totals(geometries.size());
     workers.run("rounding weights", groups.size(), [&](std::size_t group) {
         std::vector<SkinRounder> rounders;
         for (const std::size_t i : groups[group]) rounders.emplace_back(scene, geometries[i]);
@@ -133,10 +154,14 @@ std::vector<std::vector<meshes::SourceArray>> round_skins(const Scene& scene, st
                    rounders[served].serves(total, allowances[groups[group][served]], spread))
                 ++served;
             if (served < rounders.size()) continue;
-            for (std::size_t k = 0; k < rounders.size(); ++k) arrays[groups[group][k]] = rounders[k].arrays(total);
+            for (std::size_t k = 0; k < rounders.size(); ++k) {
+                arrays[groups[group][k]] = rounders[k].arrays(total);
+                totals[groups[group][k]] = total;
+            }
             return;
         }
     });
+    widen_alike(arrays, totals);
     return arrays;
 }
 

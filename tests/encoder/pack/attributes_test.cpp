@@ -227,6 +227,19 @@ TEST_CASE("a second set of weights stays the second, and both add up to one") {
     }
 }
 
+TEST_CASE("the skins of a model get the same types, so that an engine can merge its meshes") {
+    Random random(535);
+    Builder builder = skinned_tube(random, 6);
+    Geometry rigid = wavy_sheet(3);
+    rigid.joints.assign(rigid.positions.size(), {});
+    rigid.weights.assign(rigid.positions.size(), {1, 0, 0, 0});
+    show(builder, builder.make_primitive(rigid), {{"skin", 0}});
+    const PackTrip trip(builder, packing_within(0.002));
+    for (std::size_t mesh = 0; mesh < 2; ++mesh)
+        CHECK(Accessor(trip.plain, primitive_of(trip.plain, mesh)["attributes"]["WEIGHTS_0"]).component ==
+              Component::uint16);
+}
+
 TEST_CASE("a bound that no code is fine enough for leaves the values exact") {
     Builder builder;
     const Geometry sheet = wavy_sheet(0.1);
