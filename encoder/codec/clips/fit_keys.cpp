@@ -142,8 +142,11 @@ std::optional<FittedKeys> KeyFitter::fit_moving(double bound) {
     const KeySpan all = keys();
     if (all.size() < 2) return std::nullopt;
     if (all.is_rotation) {
-        // Where two keys are nearly half a turn apart, any error could send the segment round the other way.
-        if (bound < finest_rotation || least_dot_ <= bound) return std::nullopt;
+        // Where two keys are nearly half a turn apart, an error as large as their dot product could send the segment
+        // round the other way.
+        constexpr double safe_share = 0.9;
+        bound = std::min(bound, safe_share * least_dot_);
+        if (bound < finest_rotation) return std::nullopt;
     }
 
     if (!styles_.empty()) return fit_curves(bound, chosen_patches(bound));

@@ -35,6 +35,14 @@ TEST_CASE("the walking sample keeps the default tolerance at every vertex") {
     CHECK(furthest <= 0.0005 * length(extent));
 }
 
+TEST_CASE("a track with nearly a half turn between two keys is still coded at a coarse tolerance") {
+    std::vector<Quat> keys;
+    for (int key = 0; key < 300; ++key) keys.push_back(narrow(turn({0, 1, 0.2}, 0.1 * key + (key == 150 ? 179.6 : 0))));
+    const PackTrip trip(one_track(keys), packing_within(1));
+    CHECK(trip.report.error(Topic::sign_flips).count == 0);
+    CHECK(trip.payload_bytes() < keys.size());
+}
+
 TEST_CASE("in a packed clip holds stay still, loops close, and no sign flips") {
     constexpr std::size_t count = 40;
     Random random(134);
