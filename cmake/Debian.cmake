@@ -5,9 +5,11 @@ set(CPACK_VERBATIM_VARIABLES ON)
 set(CPACK_STRIP_FILES ON)
 set(CPACK_PACKAGE_CONTACT "The Cubewarp authors")
 set(CPACK_PACKAGE_DESCRIPTION "\
-Makes the animation rotations and tangent frames of a glTF file small, and
-proves how little they moved. This package has the programs, and the headers
-and libraries that read and write CUBEWARP_rotation_compression.")
+Makes the meshes and animations of a glTF file small, and proves how little
+they moved. This package has the programs, and the headers and libraries that
+read and write CUBEWARP_rotation_compression.
+Where it was built with Draco, it contains that library's decoder, which is
+copyright The Draco Authors: see /usr/share/common-licenses/Apache-2.0.")
 set(CPACK_RESOURCE_FILE_LICENSE ${PROJECT_SOURCE_DIR}/LICENSE)
 
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
