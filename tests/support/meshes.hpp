@@ -72,7 +72,8 @@ inline std::vector<std::uint32_t> source_indices(const Document& document, std::
 // Each starts at its least corner.
 inline std::vector<Triangle> turned_triangles(std::span<const std::uint32_t> indices) {
     std::vector<Triangle> triangles = list_triangles(Primitive::triangles, indices);
-    for (Triangle& triangle : triangles) std::ranges::rotate(triangle, std::ranges::min_element(triangle));
+    for (Triangle& triangle : triangles)
+        std::rotate(triangle.begin(), std::ranges::min_element(triangle), triangle.end());
     return triangles;
 }
 

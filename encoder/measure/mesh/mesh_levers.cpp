@@ -133,7 +133,7 @@ void SkinSpread::add_vertices(const Scene& source, std::size_t node, const Primi
 }
 
 void SkinSpread::widen(const Scene& played, const Workers& workers) {
-    struct Probe {
+    struct JointGap {
         std::size_t first, second;  // Nodes.
         const Affine *first_bind, *second_bind;
         Pair* pair;
@@ -146,13 +146,14 @@ void SkinSpread::widen(const Scene& played, const Workers& workers) {
             return widest;
         }
     };
-    std::vector<Probe> probes;
+    std::vector<JointGap> probes;
     for (std::size_t index = 0; index < by_skin_.size(); ++index) {
         const Skin& skin = played.skins[index];
         for (auto& [joints, pair] : by_skin_[index]) {
             const auto [a, b] = joints;
-            const Probe& probe = probes.emplace_back(Probe{skin.joints[a], skin.joints[b], &skin.inverse_binds[a],
-                                                           &skin.inverse_binds[b], &pair, pair.vertices.corners()});
+            const JointGap& probe =
+                probes.emplace_back(JointGap{skin.joints[a], skin.joints[b], &skin.inverse_binds[a],
+                                             &skin.inverse_binds[b], &pair, pair.vertices.corners()});
             pair.gap = std::sqrt(probe.gap_squared(played.rest_world[probe.first], played.rest_world[probe.second]));
         }
     }
@@ -162,8 +163,8 @@ void SkinSpread::widen(const Scene& played, const Workers& workers) {
     workers.run("posing skins", played.clips.size(), [&](std::size_t index) {
         const Clip& clip = played.clips[index];
         std::vector<Poser> posers{Poser(played, clip)};
-        std::vector<std::pair<const Probe*, double>> moved;
-        for (const Probe& probe : probes) {
+        std::vector<std::pair<const JointGap*, double>> moved;
+        for (const JointGap& probe : probes) {
             if (posers[0].moves(probe.first) || posers[0].moves(probe.second)) moved.emplace_back(&probe, 0);
         }
         if (moved.empty()) return;
