@@ -39,9 +39,8 @@ Live::Live(Viewer& viewer, const std::string& server, const std::string& clip)
     viewer.choose_clip(none);
     Bounds& bounds = viewer.camera.bounds;
     bounds.reach = glm::vec2(live_reach * bounds.radius);
-    lead_ =
-        bounds.centre - mean_of_joints(viewer.subject->model,
-                                       CharacterPlayer(viewer.subject->model).pose_at(none, 0, Ends::hold, nullptr));
+    lead_ = bounds.centre -
+            mean_of_joints(viewer.subject->model, CharacterPlayer(viewer.subject->model).pose_at({}, nullptr));
     viewer.feed = [this] {
         try {
             if (viewer_.failure.empty()) update(0);
@@ -75,7 +74,7 @@ void Live::update(double wait_seconds) {
 void Live::follow() {
     const Model& model = viewer_.subject->model;
     const glm::vec3 wanted =
-        lead_ + mean_of_joints(model, CharacterPlayer(model).pose_at(0, viewer_.seconds, Ends::hold, nullptr));
+        lead_ + mean_of_joints(model, CharacterPlayer(model).pose_at({Playing{0, viewer_.seconds}}, nullptr));
     Bounds& bounds = viewer_.camera.bounds;
     const float distance = glm::distance(wanted, bounds.centre);
     const float slack = follow_slack * bounds.radius;

@@ -48,9 +48,9 @@ std::vector<Digits> codes_around(const Grid& grid, const Quat& key, double max_e
     return codes;
 }
 
-class Steering {
+class TurnKeeper {
   public:
-    Steering(std::span<const Quat> keys, const TrackGoal& goal, CodedTrack& track, double margin)
+    TurnKeeper(std::span<const Quat> keys, const TrackGoal& goal, CodedTrack& track, double margin)
         : keys_(keys), twins_(find_twins(keys)), goal_(goal), track_(track), margin_(margin) {}
 
     bool run() {
@@ -159,7 +159,7 @@ bool steer_half_turns(std::span<const Quat> keys, const TrackGoal& goal, CodedTr
     // A long run of exact half turns has no room for a margin on each. Without one it is as safe as its source was.
     for (const double margin : {safe_dot(goal.format), 0.0}) {
         CodedTrack steered = track;
-        if (!Steering(keys, goal, steered, margin).run()) continue;
+        if (!TurnKeeper(keys, goal, steered, margin).run()) continue;
         track = std::move(steered);
         return true;
     }

@@ -73,6 +73,7 @@ std::uint32_t Front::corner_to_right(std::uint32_t gate, unsigned edges) const {
     return after(gate);
 }
 
+// NOLINTNEXTLINE(readability-make-member-function-const): as for link().
 void Front::skip(std::uint32_t gate, Step step) {
     const bool may_wait = step == Step::later && memory_.states[gate] == EdgeState::open;
     memory_.states[gate] = may_wait ? EdgeState::postponed : EdgeState::border;

@@ -87,7 +87,8 @@ class Front {
     // No GPU keeps fewer vertices than this.
     static constexpr std::uint32_t cache_size = 16;
 
-    void link(std::uint32_t edge, std::uint32_t next) {  // NOLINT(readability-make-member-function-const)
+    // NOLINTNEXTLINE(readability-make-member-function-const): the front is the memory that it points to.
+    void link(std::uint32_t edge, std::uint32_t next) {
         memory_.links[edge].next = next;
         memory_.links[next].previous = edge;
     }
