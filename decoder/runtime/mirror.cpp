@@ -18,15 +18,16 @@ struct runtime::Reflection {
 namespace {
 
 // A face has both sides' targets in one mesh. Two eyes may be opposite nodes, whose targets have the same names.
-std::vector<std::pair<std::size_t, std::size_t>> mirror_weights(const runtime::Library& library,
-                                                                std::span<const std::size_t> opposites) {
+std::vector<std::pair<std::size_t, std::size_t>> mirror_weights(const runtime::Library& library) {
     const runtime::PoseLayout& layout = library.layout;
+    std::vector<std::string> names;
+    names.reserve(layout.morphing.size());
+    for (const std::size_t joint : layout.morphing) names.push_back(library.joints[joint].name);
+    const std::vector<std::size_t> opposites = runtime::pair_names(names, names);
+
     std::vector<std::pair<std::size_t, std::size_t>> pairs;
     for (std::size_t own = 0; own < layout.morphing.size(); ++own) {
-        const std::size_t node = opposites[library.joints[layout.morphing[own]].node];
-        const auto found = std::ranges::find(layout.morphing, node != none ? library.joint_of[node] : none);
-        const auto other =
-            found != layout.morphing.end() ? static_cast<std::size_t>(found - layout.morphing.begin()) : own;
+        const std::size_t other = opposites[own];
         const std::vector<std::size_t> targets =
             runtime::pair_names(library.target_names[own], library.target_names[other]);
         for (std::size_t target = 0; target < targets.size(); ++target) {
@@ -56,7 +57,7 @@ Mirror::Mirror(const Animation& animation, Plane plane, std::span<const std::pai
             reflection.unpaired.push_back(joint);
         }
     }
-    reflection.weights = mirror_weights(library, opposites);
+    reflection.weights = mirror_weights(library);
     reflection_ = std::make_shared<const runtime::Reflection>(std::move(reflection));
 }
 

@@ -166,7 +166,7 @@ TEST_CASE("blends of masked and additive layers match the same in double precisi
     }
 }
 
-TEST_CASE("model and skinning matrices match the exact pose, also for sockets, and at rest") {
+TEST_CASE("model and skinning matrices match the same in double precision, also for sockets, and at rest") {
     for (const std::size_t count : {3, 21, 45}) {
         Random random(710 + count);
         const Builder builder = tangled_rig(random, count);
@@ -184,20 +184,25 @@ TEST_CASE("model and skinning matrices match the exact pose, also for sockets, a
         for (std::size_t node = 0; node < count; ++node)
             gaps.add(largest_gap(model.matrices()[node], scene.rest_world[node]));
         on_every_target([&] {
-            const double seconds = random.between(0, 1);
-            Poser exact(scene, scene.clips[1]);
-            exact.pose(seconds);
-            animation.sample(1, seconds, Ends::hold, cursor, local);
+            animation.sample(1, random.between(0, 1), Ends::hold, cursor, local);
             model.update(local);
-            for (std::size_t node = 0; node < count; ++node)
-                gaps.add(largest_gap(model.matrices()[node], exact.world(node)));
+            std::vector<Affine> exact(count);
+            for (const std::size_t node : skeleton.parents_first) {
+                exact[node] = scene.nodes[node].rest;
+                if (skeleton.nodes[node].joint != Skeleton::none) {
+                    const ExactJoint own(local, skeleton.nodes[node].joint);
+                    exact[node] = Affine::from(own.translation, own.rotation, own.scale);
+                }
+                if (scene.nodes[node].parent != none) exact[node] = exact[scene.nodes[node].parent] * exact[node];
+            }
+            for (std::size_t node = 0; node < count; ++node) gaps.add(largest_gap(model.matrices()[node], exact[node]));
             std::array<Matrix4, 2> skin{};
             model.write_skin(0, skin);
             const std::vector<Affine> expected =
-                skin_matrices(scene.skins[0], [&](std::size_t node) { return exact.world(node); });
+                skin_matrices(scene.skins[0], [&](std::size_t node) { return exact[node]; });
             for (std::size_t i = 0; i < skin.size(); ++i) gaps.add(largest_gap(skin[i], expected[i]));
         });
-        CHECK(gaps.largest < 1e-4);
+        CHECK(gaps.largest < 5e-5);
     }
 }
 
