@@ -17,9 +17,11 @@ HWY_INLINE void store_local_matrices(const runtime::PoseLayout& layout, const fl
     const auto [x, y, z, w] = load_rotations(pose + runtime::PoseLayout::rotation(first));
     const Triples moves = load_triples(pose + layout.translation(first));
     const Triples scales = load_triples(pose + layout.scale(first));
-    const Floats x2 = Add(x, x);
-    const Floats y2 = Add(y, y);
-    const Floats z2 = Add(z, z);
+    // A rotation that is a little off unit length would scale its joint, and that adds up along a chain.
+    const Floats twice = Div(Set(floats, 2), fused_dot({x, y, z, w}, {x, y, z, w}));
+    const Floats x2 = Mul(x, twice);
+    const Floats y2 = Mul(y, twice);
+    const Floats z2 = Mul(z, twice);
     const Floats one = Set(floats, 1);
     const std::array<Triples, 3> axes{{
         {NegMulAdd(y, y2, NegMulAdd(z, z2, one)), MulAdd(x, y2, Mul(w, z2)), MulSub(x, z2, Mul(w, y2))},

@@ -1,6 +1,6 @@
 // Plays a character as a game would: one clip on the whole body, and another fading in on one limb.
 //
-//     play-character walk.glb Walk Wave RightArm RightHand
+//     play-character walk.glb Walk Wave LeftArm LeftHand
 //
 // It prints where the last node is in the world at each frame. A game would hang a sword there, and hand the skin's
 // matrices to its vertex shader.

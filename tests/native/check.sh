@@ -52,12 +52,12 @@ check_tinygltf_example() {
 # The waving hand ends above where the walking one swings, and the encoded model's hand follows the plain one's.
 check_character_example() {
     build_project "$root/examples/character" character
-    character/play-character "$walk" Walk Wave RightArm RightHand >plain-hand.tsv
-    character/play-character walk.glb Walk Wave RightArm RightHand | paste plain-hand.tsv - | awk -F '\t' '
+    character/play-character "$walk" Walk Wave LeftArm LeftHand >plain-hand.tsv
+    character/play-character walk.glb Walk Wave LeftArm LeftHand | paste plain-hand.tsv - | awk -F '\t' '
         ($2 - $6) ^ 2 + ($3 - $7) ^ 2 + ($4 - $8) ^ 2 > 0.005 ^ 2 { wrong = 1 }
         NR == 1 { first = $3 } { last = $3 }
         END { exit wrong || NR != 60 || last < first + 0.3 }' || fail "the character does not raise its hand"
-    refuses "no node called Tail" character/play-character walk.glb Walk Wave Tail RightHand
+    refuses "no node called Tail" character/play-character walk.glb Walk Wave Tail LeftHand
 }
 
 # A model with a fallback holds each view twice, as a payload and as what that decodes to.
