@@ -179,6 +179,23 @@ struct LanePoint {
     LaneFloats x, y, z, twice;
 };
 
+// The same as plain floats, since GCC cannot make an array of NEON's vectors without values.
+struct alignas(sizeof(LaneFloats)) StoredPoint {
+    std::array<std::array<float, hn::MaxLanes(hn::DFromV<LaneFloats>())>, 4> parts;
+};
+
+HWY_INLINE void store_point(const LanePoint& point, StoredPoint& stored) {
+    Store(point.x, lane_floats, stored.parts[0].data());
+    Store(point.y, lane_floats, stored.parts[1].data());
+    Store(point.z, lane_floats, stored.parts[2].data());
+    Store(point.twice, lane_floats, stored.parts[3].data());
+}
+
+HWY_INLINE LanePoint load_point(const StoredPoint& stored) {
+    return {Load(lane_floats, stored.parts[0].data()), Load(lane_floats, stored.parts[1].data()),
+            Load(lane_floats, stored.parts[2].data()), Load(lane_floats, stored.parts[3].data())};
+}
+
 HWY_INLINE LanePoint point_of(const LaneHeads& heads, const Triples<LaneTag>& sorted, std::size_t lane) {
     const auto coordinate = [&](std::size_t axis) HWY_ATTR {
         const LaneInts source = Load(lane_ints, &heads.sources[axis][lane]);
@@ -261,11 +278,11 @@ bool bundle_kernel(const clips::Bundle& bundle, clips::Strands& strands) {
             }
             for (std::size_t lane = 0; lane < bundle.curve_count; lane += Lanes(lane_ints)) {
                 // Two loops, so that little waits for a division.
-                std::array<LanePoint, chunk_keys> chunk_points;
+                std::array<StoredPoint, chunk_keys> chunk_points;
                 for (std::size_t key = 0; key < count; ++key)
-                    chunk_points[key] = point_of(heads, unshear(heads, points, first + key, lane), lane);
+                    store_point(point_of(heads, unshear(heads, points, first + key, lane), lane), chunk_points[key]);
                 for (std::size_t key = 0; key < count; ++key)
-                    expand_key(heads, chunk_points[key], lane,
+                    expand_key(heads, load_point(chunk_points[key]), lane,
                                [&](std::size_t k) { return targets[lane + k] + 4 * key; });
             }
             for (std::size_t lane = 0; lane < bundle.curve_count; ++lane) {
