@@ -46,6 +46,7 @@ Builder tangled_rig(Random& random, std::size_t count) {
         }
     }
     std::vector<Matrix4> binds;
+    binds.reserve(2);
     for (int i = 0; i < 2; ++i) binds.push_back(Travel{random.normal(), random.normal(), random.normal()}.matrix());
     builder.add("skins", {{"joints", {1, 0}}, {"inverseBindMatrices", builder.add_accessor(binds, "MAT4")}});
     return builder;

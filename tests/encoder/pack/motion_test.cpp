@@ -37,6 +37,7 @@ TEST_CASE("the walking sample keeps the default tolerance at every vertex") {
 
 TEST_CASE("a track with nearly a half turn between two keys is still coded at a coarse tolerance") {
     std::vector<Quat> keys;
+    keys.reserve(300);
     for (int key = 0; key < 300; ++key) keys.push_back(narrow(turn({0, 1, 0.2}, 0.1 * key + (key == 150 ? 179.6 : 0))));
     const PackTrip trip(one_track(keys), packing_within(1));
     CHECK(trip.report.error(Topic::sign_flips).count == 0);
