@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "decoder/math/affine_product.hpp"
+
 namespace cubewarp {
 
 Poser::Poser(const Scene& scene, const Clip& clip, std::span<const Accessor* const> outputs, Channels channels)
@@ -84,7 +86,11 @@ void Poser::drop_constant_curves(Animated& animated) {
     }
     for (std::size_t slot = 0; slot < moving_.size(); ++slot) {
         const std::size_t parent = scene_.nodes[moving_[slot]].parent;
-        world_[slot] = parent == none ? local_[slot] : world(parent) * local_[slot];
+        if (parent == none) {
+            world_[slot] = local_[slot];
+        } else {
+            multiply_into(world(parent), local_[slot], world_[slot]);
+        }
     }
 }
 
