@@ -51,12 +51,12 @@ std::vector<std::size_t> lay_out(const std::vector<Bytes>& pieces, const std::ve
     std::ranges::stable_sort(by_address, std::less(), [&](std::size_t i) { return pieces[i].data(); });
 
     // A group is a run of pieces that overlap, in order of address.
-    std::vector<std::vector<std::size_t>> groups;
+    std::vector<std::span<const std::size_t>> groups;
     std::vector<std::size_t> group_of(pieces.size());
     const std::uint8_t* end = nullptr;
-    for (const std::size_t i : by_address) {
-        if (groups.empty() || !std::less()(pieces[i].data(), end)) groups.emplace_back();
-        groups.back().push_back(i);
+    for (const std::size_t& i : by_address) {
+        if (groups.empty() || !std::less()(pieces[i].data(), end)) groups.emplace_back(&i, &i);
+        groups.back() = {groups.back().data(), &i + 1};
         group_of[i] = groups.size() - 1;
         end = std::max(end, pieces[i].data() + pieces[i].size(), std::less());
     }

@@ -108,12 +108,14 @@ std::vector<ShapeRule> make_rules() {
 // Rules that start alike share their steps, so that one pass over the document serves them all.
 struct PathStep {
     std::string name;
+    bool required = false;
     const ShapeRule* rule = nullptr;  // If one ends here.
+    std::size_t index_limit = 0;      // The size of the rule's collection.
     std::vector<PathStep> next = {};
 };
 
 // With no collection, every rule.
-PathStep make_tree(std::string_view collection) {
+PathStep make_tree(const Json& document, std::string_view collection) {
     static const std::vector<ShapeRule> rules = make_rules();
     PathStep root;
     for (const ShapeRule& rule : rules) {
@@ -121,10 +123,13 @@ PathStep make_tree(std::string_view collection) {
         PathStep* step = &root;
         std::istringstream path(rule.path);
         for (std::string name; std::getline(path, name, '/');) {
+            const bool required = name.starts_with('!');
+            if (required) name.erase(0, 1);
             const auto known = std::ranges::find(step->next, name, &PathStep::name);
-            step = known != step->next.end() ? &*known : &step->next.emplace_back(PathStep{name});
+            step = known != step->next.end() ? &*known : &step->next.emplace_back(PathStep{name, required});
         }
         step->rule = &rule;
+        step->index_limit = array_member(document, rule.collection).size();
     }
     return root;
 }
@@ -146,56 +151,66 @@ struct Trail {
 // `drops` says whether an optional member is to be removed.
 template <class Visit, class Drops>
 void follow(Json& value, const PathStep& here, const Trail& trail, const Visit& visit, const Drops& drops) {
-    if (here.rule != nullptr) visit(value, *here.rule, trail);
+    // Most values are leaves, and need no call of this function.
+    const auto enter = [&](Json& child, const PathStep& step, const Trail& way) {
+        if (step.rule != nullptr) visit(child, step, way);
+        if (!step.next.empty()) follow(child, step, way, visit, drops);
+    };
     for (const PathStep& step : here.next) {
         if (step.name[0] == '*') {
             if (!value.is_array()) throw Error(trail.pointer(), "must be an array");
-            for (std::size_t i = 0; i < value.size(); ++i) follow(value[i], step, {&trail, {}, i}, visit, drops);
+            std::size_t index = 0;
+            for (Json& item : value.get_ref<Json::array_t&>()) enter(item, step, {&trail, {}, index++});
         } else if (!value.is_object()) {
             // Some exporters write null or [] for no extensions.
             if (trail.key != "extensions") throw Error(trail.pointer(), "must be an object");
         } else if (step.name[0] == '@') {
-            for (auto& [key, child] : value.get_ref<Json::object_t&>())
-                follow(child, step, {&trail, key}, visit, drops);
-        } else {
-            const bool required = step.name[0] == '!';
-            const std::string_view key = std::string_view(step.name).substr(required ? 1 : 0);
-            Json* child = member(value, key);
-            if (child == nullptr && required) throw Error(trail.pointer(), "has no " + in_quotes(key));
-            if (child == nullptr) continue;
-            if (!required && drops(*child, step, Trail{&trail, key})) {
-                value.erase(std::string(key));
+            for (auto& [key, child] : value.get_ref<Json::object_t&>()) enter(child, step, {&trail, key});
+        } else if (Json* child = member(value, step.name)) {
+            const Trail way{&trail, step.name};
+            if (!step.required && drops(*child, step, way)) {
+                value.erase(step.name);
             } else {
-                follow(*child, step, {&trail, key}, visit, drops);
+                enter(*child, step, way);
             }
+        } else if (step.required) {
+            throw Error(trail.pointer(), "has no " + in_quotes(step.name));
         }
     }
 }
 
 // Some exporters write -1 for no index. An index past the end is harmless too, where no data or motion hangs on it.
-bool is_index_of_nothing(const Json& root, const Json& value, const PathStep& step) {
+bool is_index_of_nothing(const Json& value, const PathStep& step) {
     if (step.rule == nullptr || step.rule->shape != Shape::index || !value.is_number()) return false;
     constexpr std::array harmless{"cameras", "images", "materials", "samplers", "scenes", "textures"};
     const double index = value;
-    return index == -1 || (index >= static_cast<double>(array_member(root, step.rule->collection).size()) &&
+    return index == -1 || (index >= static_cast<double>(step.index_limit) &&
                            (step.name == "skeleton" || std::ranges::count(harmless, step.rule->collection) > 0));
 }
 
-bool stands_for_nothing(const Json& root, const Json& value, const PathStep& step) {
+bool stands_for_nothing(const Json& value, const PathStep& step) {
     if (value.is_null()) return step.name != "extensions";
     // A material's texture is an object around its index.
-    if (step.next.size() == 1 && step.next.front().name == "!index") {
+    if (step.next.size() == 1 && step.next.front().name == "index") {
         const Json* index = member(value, "index");
-        return index != nullptr && is_index_of_nothing(root, *index, step.next.front());
+        return index != nullptr && is_index_of_nothing(*index, step.next.front());
     }
-    return is_index_of_nothing(root, value, step);
+    return is_index_of_nothing(value, step);
 }
 
-void check_whole(Json& value, const Trail& trail) {
+constexpr std::size_t largest_whole = std::numeric_limits<std::uint32_t>::max();
+
+std::size_t make_whole(Json& value, const Trail& trail) {
     const double number = value.is_number() ? value.get<double>() : -1;
     if (number < 0 || number != std::floor(number)) throw Error(trail.pointer(), "must be a whole number");
-    if (number > std::numeric_limits<std::uint32_t>::max()) throw Error(trail.pointer(), "is too large");
-    if (!value.is_number_unsigned()) value = static_cast<std::size_t>(number);
+    if (number > largest_whole) throw Error(trail.pointer(), "is too large");
+    value = static_cast<std::size_t>(number);
+    return static_cast<std::size_t>(number);
+}
+
+std::size_t check_whole(Json& value, const Trail& trail) {
+    const auto* whole = value.get_ptr<const Json::number_unsigned_t*>();
+    return whole != nullptr && *whole <= largest_whole ? static_cast<std::size_t>(*whole) : make_whole(value, trail);
 }
 
 void check_numbers(const Json& value, std::size_t length, const Trail& trail) {
@@ -209,17 +224,17 @@ void check_numbers(const Json& value, std::size_t length, const Trail& trail) {
 
 void check_structure(Json& root, std::vector<std::string>* dropped) {
     const auto drops = [&](const Json& value, const PathStep& step, const Trail& trail) {
-        if (dropped == nullptr || !stands_for_nothing(root, value, step)) return false;
+        if (dropped == nullptr || !stands_for_nothing(value, step)) return false;
         dropped->push_back(trail.pointer());
         return true;
     };
-    const auto check = [&](Json& value, const ShapeRule& rule, const Trail& trail) {
+    const auto check = [&](Json& value, const PathStep& step, const Trail& trail) {
+        const ShapeRule& rule = *step.rule;
         switch (rule.shape) {
-            case Shape::size: return check_whole(value, trail);
+            case Shape::size: check_whole(value, trail); return;
             case Shape::numbers: return check_numbers(value, rule.length, trail);
             case Shape::index:
-                check_whole(value, trail);
-                if (value.get<std::size_t>() < array_member(root, rule.collection).size()) return;
+                if (check_whole(value, trail) < step.index_limit) return;
                 throw Error(trail.pointer(),
                             "refers to " + pointer_to(rule.collection, value) + ", which does not exist");
             case Shape::string:
@@ -230,13 +245,13 @@ void check_structure(Json& root, std::vector<std::string>* dropped) {
                 throw Error(trail.pointer(), "must be an object");
         }
     };
-    follow(root, make_tree(""), {}, check, drops);
+    follow(root, make_tree(root, ""), {}, check, drops);
 }
 
 void for_each_reference(Json& root, std::string_view collection, const std::function<void(Json& index)>& visit) {
     follow(
-        root, make_tree(collection), {},
-        [&](Json& value, const ShapeRule& /*rule*/, const Trail& /*trail*/) { visit(value); },
+        root, make_tree(root, collection), {},
+        [&](Json& value, const PathStep& /*step*/, const Trail& /*trail*/) { visit(value); },
         [](const Json& /*value*/, const PathStep& /*step*/, const Trail& /*trail*/) { return false; });
 }
 

@@ -63,13 +63,14 @@ class UnknownScan {
   private:
     void scan_known(const Json& value) {
         if (value.is_array()) {
-            for (const Json& item : value) scan_known(item);
+            for (const Json& item : value.get_ref<const Json::array_t&>()) scan_known(item);
         }
         if (!value.is_object()) return;
-        for (const auto& [key, child] : value.get_ref<const Json::object_t&>()) {
+        for (const auto& [name, child] : value.get_ref<const Json::object_t&>()) {
             if (!child.is_structured()) continue;
+            const std::string_view key = name;  // It compares lengths first, which a string does not.
             if (key == "extras") {
-                scan_unknown(child, "", key);
+                scan_unknown(child, "", name);
             } else if (key == "extensions" && child.is_object()) {
                 scan_extensions(child);
             } else {

@@ -15,22 +15,38 @@
 namespace cubewarp {
 namespace {
 
-// `place` is a view, or an extension that says where a payload is.
-void check_range(const Document& document, const Json& place, const std::string& pointer) {
-    const std::size_t buffer = uint_member(place, "buffer");
-    const std::size_t length = uint_member(array_member(document.json, "buffers")[buffer], "byteLength");
-    const std::size_t end = uint_member(place, "byteOffset") + uint_member(place, "byteLength");
-    if (uint_member(place, "byteLength") == 0) throw Error(pointer, "byteLength must be at least 1");
-    if (end > length) {
-        throw Error(pointer, "ends " + std::to_string(end - length) + " bytes after " + pointer_to("buffers", buffer));
+// A view, or its extension that says where a payload is.
+struct BytePlace {
+    BytePlace(const Json& json, std::size_t view_index, std::string_view extension_name = {})
+        : buffer(uint_member(json, "buffer")),
+          offset(uint_member(json, "byteOffset")),
+          length(uint_member(json, "byteLength")),
+          view(view_index),
+          extension(extension_name) {}
+
+    std::string pointer() const {
+        return pointer_to("bufferViews", view) + (extension.empty() ? "" : "/extensions/" + std::string(extension));
+    }
+
+    std::size_t buffer, offset, length;
+    std::size_t view;
+    std::string_view extension;
+};
+
+void check_range(const Document& document, const BytePlace& place) {
+    const std::size_t length = uint_member(array_member(document.json, "buffers")[place.buffer], "byteLength");
+    if (place.length == 0) throw Error(place.pointer(), "byteLength must be at least 1");
+    if (const std::uint64_t end = std::uint64_t{place.offset} + place.length; end > length) {
+        throw Error(place.pointer(),
+                    "ends " + std::to_string(end - length) + " bytes after " + pointer_to("buffers", place.buffer));
     }
 }
 
-Bytes bytes_at(const Document& document, const Json& place, const std::string& pointer) {
-    check_range(document, place, pointer);
-    const Bytes& buffer = document.buffers[uint_member(place, "buffer")];
-    if (buffer.empty()) throw Error(pointer, pointer_to("buffers", uint_member(place, "buffer")) + " has no data");
-    return buffer.slice(uint_member(place, "byteOffset"), uint_member(place, "byteLength"));
+// The range has been checked.
+Bytes bytes_at(const Document& document, const BytePlace& place) {
+    const Bytes& buffer = document.buffers[place.buffer];
+    if (buffer.empty()) throw Error(place.pointer(), pointer_to("buffers", place.buffer) + " has no data");
+    return buffer.slice(place.offset, place.length);
 }
 
 // Decodes Cubewarp payloads, and each mesh's only once.
@@ -78,29 +94,29 @@ class PayloadDecoder {
     std::map<std::pair<const std::uint8_t*, std::size_t>, Bytes> meshes_;
 };
 
-View load_view(const Document& document, const Json& json, const std::string& pointer, PayloadDecoder& decoder) {
+View load_view(const Document& document, const Json& json, const BytePlace& place, PayloadDecoder& decoder) {
     View view{{}, {}, compression_of(json)};
     // glTF allows no empty view, and here no data means data that cannot be read. So four zeros stand in.
-    if (view.compression.empty() && uint_member(json, "byteLength") == 0)
-        return {Bytes(std::vector<std::uint8_t>(4)), {}, {}};
-    check_range(document, json, pointer);
+    if (view.compression.empty() && place.length == 0) return {Bytes(std::vector<std::uint8_t>(4)), {}, {}};
+    check_range(document, place);
     if (view.compression.empty()) {
-        const bool opaque =
-            document.buffers[uint_member(json, "buffer")].empty() && !unknown_extension_on(json).empty();
-        if (!opaque) view.data = bytes_at(document, json, pointer);
+        const bool opaque = document.buffers[place.buffer].empty() && !unknown_extension_on(json).empty();
+        if (!opaque) view.data = bytes_at(document, place);
         return view;
     }
     for (const std::string_view other : compression_extensions) {
         if (other != view.compression && extension(json, other) != nullptr) {
-            throw Error(pointer,
+            throw Error(place.pointer(),
                         "is compressed by both " + std::string(view.compression) + " and " + std::string(other));
         }
     }
 
     const Json& parameters = *extension(json, view.compression);
-    const std::string where = pointer + "/extensions/" + std::string(view.compression);
-    const std::size_t size = uint_member(json, "byteLength");
-    view.payload = bytes_at(document, parameters, where);
+    const BytePlace payload(parameters, place.view, view.compression);
+    const std::string where = payload.pointer();
+    const std::size_t size = place.length;
+    check_range(document, payload);
+    view.payload = bytes_at(document, payload);
     if (view.compression == cubewarp_extension) {
         decoder.decode(parameters, size, where, view);
     } else if (uint_member(parameters, "count") * uint_member(parameters, "byteStride") != size) {
@@ -140,8 +156,10 @@ Bytes read_buffer(const Json& buffer, std::size_t index, const std::optional<Byt
 }
 
 std::string_view compression_of(const Json& view) {
+    const Json* extensions = member(view, "extensions");
+    if (extensions == nullptr) return {};
     for (const std::string_view name : compression_extensions) {
-        if (extension(view, name) != nullptr) return name;
+        if (member(*extensions, name) != nullptr) return name;
     }
     return {};
 }
@@ -189,11 +207,13 @@ void load_views(Document& document, std::uint64_t max_decoded_bytes) {
     PayloadDecoder decoder(max_decoded_bytes);
     bool opaque_meshopt = false;
     std::vector<std::string> empty;
-    for (const Json& view : array_member(document.json, "bufferViews")) {
-        const std::string pointer = pointer_to("bufferViews", document.views.size());
-        document.views.push_back(load_view(document, view, pointer, decoder));
+    const auto views = array_member(document.json, "bufferViews");
+    document.views.reserve(views.size());
+    for (const Json& view : views) {
+        const BytePlace place(view, document.views.size());
+        document.views.push_back(load_view(document, view, place, decoder));
         opaque_meshopt |= !document.views.back().readable() && !document.views.back().compression.empty();
-        if (uint_member(view, "byteLength") == 0) empty.push_back(pointer);
+        if (place.length == 0) empty.push_back(place.pointer());
     }
     warn_of(empty, "is empty, which glTF does not allow, and gets four zeros", document.warnings);
     if (opaque_meshopt) {
