@@ -41,11 +41,11 @@ Body::Body(const Scene& scene, std::size_t node, const Primitive& primitive) : n
     if (owner.skin != none && !primitive.joints.empty()) {
         const Skin& skin = scene.skins[owner.skin];
         for (std::size_t i = 0; i < skin.joints.size(); ++i) {
-            bones_.push_back({skin.joints[i], skin.inverse_binds[i], {}, {}, 0, {}});
+            bones_.push_back({skin.joints[i], skin.inverse_binds[i], {}, 0, {}, 0, {}});
         }
     }
     const bool skinned = !bones_.empty();
-    if (!skinned) bones_.push_back({node, {}, {}, {}, 0, {}});
+    if (!skinned) bones_.push_back({node, {}, {}, 0, {}, 0, {}});
 
     SkinWeights weights;
     if (owner.instanced() || !scene.has(primitive.position, 3) || !primitive.compressed_by.empty()) {
@@ -152,7 +152,9 @@ void Body::bound_runs() {
     for (std::size_t bone = 0; bone < bones_.size(); ++bone) {
         if (whole[bone].empty()) continue;
         carriers_.push_back(bone);
-        bones_[bone].all = whole[bone].sphere();
+        const Sphere all = bones_[bone].all = whole[bone].sphere();
+        const Affine& to_node = bones_[bone].inverse_bind;
+        bones_[bone].lever = length(to_node * all.centre) + to_node.stretch() * all.radius;
         bones_[bone].extremes = outermost(bones_[bone].extremes);
     }
 }
@@ -224,6 +226,15 @@ double Body::furthest_in_run(std::size_t run, const Change& change) const {
         furthest = std::max(furthest, slack + std::max({all.as_stored(), all.normalised(), first_set.normalised()}));
     }
     return furthest;
+}
+
+bool Body::may_beat(std::span<const NodeChange> by_node, std::span<const double> weights, double record) const {
+    const double morphed = morph_reach(weights);
+    return std::ranges::any_of(carriers_, [&](std::size_t i) {
+        const Bone& bone = bones_[i];
+        const double lever = bone.lever + (morphed > 0 ? bone.inverse_bind.stretch() * morphed : 0);
+        return heaviest_ * (by_node[bone.node].shift + by_node[bone.node].stretch * lever) + bone.slack > record;
+    });
 }
 
 std::optional<std::pair<double, std::size_t>> Body::furthest(const Change& change, double record) const {

@@ -26,6 +26,7 @@ class Body {
         std::size_t node = none;
         Affine inverse_bind;
         Sphere all;
+        double lever = 0;  // None of its vertices is further from the node, in the node's space.
         std::vector<std::pair<std::size_t, Sphere>> runs;
         double slack = 0;            // The most of any of its runs.
         std::vector<Vec3> extremes;  // The outermost of its vertices. One that it has little of counts as nearer.
@@ -39,6 +40,15 @@ class Body {
 
     // By vertex: a distance that is added to its error in every pose. It must outlive the body.
     void set_slack(std::span<const float> slack);
+
+    // How a node's transform differs between two poses: the length of the change of its origin, and the stretch of
+    // the change of its axes.
+    struct NodeChange {
+        double shift = 0, stretch = 0;
+    };
+
+    // A rough test that needs no Change, and which most bodies fail. It is for two poses with the same weights.
+    bool may_beat(std::span<const NodeChange> by_node, std::span<const double> weights, double record) const;
 
     // How one pose differs from another.
     struct Change {

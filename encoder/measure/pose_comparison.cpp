@@ -176,6 +176,7 @@ PoseComparison::PoseComparison(const PosePairing& pairing, Poser source, Poser r
     for (const std::size_t body : bodies_)
         change_.transforms.resize(std::max(change_.transforms.size(), pairing.bodies[body].bones().size()));
     change_.displacements = change_.transforms;
+    node_changes_.resize(nodes.size());
 }
 
 // The result's world transform for one of the source's nodes.
@@ -234,19 +235,21 @@ void PoseComparison::find_change(const Body& body) {
             const Affine transform = parent == none ? source_.local(node) : followed(parent) * source_.local(node);
             unmatched_[node] = transform;
         }
-        const Affine& after = followed(node);
-        const Affine& before = source_.world(node);
+        const Affine displacement = followed(node) - source_.world(node);
+        node_changes_[node] = {length(displacement.origin()), displacement.stretch()};
         const double unit = pairing_.units[node];
-        shown.offer(length(minus(after.origin(), before.origin())) / unit, node);
+        shown.offer(node_changes_[node].shift / unit, node);
         if (const double radius = pairing_.local_bare_reach[node]; radius > 0)
-            reach.offer(furthest_on_sphere(after - before, radius, reach.floor * unit) / unit, node);
+            reach.offer(furthest_on_sphere(displacement, radius, reach.floor * unit) / unit, node);
     }
     for (const std::size_t index : bodies_) {
         const Body& body = pairing_.bodies[index];
-        const double shift = pairing_.extras[body.node()].shift;
+        const auto [reweighted, shift] = pairing_.extras[body.node()];
         const double unit = pairing_.units[body.node()];
+        const double record = std::max(0.0, shown.floor * unit - shift);
+        if (!reweighted && !body.may_beat(node_changes_, source_.weights(body.node()), record)) continue;
         find_change(body);
-        if (const auto found = body.furthest(change_, std::max(0.0, shown.floor * unit - shift)))
+        if (const auto found = body.furthest(change_, record))
             shown.offer((found->first + shift) / unit, found->second);
     }
     return {seconds, shown.settle(records.shown, seconds), reach.settle(records.reach, seconds)};

@@ -88,6 +88,7 @@ class PoseComparison {
     std::vector<std::size_t> changing_;  // The nodes that move or differ, parents first.
     std::vector<std::size_t> bodies_;
     std::unordered_map<std::size_t, Affine> unmatched_;  // The changing nodes that follow their parents.
+    std::vector<Body::NodeChange> node_changes_;         // By node.
     Body::Change change_;
 };
 

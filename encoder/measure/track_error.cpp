@@ -51,7 +51,8 @@ void measure_jumps(const Curve& source, Result result, const Place& place, Range
 }
 
 // Against a curve with the same times. Each key takes the segment after it.
-void measure_track(const Curve& source, const Curve& result, const Place& place, Range keys, ErrorsByTopic& errors) {
+[[gnu::flatten]] void measure_track(const Curve& source, const Curve& result, const Place& place, Range keys,
+                                    ErrorsByTopic& errors) {
     const auto same_segment = [&](std::size_t key, double fraction) { return result.segment_rotation(key, fraction); };
     measure_segments(source, same_segment, place, keys, errors);
     measure_jumps(
