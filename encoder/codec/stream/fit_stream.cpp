@@ -153,11 +153,13 @@ class TrackFitter {
         for (const Quat& key : keys_.subspan(span.first, coded_count(span))) {
             const Vec4 q = on_chart(scalar::multiply(inverse_reference_, widen(key)), chart, goal_.signs);
             const Vec3 y{q[0] / q[3], q[1] / q[3], q[2] / q[3]};
-            curve.targets.push_back({scalar::unwarp(y),
+            curve.targets.push_back({y,
                                      {static_cast<float>(y[0]), static_cast<float>(y[1]), static_cast<float>(y[2])},
                                      is_identity(key) ? exact_miss : miss_limit_,
                                      static_cast<std::uint8_t>(span.twin_of(curve.targets.size(), twins_))});
         }
+        // Each is a chain of divisions, and in a loop of their own the chains overlap.
+        for (CurveTarget& target : curve.targets) target.x = scalar::unwarp(target.x);
         const double typical_step_x = typical_step_per_tolerance * 2 * goal_.max_error_degrees / spacing_degrees;
         curve.shear = estimate_shear(curve.targets, typical_step_x, schedules_);
         return curve;
@@ -228,7 +230,7 @@ class TrackFitter {
     Vec4 inverse_reference_;
     float miss_limit_;
     std::vector<PreparedCurve> pilots_;
-    // The tracks of a clip mostly have one length.
+    // A model's tracks have few different lengths.
     static inline thread_local Schedules schedules_;
     FittedCurve trial_;
     FittedCurve kept_;  // Most tracks are one curve, and then choosing the resolution has fitted it once already.

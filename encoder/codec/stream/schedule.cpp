@@ -27,11 +27,12 @@ Prediction predict_between(Filter filter, unsigned key, unsigned stride, unsigne
 
 std::span<const Prediction> Schedules::of(Filter filter, std::size_t count) {
     assert(count >= 1 && count <= max_coded_keys);
-    std::vector<Prediction>& list = lists_[static_cast<std::size_t>(filter)];
     const auto last = static_cast<std::uint16_t>(count - 1);
     if (last == 0) return {};
-    if (list.size() != last) {
-        list.clear();
+    auto& by_count = lists_[static_cast<std::size_t>(filter)];
+    if (by_count.size() <= count) by_count.resize(count + 1);
+    std::vector<Prediction>& list = by_count[count];
+    if (list.empty()) {
         list.reserve(last);
         list.push_back({last, last});
         for (unsigned stride = first_stride(last); stride > 0; stride /= 2) {

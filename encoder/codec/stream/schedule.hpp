@@ -41,13 +41,13 @@ inline std::optional<IntTriple> residual_to(const IntTriple& point, const Coordi
     return residual;
 }
 
-// Every key of a curve but the first, in the order of coding. It keeps the last list made for each filter.
+// Every key of a curve but the first, in the order of coding. It keeps each list that it has made.
 class Schedules {
   public:
     std::span<const Prediction> of(Filter filter, std::size_t count);
 
   private:
-    std::array<std::vector<Prediction>, filter_count> lists_;
+    std::array<std::vector<std::vector<Prediction>>, filter_count> lists_;  // By filter, and then by count.
 };
 
 // What unshearing adds to the second coordinate, given the first, and to the third, given both.

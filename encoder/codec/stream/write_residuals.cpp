@@ -97,19 +97,18 @@ unsigned nearest_gap(int half_bits, int count) {
 
 // Each gap is the mean difference in length between two axes, where the busier is not zero.
 Profile guess_profile(std::span<const IntTriple> triples) {
+    std::array<int, 3> nonzero{};
+    std::array<int, 3> lengths{};
+    for (const IntTriple& triple : triples) {
+        for (std::size_t axis = 0; axis < 3; ++axis) {
+            nonzero[axis] += triple[axis] != 0 ? 1 : 0;
+            lengths[axis] += static_cast<int>(bit_length(2 * zigzag(triple[axis]) + 1));
+        }
+    }
     Profile profile{1 << 4};  // A damping of 1.
     for (std::size_t axis = 0; axis < 2; ++axis) {
-        int counted = 0;
-        int busier = 0;
-        int quieter = 0;
-        for (const IntTriple& triple : triples) {
-            counted += triple[axis] != 0 ? 1 : 0;
-            busier += static_cast<int>(bit_length(2 * zigzag(triple[axis]) + 1));
-            quieter += static_cast<int>(bit_length(2 * zigzag(triple[axis + 1]) + 1));
-        }
-        const int half_bits = 2 * (busier - quieter);
-        const bool is_silent = quieter == static_cast<int>(triples.size());
-        const unsigned gap = is_silent ? 3 : nearest_gap(half_bits, counted);
+        const int half_bits = 2 * (lengths[axis] - lengths[axis + 1]);
+        const unsigned gap = nonzero[axis + 1] == 0 ? 3 : nearest_gap(half_bits, nonzero[axis]);
         profile.fields |= gap << (2 * axis);
     }
     return profile;

@@ -150,7 +150,7 @@ class BlockWriter {
     }
 
     std::vector<std::uint8_t>& payload_;
-    Schedules schedules_;
+    static inline thread_local Schedules schedules_;  // Pricing a track makes a writer for it alone.
     BitWriter block_;
     SpanHistory history_;
     std::uint32_t count_ = 0;
