@@ -68,7 +68,9 @@ void rewrite_files(const RewriteArguments& arguments, const std::function<Report
     if (is_batch(arguments.paths)) return rewrite_many(arguments, many);
     const Report report = [&] {
         ProgressBar bar;
-        return one({arguments.paths[0], arguments.paths[1], arguments.report}, bar.progress());
+        RewritePaths paths{arguments.paths[0], arguments.paths[1], arguments.report};
+        paths.exits_after = true;
+        return one(paths, bar.progress());
     }();
     print(report_text(report));
     print_warnings(report.input, report.warnings);

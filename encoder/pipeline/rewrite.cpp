@@ -51,6 +51,12 @@ void note_kept_sources(const Scene& source, Report& report) {
     }
 }
 
+void keep_until_exit(Document document) {
+    // It stays in reach, so that a leak checker does not count it.
+    static auto* const kept = new std::vector<Document>;
+    kept->push_back(std::move(document));
+}
+
 }  // namespace
 
 Report FinalCheck::run(const Workers& workers) && {
@@ -138,7 +144,9 @@ Report rewrite_file(const RewritePaths& paths, const FileOptions& options, const
         auto planning = workers.start([&, finished = std::move(document)]() mutable {
             Document owned = std::move(finished);
             if (paths.embed_images) embed_images(owned);
-            return plan_output(owned, paths.output, options.fallback, options.split_clips);
+            Output planned = plan_output(owned, paths.output, options.fallback, options.split_clips);
+            if (paths.exits_after) keep_until_exit(std::move(owned));
+            return planned;
         });
         Report report = std::move(check).run(workers);
         Output output = planning.get();

@@ -69,6 +69,7 @@ struct RewritePaths {
     std::filesystem::path input, output;
     std::filesystem::path report = {};  // Written together with the output, if it is not empty.
     bool embed_images = false;          // Even in a .gltf, where they would otherwise stay files.
+    bool exits_after = false;           // The process ends next, which frees a large document much faster.
 };
 
 struct FileOptions {
