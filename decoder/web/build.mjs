@@ -44,6 +44,9 @@ const binaryenFlags = [
   "--dealign",
 ];
 
+// For src/warm-up.ts. In 400 bytes they reach nearly all the code that a character needs.
+const samples = ["mesh-mixed-3", "clip-listed"].map((name) => `extension-spec/vectors/${name}.payload`);
+
 /** @param {string[]} folders */
 function filesIn(...folders) {
   return folders.flatMap((folder) =>
@@ -120,6 +123,10 @@ function joinWorkerScript() {
   return `export const workerScript = ${JSON.stringify(script)};\n`;
 }
 
+function listSamples() {
+  return `export const samples = ${JSON.stringify(samples.map((path) => [...readFileSync(join(root, path))]))};\n`;
+}
+
 function compileTypeScript() {
   const tsc = join(root, "node_modules/typescript/bin/tsc");
   // Standard output belongs to `npm pack`, which prints the tarball's name there.
@@ -133,7 +140,7 @@ function compileTypeScript() {
 // Installing, packing and testing each ask for a build, so a digest of the inputs lets all but the first return.
 const digest = createHash("sha256");
 const inputs = filesIn("decoder/codec", "decoder/include", "decoder/web/wasm", "decoder/web/src");
-for (const path of [...inputs, "decoder/web/build.mjs", "decoder/web/tsconfig.json", "tsconfig.json"]) {
+for (const path of [...inputs, ...samples, "decoder/web/build.mjs", "decoder/web/tsconfig.json", "tsconfig.json"]) {
   digest.update(path).update(readFileSync(join(root, path)));
 }
 const stamp = `// Built from sources with the SHA-256 ${digest.digest("hex")}.\n`;
@@ -147,6 +154,7 @@ if (!existsSync(embedded) || !readFileSync(embedded, "utf8").startsWith(stamp)) 
   const unspeller = compileModule(["decoder/web/wasm/unspell.cpp"], unspellerLayout);
   compileTypeScript();
   writeFileSync(join(dist, "worker-script.js"), joinWorkerScript());
+  writeFileSync(join(dist, "samples.js"), listSamples());
   writeFileSync(embedded, `${stamp}export const unspeller = [${unspeller.join()}];\n${spell(wasm)}`);
 }
 copyFileSync(join(root, "LICENSE"), join(web, "LICENSE"));

@@ -16,10 +16,16 @@ const sides = ["ours", "peer"];
 const megabitRates = [10, 100];
 
 // The sides take turns, and each keeps its fastest: the one that a busy machine disturbed least.
-async function fastest(turns, milliseconds) {
-  const best = { ours: Infinity, peer: Infinity };
+// `time` gives milliseconds by name, and the result has nanoseconds under keys such as `ours_first_ns`.
+async function fastest(turns, time) {
+  const best = {};
   for (let turn = 0; turn < turns; turn++) {
-    for (const side of sides) best[side] = Math.min(best[side], await milliseconds(side));
+    for (const side of sides) {
+      for (const [name, milliseconds] of Object.entries(await time(side))) {
+        const key = name === "later" ? `${side}_ns` : `${side}_${name}_ns`;
+        best[key] = Math.min(best[key] ?? Infinity, 1e6 * milliseconds);
+      }
+    }
   }
   return best;
 }
@@ -30,14 +36,14 @@ async function measure(source) {
   assert.equal(ours.gltf.animations.length, peer.gltf.animations.length);
 
   const script = join(root, "tests/web/timed-load.mjs");
-  const first = await fastest(7, (side) => Number(execFileSync(process.execPath, [script, side, paths[side]])));
-  const again = await fastest(60, async (side) => (await loadTimed(side, paths[side])).milliseconds);
+  const first = await fastest(15, (side) => JSON.parse(execFileSync(process.execPath, [script, side, paths[side]])));
+  const later = await fastest(60, async (side) => ({ later: (await loadTimed(side, paths[side])).milliseconds }));
   const [ours_bytes, peer_bytes] = sides.map((side) => brotliSize(readFileSync(paths[side])));
   return {
     name: `three_load_${basename(source, ".glb")}`,
     clips: ours.gltf.animations.length,
-    ...{ ours_ns: 1e6 * again.ours, peer_ns: 1e6 * again.peer },
-    ...{ ours_first_ns: 1e6 * first.ours, peer_first_ns: 1e6 * first.peer },
+    ...later,
+    ...first,
     ...{ ours_bytes, peer_bytes },
   };
 }
@@ -58,6 +64,7 @@ export function printLoadRows(rows) {
   const columns = [
     "Clips",
     "Kilobytes",
+    "Import",
     "First load",
     "Later loads",
     ...megabitRates.map((rate) => `At ${rate} Mbit/s`),
@@ -69,6 +76,7 @@ export function printLoadRows(rows) {
       row.name.replace("three_load_", ""),
       row.clips,
       sides.map((side) => (row[`${side}_bytes`] / 1000).toFixed(0)).join(" / "),
+      sides.map((side) => (row[`${side}_import_ns`] / 1e6).toFixed(1)).join(" / "),
       race(1, (side) => row[`${side}_first_ns`]),
       race(1, (side) => row[`${side}_ns`]),
       ...megabitRates.map((rate) => race(0, (side) => (8000 * row[`${side}_bytes`]) / rate + row[`${side}_first_ns`])),

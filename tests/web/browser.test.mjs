@@ -11,7 +11,19 @@ import { build } from "vite";
 
 import { writeEveryChannel } from "./every-channel.mjs";
 import { writeEveryMesh } from "./every-mesh.mjs";
-import { assertAlike, decode, encode, identities, pack, payloadsOf, root, sample, scratch, serve } from "./support.mjs";
+import {
+  assertAlike,
+  decode,
+  encode,
+  faults,
+  identities,
+  pack,
+  payloadsOf,
+  root,
+  sample,
+  scratch,
+  serve,
+} from "./support.mjs";
 
 // "manual:NAME" is the manual's snippet that defines the function NAME, as it is printed.
 const snippets = readFileSync(join(root, "docs/web.md"), "utf8").match(/(?<=^```js\n)[^]*?(?=^```)/gm);
@@ -146,8 +158,10 @@ for (const [name, write] of Object.entries({ pack, encode })) {
 
     for (const index of [2, 1, 0]) {
       const file = `${name}/lazy.clip${index}.bin`;
-      server.broken.add(file);
-      await assert.rejects(check("loadLazily", index), ({ message }) => message.includes(`lazy.clip${index}.bin`));
+      for (const fault of Object.values(faults)) {
+        server.broken.set(file, fault);
+        await assert.rejects(check("loadLazily", index), ({ message }) => message.includes(`lazy.clip${index}.bin`));
+      }
       server.broken.clear();
       assertAlike(await check("loadLazily", names[index]), { isKept: true, clip: expected[names[index]] });
       assert.deepEqual(fetched(), [file]);

@@ -90,6 +90,30 @@ test("memory does not grow over repeated loads, and a large load gives its memor
   for (const bytes of later) assert.ok(bytes < first + (1 << 18), `${first} bytes grew to ${bytes}`);
 });
 
+test("importing the three.js plugin compiles the decoder soon after, and a failure waits for a load", () => {
+  const modulesMade = (body) => {
+    const script = `
+      let count = 0;
+      const { Module } = WebAssembly;
+      WebAssembly.Module = function (bytes) { count++; ${body} };
+      await import("cubewarp/three");
+      const atImport = count;
+      setTimeout(() => console.log(JSON.stringify([atImport, count])), 10);`;
+    return JSON.parse(execFileSync(process.execPath, ["--input-type=module", "-e", script], { cwd: root }));
+  };
+  // One module spells out the other.
+  assert.deepEqual(modulesMade("return new Module(bytes)"), [0, 2]);
+  assert.ok(modulesMade("throw new Error('forbidden by a policy')")[1] > 0);
+});
+
+test("the payloads that warm the decoder up are valid", async () => {
+  const { samples } = await import(join(root, "decoder/web/dist/samples.js"));
+  assert.deepEqual(
+    samples.map((sample) => decodeOrRefuse(Uint8Array.from(sample))),
+    ["decoded", "decoded"],
+  );
+});
+
 test("the decoder is at most 32 KB gzipped", (t) => {
   const names = ["index", "decoder", "workspace", "wasm"];
   const files = names.map((name) => readFileSync(join(root, `decoder/web/dist/${name}.js`)));

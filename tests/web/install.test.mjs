@@ -53,7 +53,8 @@ test("the packed tarball loads a model in three.js", async (t) => {
 test("an install from a git URL builds the package, and loads a model in three.js", async (t) => {
   // A repository of its own, so that the working tree is tested and not the last commit.
   const repository = join(scratch, "repository");
-  for (const path of ["decoder", ".gitignore", "LICENSE", "package.json", "package-lock.json", "tsconfig.json"]) {
+  const files = [".gitignore", "LICENSE", "package.json", "package-lock.json", "tsconfig.json"];
+  for (const path of ["decoder", "extension-spec/vectors", ...files]) {
     cpSync(join(root, path), join(repository, path), { recursive: true });
   }
   const git = (...args) => run(repository, "git", "-c", "user.name=Test", "-c", "user.email=test@example.com", ...args);

@@ -51,21 +51,31 @@ export function payloadsOf(path) {
   );
 }
 
-/** Serves a folder on the loopback address. `requests` has each path asked for; those in `broken` get a 503. */
+/** The ways that a request can go wrong. Each turns a file's bytes into a status and a body. */
+export const faults = {
+  unavailable: () => [503],
+  empty: () => [200],
+  short: (bytes) => [200, bytes.subarray(0, bytes.length >> 1)],
+  // Longer than the file, so that its length gives nothing away.
+  page: (bytes) => [200, `\uFEFF\n<!DOCTYPE html><title>Sign in</title>${" ".repeat(bytes.length)}`],
+};
+
+/** Serves a folder on the loopback address. `requests` has each path asked for, and `broken` maps paths to faults. */
 export async function serve(folder) {
   const types = { ".html": "text/html", ".js": "text/javascript" };
   const requests = [];
-  const broken = new Set();
+  const broken = new Map();
   const server = createServer((request, response) => {
     const name = new URL(request.url, "http://localhost").pathname.slice(1);
     const path = join(folder, name);
     requests.push(name);
-    if (broken.has(name) || !existsSync(path)) return response.writeHead(broken.has(name) ? 503 : 404).end();
-    response.writeHead(200, {
+    if (!existsSync(path)) return response.writeHead(404).end();
+    const [status, body] = broken.get(name)?.(readFileSync(path)) ?? [200, readFileSync(path)];
+    response.writeHead(status, {
       "content-type": types[extname(name)] ?? "application/octet-stream",
       connection: "close",
     });
-    response.end(readFileSync(path));
+    response.end(body);
   });
   await once(server.listen(0, "127.0.0.1").unref(), "listening");
   return { url: `http://127.0.0.1:${server.address().port}/`, requests, broken };

@@ -10,7 +10,19 @@ import { NumberKeyframeTrack } from "three";
 
 import { writeEveryChannel } from "./every-channel.mjs";
 import { loaderWith } from "./node-three.mjs";
-import { assertAlike, character, decode, extension, pack, payloadsOf, readGlb, scratch, serve } from "./support.mjs";
+import {
+  assertAlike,
+  character,
+  decode,
+  extension,
+  faults,
+  pack,
+  payloadsOf,
+  readGlb,
+  sample,
+  scratch,
+  serve,
+} from "./support.mjs";
 
 const server = await serve(scratch);
 const everyChannel = writeEveryChannel();
@@ -115,12 +127,23 @@ test("a lazy clip fetches no other clip's file, and can be asked for again after
   for (const index of [2, 1, 0]) {
     const file = `lazy.clip${index}.bin`;
     server.requests.length = 0;
-    server.broken.add(file);
-    await assert.rejects(loadClip(gltf, index), ({ message }) => message.includes(file));
+    for (const fault of Object.values(faults)) {
+      server.broken.set(file, fault);
+      await assert.rejects(loadClip(gltf, index), ({ message }) => message.includes(file));
+    }
     server.broken.clear();
     assertAlike(describe(await loadClip(gltf, index)), describe(expected[index]));
     assert.deepEqual(new Set(server.requests.filter((name) => name !== "lazy.shared.bin")), new Set([file]));
   }
+});
+
+test("a lazy clip's tracks have the names that their nodes have by then", async () => {
+  pack(sample("SkinnedWalk"), "renamed.gltf", "--split-clips");
+  const gltf = await load("renamed.gltf", cubewarpPlugin, lazyClipsPlugin);
+  await loadClip(gltf, "Walk");
+  gltf.scene.traverse((node) => (node.name = `left_${node.name}`));
+  const { tracks } = await loadClip(gltf, "Wave");
+  assert.ok(tracks.length > 0 && tracks.every(({ name }) => name.startsWith("left_")));
 });
 
 test("a damaged clip rejects the load, and says where and why", async () => {

@@ -6,7 +6,7 @@ import { test } from "node:test";
 import { clipNames, cubewarpPlugin, lazyClipsPlugin, loadClip } from "cubewarp/three";
 
 import { loaderWith } from "./node-three.mjs";
-import { assertSameClip, character, encode, extension, root, sample, scratch, serve } from "./support.mjs";
+import { assertSameClip, character, encode, extension, faults, root, sample, scratch, serve } from "./support.mjs";
 
 const server = await serve(scratch);
 const parse = (path, ...plugins) => loaderWith(...plugins).parseAsync(new Uint8Array(readFileSync(path)).buffer, "");
@@ -102,8 +102,14 @@ test("a lazy clip transfers its own file and the shared one, and no other clip's
 test("a clip that failed to arrive can be asked for again", async () => {
   encode(sample("SkinnedWalk"), "retry.gltf", "--split-clips", "--meshopt");
   const gltf = await load("retry.gltf", lazyClipsPlugin);
-  server.broken.add("retry.clip1.bin");
-  await assert.rejects(loadClip(gltf, "Wave"), /retry\.clip1\.bin/);
+  for (const [fault, why] of [
+    [faults.unavailable, /retry\.clip1\.bin/],
+    [faults.short, /\/buffers\/\d+: only \d+ of the \d+ bytes of "retry\.clip1\.bin" arrived/],
+    [faults.page, /\/buffers\/\d+: the server sent a web page in place of "retry\.clip1\.bin"/],
+  ]) {
+    server.broken.set("retry.clip1.bin", fault);
+    await assert.rejects(loadClip(gltf, "Wave"), why);
+  }
   server.broken.clear();
   assertSameClip(await loadClip(gltf, "Wave"), (await parse(sample("SkinnedWalk"))).animations[1]);
 });

@@ -1,7 +1,9 @@
 // Lazy clips in Babylon.js: the loader is shown no clips, and is kept after the load so that it can make them later.
 import type { GLTFLoader } from "@babylonjs/loaders/glTF/2.0/glTFLoader.js";
 import type { IGLTFLoaderExtension } from "@babylonjs/loaders/glTF/2.0/glTFLoaderExtension.js";
-import type { IAnimation } from "@babylonjs/loaders/glTF/2.0/glTFLoaderInterfaces.js";
+import type { IAnimation, IBuffer } from "@babylonjs/loaders/glTF/2.0/glTFLoaderInterfaces.js";
+
+import { checkReply } from "./replies.js";
 
 export const lazyClipsName = "CUBEWARP_lazy_clips";
 
@@ -90,6 +92,14 @@ export function createLazyClipsExtension(loader: GLTFLoader): IGLTFLoaderExtensi
     onLoading() {
       animations = loader.gltf.animations ?? [];
       loader.gltf.animations = [];
+    },
+    _loadUriAsync(context, property, uri) {
+      const buffer = property as IBuffer;
+      if (loader.gltf.buffers?.[buffer.index] !== buffer) return null;
+      return loader.loadUriAsync(context, buffer, uri).then((bytes) => {
+        checkReply(`/buffers/${buffer.index}`, buffer, bytes);
+        return bytes;
+      });
     },
     onReady() {
       // A loader disposes of itself as soon as its load is complete.

@@ -10,6 +10,7 @@ import { bytesOf, createPackedClipsExtension } from "./babylon-clips.js";
 import { createLazyClipsExtension, lazyClipsName } from "./babylon-lazy.js";
 import { packedClipsName } from "./packed-clips.js";
 import { type CodedView, type CubewarpOptions, extensionName, findCodedViews } from "./views.js";
+import { warmUp } from "./warm-up.js";
 
 export { LazyClips } from "./babylon-lazy.js";
 export type { CubewarpOptions } from "./views.js";
@@ -46,4 +47,5 @@ export function registerCubewarp(options: CubewarpOptions = {}): void {
   registerGLTFExtension(extensionName, true, (loader) => createExtension(loader, options));
   registerGLTFExtension(packedClipsName, true, (loader) => createPackedClipsExtension(loader, options));
   registerGLTFExtension(lazyClipsName, false, createLazyClipsExtension);
+  void warmUp();
 }

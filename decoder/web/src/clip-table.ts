@@ -1,7 +1,8 @@
 // Reads the table of channels at the start of a decoded clip. decoder/codec/clips/table.hpp describes it.
 //
 // A character has thousands of channels, and making and collecting objects for them takes longer than decoding. So
-// keys are views of the decoded bytes, and those that the payload does not spell out share one more buffer.
+// keys are views of the decoded bytes, and those that the payload does not spell out share one more buffer. A first
+// load runs these loops before the engine has optimised them, which is why they read each field once, into a local.
 import { CubewarpError } from "./workspace.js";
 
 const paths = ["translation", "rotation", "scale", "weights"] as const;
@@ -28,6 +29,8 @@ export interface PackedChannel {
   node: number;
   path: (typeof paths)[number];
   interpolation: (typeof interpolations)[number];
+  /** A number that two channels share just if they agree in the three above. */
+  signature: number;
   times: Float32Array;
   /** As a sampler's output. No other channel shares these floats. */
   values: Float32Array;
@@ -35,6 +38,41 @@ export interface PackedChannel {
 
 /** A number is the index of a channel in the clip's JSON, which comes at this place in the order. */
 export type TableEntry = PackedChannel | number;
+
+/** Its values are the node's own or another channel's, so the payload does not spell them out. */
+const isImplied = (storage: number) => storage === restStorage || storage === twinStorage;
+
+/** A cubic key is an in-tangent, a value and an out-tangent. */
+const valuesInAKey = (kind: number) => (((kind >> 8) & 255) === cubicEasing ? 3 : 1);
+
+/** The nodes' own values, as keys. All the clips of a file share one. */
+export class RestPose {
+  /** By signature. */
+  private readonly keys = new Map<number, Float32Array>();
+
+  constructor(private readonly nodes: NodeJson[]) {}
+
+  /** Makes every key of the channel its node's own value. It has `count` floats in all. */
+  fill(channel: PackedChannel, count: number): void {
+    const key = this.keys.get(channel.signature) ?? this.addKey(channel);
+    const { values } = channel;
+    for (let at = 0, width = key.length; at < count; at += width) values.set(key, at);
+  }
+
+  private addKey({ node, path, interpolation, signature }: PackedChannel): Float32Array {
+    const property = path as keyof NodeJson; // The codec refuses weights at rest.
+    const width = defaults[property].length;
+    const value = this.nodes[node][property] ?? defaults[property];
+    if (value.length !== width) throw new CubewarpError(`/nodes/${node}/${path}: it must be ${width} numbers`);
+
+    // A cubic key's value lies between its tangents, which are zero.
+    const isCubic = interpolation === "CUBICSPLINE";
+    const key = new Float32Array(isCubic ? 3 * width : width);
+    key.set(value, isCubic ? width : 0);
+    this.keys.set(signature, key);
+    return key;
+  }
+}
 
 export class ClipTable {
   /** The nodes of the channels that are not listed. Check that they exist before asking for the entries. */
@@ -46,42 +84,46 @@ export class ClipTable {
   private readonly words: Uint32Array;
   /** The word after the last channel's entry. */
   private readonly end: number;
-  private readonly timeFloats: number = 0;
+  private readonly timeFloats: number;
   /** Of the channels at rest and the twins. */
-  private readonly impliedFloats: number = 0;
+  private readonly impliedFloats: number;
 
   /** The codec has checked that the table's offsets and counts lie within `decoded`. */
   constructor(
     private readonly decoded: ArrayBuffer,
-    private readonly nodeJson: NodeJson[],
+    private readonly restPose: RestPose,
   ) {
     const words = (this.words = new Uint32Array(decoded));
-    this.end = headerWords + words[1] * entryWords;
-    for (let at = headerWords; at < this.end; at += entryWords) {
+    const end = (this.end = headerWords + words[1] * entryWords);
+    let [timeFloats, impliedFloats, lastNode] = [0, 0, -1];
+    for (let at = headerWords; at < end; at += entryWords) {
       const kind = words[at + kindWord];
       if (kind >>> 24 !== 0) {
         this.listedCount++;
         continue;
       }
-      this.nodes.add(words[at + nodeWord]);
-      this.timeFloats += words[at + keyCountWord];
-      if (kind >> 16 === restStorage || kind >> 16 === twinStorage) this.impliedFloats += this.floatCount(at);
+      const node = words[at + nodeWord];
+      if (node !== lastNode) this.nodes.add((lastNode = node));
+      const keyCount = words[at + keyCountWord];
+      timeFloats += keyCount;
+      if (isImplied(kind >> 16)) impliedFloats += keyCount * words[at + widthWord] * valuesInAKey(kind);
     }
-    this.memoryBytes = 4 * (this.timeFloats + this.impliedFloats) + words[1] * bytesOfAChannel;
+    this.timeFloats = timeFloats;
+    this.impliedFloats = impliedFloats;
+    this.memoryBytes = 4 * (timeFloats + impliedFloats) + words[1] * bytesOfAChannel;
   }
 
   hasFiniteTimes(): boolean {
     for (let i = 0, at = this.end; i < this.words[2]; i++, at += timelineWords) {
-      const times = new Float32Array(this.decoded, this.words[at + 1], this.words[at]);
-      for (let key = 0; key < times.length; key++) if (!Number.isFinite(times[key])) return false;
+      if (!new Float32Array(this.decoded, this.words[at + 1], this.words[at]).every(Number.isFinite)) return false;
     }
     return true;
   }
 
   /** Call it once. Channels on one timeline have the same array of times, unless each is to have its own. */
-  entries(times: "shared times" | "own times"): TableEntry[] {
-    const { words, decoded } = this;
-    const ownsTimes = times === "own times";
+  entries(sharing: "shared times" | "own times"): TableEntry[] {
+    const { words, decoded, end, restPose } = this;
+    const ownsTimes = sharing === "own times";
     const spare = new ArrayBuffer(4 * (this.impliedFloats + (ownsTimes ? this.timeFloats : 0)));
     let spareOffset = 0;
     const take = (count: number) => new Float32Array(spare, (spareOffset += 4 * count) - 4 * count, count);
@@ -89,50 +131,32 @@ export class ClipTable {
     const timelines = new Map<number, Float32Array>();
     const entries: TableEntry[] = [];
     let listed = 0;
-    for (let at = headerWords; at < this.end; at += entryWords) {
+    for (let at = headerWords; at < end; at += entryWords) {
       const kind = words[at + kindWord];
       if (kind >>> 24 !== 0) {
         entries.push(listed++);
         continue;
       }
-      let timeline = timelines.get(words[at + timesWord]);
-      if (!timeline) {
-        timeline = new Float32Array(decoded, words[at + timesWord], words[at + keyCountWord]);
-        timelines.set(words[at + timesWord], timeline);
-      }
+      const keyCount = words[at + keyCountWord];
+      const timesOffset = words[at + timesWord];
+      let timeline = timelines.get(timesOffset);
+      if (!timeline) timelines.set(timesOffset, (timeline = new Float32Array(decoded, timesOffset, keyCount)));
+      const times = ownsTimes ? take(keyCount) : timeline;
+      if (ownsTimes) times.set(timeline);
+
       const storage = kind >> 16;
-      const count = this.floatCount(at);
-      const isImplied = storage === restStorage || storage === twinStorage;
-      const channel = {
-        node: words[at + nodeWord],
-        path: paths[kind & 255],
-        interpolation: interpolations[(kind >> 8) & 255],
-        times: ownsTimes ? take(timeline.length) : timeline,
-        values: isImplied ? take(count) : new Float32Array(decoded, words[at + valuesWord], count),
-      };
-      if (ownsTimes) channel.times.set(timeline);
-      if (storage === twinStorage) channel.values.set(new Float32Array(decoded, words[at + valuesWord], count));
-      if (storage === restStorage) this.fillAtRest(channel);
+      const count = keyCount * words[at + widthWord] * valuesInAKey(kind);
+      const values = isImplied(storage) ? take(count) : new Float32Array(decoded, words[at + valuesWord], count);
+      if (storage === twinStorage) values.set(new Float32Array(decoded, words[at + valuesWord], count));
+
+      const node = words[at + nodeWord];
+      const property = kind & 255;
+      const easing = (kind >> 8) & 255;
+      const signature = 16 * node + 4 * property + easing;
+      const channel = { node, path: paths[property], interpolation: interpolations[easing], signature, times, values };
+      if (storage === restStorage) restPose.fill(channel, count);
       entries.push(channel);
     }
     return entries;
-  }
-
-  private floatCount(at: number): number {
-    const isCubic = ((this.words[at + kindWord] >> 8) & 255) === cubicEasing;
-    return this.words[at + keyCountWord] * this.words[at + widthWord] * (isCubic ? 3 : 1);
-  }
-
-  /** Every key is the node's own value, and any tangents stay zero. */
-  private fillAtRest({ node, path, interpolation, values }: PackedChannel): void {
-    const property = path as keyof NodeJson; // The codec refuses weights at rest.
-    const width = defaults[property].length;
-    const value = this.nodeJson[node][property] ?? defaults[property];
-    if (value.length !== width) throw new CubewarpError(`/nodes/${node}/${path}: it must be ${width} numbers`);
-
-    const isCubic = interpolation === "CUBICSPLINE";
-    for (let at = isCubic ? width : 0; at < values.length; at += isCubic ? 3 * width : width) {
-      for (let k = 0; k < width; k++) values[at + k] = value[k];
-    }
   }
 }

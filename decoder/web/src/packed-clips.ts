@@ -1,5 +1,5 @@
 // What every engine's plugin does with a packed clip: checks its JSON, and then its table against that.
-import { ClipTable, type NodeJson } from "./clip-table.js";
+import { ClipTable, type NodeJson, RestPose } from "./clip-table.js";
 import { type CodedView, type Gltf, findCodedViews, isWhole } from "./views.js";
 import { CubewarpError, checkLimit } from "./workspace.js";
 
@@ -27,15 +27,16 @@ function failure(clip: number, why: string): CubewarpError {
 /**
  * By animation index. Throws if one is malformed. The last channel and the last sampler of each are a stand-in, which
  * is there because glTF wants a channel in every clip, and which the caller must drop.
+ * @param views The file's coded views, if the caller has found them already.
  */
-export function findPackedClips(json: AnimatedGltf): Map<number, PackedClip> {
+export function findPackedClips(json: AnimatedGltf, views?: Map<number, CodedView>): Map<number, PackedClip> {
   const clips = new Map<number, PackedClip>();
+  const restPose = new RestPose(json.nodes ?? []);
   let memoryBytes = 0;
   const spend = (bytes: number) => {
     checkLimit(memoryBytes + bytes, "/animations: the packed clips decode to");
     memoryBytes += bytes;
   };
-  let views: Map<number, CodedView> | undefined;
   json.animations?.forEach(({ channels = [], samplers = [], extensions }, index) => {
     if (extensions?.[packedClipsName] === undefined) return;
     const { bufferView } = (extensions[packedClipsName] ?? {}) as Record<string, unknown>;
@@ -52,7 +53,7 @@ export function findPackedClips(json: AnimatedGltf): Map<number, PackedClip> {
       read(bytes, decoded) {
         if (view.payloadIn(bytes)[1] !== clipMode)
           throw failure(index, `/bufferViews/${view.index} holds no payload of mode CLIP`);
-        const table = new ClipTable(decoded.buffer, json.nodes ?? []);
+        const table = new ClipTable(decoded.buffer, restPose);
         if (table.listedCount !== standIn)
           throw failure(index, "its payload expects another number of channels in the JSON");
         for (const node of table.nodes) {

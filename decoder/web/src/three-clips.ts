@@ -6,6 +6,10 @@ import type { PackedChannel, TableEntry } from "./clip-table.js";
 import type { PackedClip } from "./packed-clips.js";
 import type { CubewarpOptions } from "./views.js";
 
+/** A track has this field, though its type does not. */
+type Track = KeyframeTrack & { createInterpolant: unknown };
+type TrackClass = new (name: string, times: Float32Array, values: Float32Array) => Track;
+
 /** The parser's own step from a channel to its tracks. It names them, and knows cubic splines and morphed groups. */
 interface TrackMaker {
   _createAnimationTracks(
@@ -14,7 +18,21 @@ interface TrackMaker {
     output: { array: Float32Array },
     sampler: { interpolation: string },
     target: { path: string },
-  ): KeyframeTrack[];
+  ): Track[];
+}
+
+/** What the channels of one signature have in common, in whichever clip. */
+interface Pattern {
+  /** Stands for such a channel in the JSON, where plugins such as that for VRM animations look up its target. */
+  json: unknown;
+  /** From the parser's tracks for the first such channel. Morph weights make one for each primitive. */
+  tracks: { Track: TrackClass; name: string; createInterpolant: unknown }[];
+}
+
+/** A clip so far. */
+interface Parts {
+  tracks: KeyframeTrack[];
+  channels: unknown[];
 }
 
 interface AnimationJson {
@@ -38,7 +56,8 @@ export class PackedClipLoader {
   private readonly wantedNodes = new Set<number>();
   /** Of all the wanted nodes. Clips mostly move the same ones, so one promise serves them all. */
   private nodeLoads: Promise<unknown> | undefined;
-  private readonly channelsByNode: Record<string, unknown>[] = [];
+  /** By signature. */
+  private readonly patterns = new Map<number, Pattern>();
 
   /** @param loadListed Makes a clip from its JSON, in which only some listed channels are shown. */
   constructor(
@@ -57,6 +76,8 @@ export class PackedClipLoader {
 
   /** Null if this clip is not packed. */
   load(index: number): Promise<AnimationClip> | null {
+    // Nodes may have been renamed before a lazy clip is asked for. Other clips are all asked for before any is made.
+    this.patterns.clear();
     const clip = this.clips.get(index);
     return clip ? this.loadPacked(index, clip) : null;
   }
@@ -69,42 +90,26 @@ export class PackedClipLoader {
     await this.nodeLoads;
 
     const json = this.shown[index];
-    const made = await this.makeTracks(index, table.entries("own times"));
-    json.channels = [];
-    const clip = made.clip ?? (await this.loadListed(index));
-    json.channels = made.channels;
-    clip.tracks = made.tracks;
-    clip.duration = made.duration;
-    return clip;
-  }
-
-  /** It gives a clip too if it had to load one. With no listed channel it never waits, so the entries die young. */
-  private async makeTracks(index: number, entries: TableEntry[]) {
-    const json = this.shown[index];
     const listed = this.stored[index].channels;
-    const tracks: KeyframeTrack[] = [];
-    let clip: AnimationClip | undefined;
-    let duration = 0;
-    // Each run of listed channels is loaded by itself, because there is no telling how many tracks a channel makes.
-    for (let at = 0; at < entries.length;) {
-      for (; typeof entries[at] === "object"; at++)
-        duration = Math.max(duration, this.addTracks(entries[at] as PackedChannel, tracks));
-      const run = [];
-      for (; typeof entries[at] === "number"; at++) run.push(listed[entries[at] as number]);
-      if (run.length === 0) break;
-      json.channels = run;
-      clip = await this.loadListed(index);
-      for (const track of clip.tracks) tracks.push(track);
-      duration = Math.max(duration, clip.resetDuration().duration);
-    }
-    // Plugins such as that for VRM animations look up each track's target in the JSON.
-    const channels = entries.map((entry) => (typeof entry === "number" ? listed[entry] : this.channelJson(entry)));
-    return { tracks, channels, clip, duration };
-  }
+    json.channels = [];
+    let clip = await this.loadListed(index);
 
-  /** One object serves all clips. */
-  private channelJson({ node, path }: PackedChannel): unknown {
-    return ((this.channelsByNode[node] ??= {})[path] ??= { target: { node, path } });
+    const entries = table.entries("own times");
+    const parts: Parts = { tracks: [], channels: [] };
+    // Each run of listed channels is loaded by itself, because there is no telling how many tracks a channel makes.
+    // Most clips have none, and then nothing waits, so the entries die young.
+    let at = this.addPackedRun(entries, 0, parts);
+    while (at < entries.length) {
+      json.channels = [];
+      for (; typeof entries[at] === "number"; at++) json.channels.push(listed[entries[at] as number]);
+      for (const channel of json.channels) parts.channels.push(channel);
+      clip = await this.loadListed(index);
+      for (const track of clip.tracks) parts.tracks.push(track);
+      at = this.addPackedRun(entries, at, parts);
+    }
+    json.channels = parts.channels;
+    clip.tracks = parts.tracks;
+    return clip.resetDuration();
   }
 
   private async loadNode(index: number): Promise<void> {
@@ -114,16 +119,37 @@ export class PackedClipLoader {
     this.nodes[index] = node;
   }
 
-  /** Returns when they end. */
-  private addTracks(channel: PackedChannel, tracks: KeyframeTrack[]): number {
-    const { node, times, values } = channel;
-    const maker = this.parser as GLTFParser & TrackMaker;
-    const made = maker._createAnimationTracks(this.nodes[node], { array: times }, { array: values }, channel, channel);
-    // Morph weights make a track for each primitive.
-    for (let i = 0; i < made.length; i++) {
-      if (i > 0) Object.assign(made[i], { times: times.slice(), values: values.slice() });
-      tracks.push(made[i]);
+  /** Adds the entries from `at` up to the next listed channel, and returns that one's place. */
+  private addPackedRun(entries: TableEntry[], at: number, parts: Parts): number {
+    for (let entry; typeof (entry = entries[at]) === "object"; at++) this.addChannel(entry, parts);
+    return at;
+  }
+
+  private addChannel(channel: PackedChannel, parts: Parts): void {
+    const { json, tracks } = this.patterns.get(channel.signature) ?? this.addPattern(channel);
+    parts.channels.push(json);
+    const { times, values } = channel;
+    for (let i = 0, count = tracks.length; i < count; i++) {
+      // A track's own `clone` takes the same two steps.
+      const { Track, name, createInterpolant } = tracks[i];
+      const track = i === 0 ? new Track(name, times, values) : new Track(name, times.slice(), values.slice());
+      track.createInterpolant = createInterpolant;
+      parts.tracks.push(track);
     }
-    return made.length > 0 ? times[times.length - 1] : 0;
+  }
+
+  private addPattern(channel: PackedChannel): Pattern {
+    const { node, path, times, values } = channel;
+    const maker = this.parser as GLTFParser & TrackMaker;
+    const tracks = maker
+      ._createAnimationTracks(this.nodes[node], { array: times }, { array: values }, channel, channel)
+      .map(({ constructor, name, createInterpolant }) => ({
+        Track: constructor as TrackClass,
+        name,
+        createInterpolant,
+      }));
+    const pattern = { json: { target: { node, path } }, tracks };
+    this.patterns.set(channel.signature, pattern);
+    return pattern;
   }
 }

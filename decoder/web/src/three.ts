@@ -3,10 +3,16 @@ import type { AnimationClip } from "three";
 import type { GLTF, GLTFLoaderPlugin, GLTFParser } from "three/addons/loaders/GLTFLoader.js";
 
 import { findPackedClips, packedClipsName } from "./packed-clips.js";
+import { checkReply } from "./replies.js";
 import { PackedClipLoader, bytesOf } from "./three-clips.js";
+import { loadSkinnedMesh, meshesWithOwnWeights } from "./three-skins.js";
 import { type CodedView, type CubewarpOptions, extensionName, findCodedViews } from "./views.js";
+import { warmUp } from "./warm-up.js";
 
 export type { CubewarpOptions } from "./views.js";
+
+// A loader calls its plugins only once the file has arrived, so this cannot wait for one.
+void warmUp();
 
 interface Animations {
   animations?: { name?: string }[];
@@ -37,6 +43,7 @@ function separateKeys(clip: AnimationClip, json: Animations): AnimationClip {
 export function cubewarpPlugin(parser: GLTFParser, options: CubewarpOptions = {}): GLTFLoaderPlugin {
   let views: Map<number, CodedView> | undefined;
   let packed: PackedClipLoader | undefined;
+  let skinned: Set<number> | undefined;
 
   // A plugin has one name, and the loader warns of a required extension that no plugin is named for.
   const json = parser.json as Animations;
@@ -54,7 +61,11 @@ export function cubewarpPlugin(parser: GLTFParser, options: CubewarpOptions = {}
   const plugin: ClipPlugin = {
     name: extensionName,
     async beforeRoot() {
-      const clips = findPackedClips(parser.json);
+      const isAloneWithMeshes = Object.values(parser.plugins).every((other) => other === plugin || !other.loadMesh);
+      if (isAloneWithMeshes && json.extensionsUsed?.includes(extensionName))
+        skinned = meshesWithOwnWeights(parser.json.meshes);
+
+      const clips = findPackedClips(parser.json, (views ??= findCodedViews(parser.json)));
       if (clips.size === 0) return;
       packed = new PackedClipLoader(parser, clips, options, loadListed);
       // The first plugin that offers a clip supplies it, and no other knows of the table.
@@ -65,6 +76,7 @@ export function cubewarpPlugin(parser: GLTFParser, options: CubewarpOptions = {}
       if (!view) return null;
       return bytesOf(parser, view.buffer).then(async (bytes) => (await view.decodeAsync(bytes, options)).buffer);
     },
+    loadMesh: (index) => (skinned?.has(index) ? loadSkinnedMesh(parser, index) : null),
     loadAnimation: (index) => packed?.load(index) ?? null,
     afterRoot(gltf) {
       for (const clip of gltf.animations) separateKeys(clip, json);
@@ -81,6 +93,16 @@ export function lazyClipsPlugin(parser: GLTFParser): GLTFLoaderPlugin {
     beforeRoot() {
       // The parser loads a list only if its cache has none. Single clips are cached under other keys.
       cacheOf(parser).add("animation", Promise.resolve([]));
+      return null;
+    },
+    afterRoot() {
+      // Only a fetch that fails is tried again, so a wrong reply must fail here. There is no hook for buffers.
+      const loadBuffer = parser.loadBuffer.bind(parser);
+      parser.loadBuffer = async (index) => {
+        const buffer = await loadBuffer(index);
+        checkReply(`/buffers/${index}`, parser.json.buffers[index], new Uint8Array(buffer));
+        return buffer;
+      };
       return null;
     },
   };
