@@ -8,6 +8,8 @@ import { LazyClips } from "cubewarp/babylon";
 import { showThenWave } from "manual:showThenWave";
 
 const engine = new NullEngine();
+// Without this, a material gives normals to a mesh that has none, if a load lasts until the scene checks on it.
+engine.getCaps().standardDerivatives = true;
 
 const describeKey = (key) => Object.entries(key).map(([name, value]) => [name, value?.asArray?.() ?? value]);
 
