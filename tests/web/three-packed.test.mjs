@@ -102,12 +102,25 @@ test("another plugin makes the pointer channels' tracks, in their places, whiche
   assertAlike((await load("every.glb", cubewarpPlugin, pointers)).animations.map(describe), expected);
 });
 
-test("no two tracks share their times or values", async () => {
-  pack(everyChannel, "every.glb");
-  const { animations } = await load("every.glb", cubewarpPlugin);
-  const arrays = animations.flatMap(({ tracks }) => tracks.flatMap(({ times, values }) => [times, values]));
+function assertOwnKeys(clips) {
+  const arrays = clips.flatMap(({ tracks }) => tracks.flatMap(({ times, values }) => [times, values]));
   arrays.forEach((array, i) => array.fill(i));
   arrays.forEach((array, i) => assert.ok(array.every((value) => value === i)));
+}
+
+test("no two tracks share their times or values", async () => {
+  pack(everyChannel, "every.glb");
+  assertOwnKeys((await load("every.glb", cubewarpPlugin)).animations);
+});
+
+test("a clip whose channels are like an earlier one's has the same tracks, with keys of its own", async () => {
+  const json = JSON.parse(readFileSync(pack(everyChannel, "repeated.gltf")));
+  const count = json.animations.length;
+  json.animations.push(...json.animations);
+  const { animations } = await loaderWith(cubewarpPlugin).parseAsync(JSON.stringify(json), server.url);
+  const tracks = animations.map((clip) => describe(clip).tracks);
+  assert.deepEqual(tracks.slice(count), tracks.slice(0, count));
+  assertOwnKeys(animations);
 });
 
 test("JSON that the caller has parsed loads twice", async () => {

@@ -46,6 +46,17 @@ export async function bytesOf(parser: GLTFParser, index: number): Promise<Uint8A
   return buffer ? new Uint8Array(buffer) : undefined;
 }
 
+/** Makes a channel's tracks by the two steps that a track's own `clone` takes, but with this channel's keys. */
+function addLike({ json, tracks }: Pattern, { times, values }: PackedChannel, parts: Parts): void {
+  parts.channels.push(json);
+  for (let i = 0, count = tracks.length; i < count; i++) {
+    const { Track, name, createInterpolant } = tracks[i];
+    const track = i === 0 ? new Track(name, times, values) : new Track(name, times.slice(), values.slice());
+    track.createInterpolant = createInterpolant;
+    parts.tracks.push(track);
+  }
+}
+
 /** The packed clips of one file. No two of their tracks share their keys. */
 export class PackedClipLoader {
   /** As the file has them. */
@@ -121,35 +132,26 @@ export class PackedClipLoader {
 
   /** Adds the entries from `at` up to the next listed channel, and returns that one's place. */
   private addPackedRun(entries: TableEntry[], at: number, parts: Parts): number {
-    for (let entry; typeof (entry = entries[at]) === "object"; at++) this.addChannel(entry, parts);
+    for (let entry; typeof (entry = entries[at]) === "object"; at++) {
+      const pattern = this.patterns.get(entry.signature);
+      if (pattern) addLike(pattern, entry, parts);
+      else this.patterns.set(entry.signature, this.addFirst(entry, parts));
+    }
     return at;
   }
 
-  private addChannel(channel: PackedChannel, parts: Parts): void {
-    const { json, tracks } = this.patterns.get(channel.signature) ?? this.addPattern(channel);
-    parts.channels.push(json);
-    const { times, values } = channel;
-    for (let i = 0, count = tracks.length; i < count; i++) {
-      // A track's own `clone` takes the same two steps.
-      const { Track, name, createInterpolant } = tracks[i];
-      const track = i === 0 ? new Track(name, times, values) : new Track(name, times.slice(), values.slice());
-      track.createInterpolant = createInterpolant;
-      parts.tracks.push(track);
-    }
-  }
-
-  private addPattern(channel: PackedChannel): Pattern {
+  /** Has the parser make the tracks of the first channel of a signature. */
+  private addFirst(channel: PackedChannel, parts: Parts): Pattern {
     const { node, path, times, values } = channel;
     const maker = this.parser as GLTFParser & TrackMaker;
-    const tracks = maker
-      ._createAnimationTracks(this.nodes[node], { array: times }, { array: values }, channel, channel)
-      .map(({ constructor, name, createInterpolant }) => ({
-        Track: constructor as TrackClass,
-        name,
-        createInterpolant,
-      }));
-    const pattern = { json: { target: { node, path } }, tracks };
-    this.patterns.set(channel.signature, pattern);
+    const made = maker._createAnimationTracks(this.nodes[node], { array: times }, { array: values }, channel, channel);
+    const pattern: Pattern = { json: { target: { node, path } }, tracks: [] };
+    parts.channels.push(pattern.json);
+    for (let i = 0; i < made.length; i++) {
+      const { constructor, name, createInterpolant } = made[i];
+      pattern.tracks.push({ Track: constructor as TrackClass, name, createInterpolant });
+      parts.tracks.push(i === 0 ? made[i] : made[i].clone());
+    }
     return pattern;
   }
 }
