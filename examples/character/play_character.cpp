@@ -70,6 +70,7 @@ int main(int argc, char** argv) try {
         return 2;
     }
     play({argv + 1, argv + argc});
+    return 0;
 } catch (const std::exception& error) {
     std::fprintf(stderr, "%s\n", error.what());
     return 1;

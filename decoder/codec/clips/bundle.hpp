@@ -4,6 +4,7 @@
 #include <array>
 
 #include "decoder/codec/clips/format.hpp"
+#include "decoder/codec/stream/stencil.hpp"
 
 namespace cubewarp::clips {
 
@@ -12,7 +13,7 @@ struct CurveHead {
     float step = 0;
     stream::Coordinates origin{};  // Of the first key, in steps.
     bool is_rotation = false;
-    Quat reference{0, 0, 0, 1};
+    Quat reference{};  // Zeros, unless it is one.
 
     float* values = nullptr;  // Where the first key goes.
     std::size_t stride = 0;   // Floats from one key to the next.
@@ -31,7 +32,7 @@ struct Strands {
     std::array<std::size_t, strand_count> positions{};  // In bits.
 };
 
-// Returns false if a list of residuals is not sound.
-[[nodiscard]] bool decode_bundle(const Bundle& bundle, Strands& strands);
+// Returns false if a list of residuals is not sound. `orders` saves work from one bundle to the next.
+[[nodiscard]] bool decode_bundle(const Bundle& bundle, Strands& strands, stream::DecodeOrderCache& orders);
 
 }  // namespace cubewarp::clips

@@ -18,19 +18,20 @@ Status status_at_end(std::size_t position, std::size_t end) {
     return end - position < 8 ? Status::ok : Status::excess_bytes;
 }
 
-// A list in which most items are as expected: the length of a run of those, then one that is not, and so on.
-class Runs {
-  public:
-    bool is_expected(stream::BitReader& reader) {
-        if (left_ == unread) left_ = reader.number(run_order);
-        return left_-- > 0;
+// A list in which most items are as expected: the length of a run of those, then one that is not, and so on. Calls
+// `change(item)` for each that is not, and then `take(item)` for all. Returns false if a run is too long.
+template <class Change, class Take>
+bool read_runs(stream::BitReader& reader, std::span<ChannelEntry> items, Change change, Take take) {
+    for (auto item = items.begin(); item != items.end();) {
+        const std::uint32_t run = reader.number(run_order);
+        if (run > static_cast<std::size_t>(items.end() - item)) return false;
+        for (const auto end = item + run; item != end; ++item) take(*item);
+        if (item == items.end()) break;
+        change(*item);
+        take(*item++);
     }
-    bool is_used_up() const { return left_ == 0 || left_ == unread; }
-
-  private:
-    static constexpr std::uint32_t unread = UINT32_MAX;  // What is left of a run of none, once an item is taken.
-    std::uint32_t left_ = unread;
-};
+    return true;
+}
 
 LatticePoint read_code(stream::Fields fields, unsigned bits) {
     LatticePoint code{code_resolution(bits), {}, fields.bits(chart_bits)};
@@ -76,8 +77,11 @@ class ClipReader {
         std::memcpy(&destination_[static_cast<std::size_t>(offset)], &entry, sizeof entry);
     }
     // Entries are changed in place. A copy of a whole one would wait for each narrow store to it.
-    ChannelEntry& channel(std::uint32_t index) const {
-        return reinterpret_cast<ChannelEntry*>(destination_.data() + channel_offset(0))[index];
+    std::span<ChannelEntry> channels() const {
+        return {reinterpret_cast<ChannelEntry*>(destination_.data() + channel_offset(0)), header_.channel_count};
+    }
+    TimelineEntry timeline(std::uint32_t index) const {
+        return entry_at<TimelineEntry>(destination_, timeline_offset(header_, index));
     }
     float* floats(std::uint64_t offset) const { return reinterpret_cast<float*>(destination_.data() + offset); }
 
@@ -92,38 +96,36 @@ class ClipReader {
         std::array<TargetStep, 4> steps = first_target_steps;
         std::uint32_t node = 0;
         Property property = Property::translation;
-        Runs runs;
-        for (std::uint32_t index = 0; index < header_.channel_count; ++index) {
-            TargetStep& step = steps[static_cast<std::size_t>(property)];
-            if (!runs.is_expected(list_))
-                step = {stream::unzigzag(list_.number(node_order)), static_cast<Property>(list_.fields().bits(2))};
+        const auto change = [&](const ChannelEntry& /*entry*/) {
+            steps[static_cast<std::size_t>(property)] = {stream::unzigzag(list_.number(node_order)),
+                                                         static_cast<Property>(list_.fields().bits(2))};
+        };
+        const auto take = [&](ChannelEntry& entry) {
+            const TargetStep& step = steps[static_cast<std::size_t>(property)];
             node += static_cast<std::uint32_t>(step.node_change);
             property = step.property;
-            channel(index) = {};
-            channel(index).node = node;
-            channel(index).property = property;
-        }
-        return runs.is_used_up() ? Status::ok : Status::bad_data;
+            entry.node = node;
+            entry.property = property;
+        };
+        return read_runs(list_, channels(), change, take) ? Status::ok : Status::bad_data;
     }
 
     Status read_states() {
         std::array<RecentStates, 4> states{first_states, first_states, first_states, first_states};
-        Runs runs;
-        for (std::uint32_t index = 0; index < header_.channel_count; ++index) {
-            ChannelEntry& entry = channel(index);
+        const auto change = [&](const ChannelEntry& entry) {
             RecentStates& recent = states[static_cast<std::size_t>(entry.property)];
-            if (!runs.is_expected(list_)) {
-                const std::size_t place = 1 + list_.fields().unary(3);
-                const bool is_new = place == recent.size();
-                move_to_front(recent, is_new ? place - 1 : place,
-                              is_new ? static_cast<std::uint8_t>(list_.fields().bits(state_bits)) : recent[place]);
-            }
-            entry.storage = static_cast<Storage>(recent[0] & 7);
-            entry.easing = static_cast<Easing>(recent[0] >> 3 & 3);
-            entry.listed = recent[0] >> 5;
-            if (!is_possible(entry)) return Status::bad_data;
-        }
-        return runs.is_used_up() ? Status::ok : Status::bad_data;
+            const std::size_t place = 1 + list_.fields().unary(3);
+            const bool is_new = place == recent.size();
+            move_to_front(recent, is_new ? place - 1 : place,
+                          is_new ? static_cast<std::uint8_t>(list_.fields().bits(state_bits)) : recent[place]);
+        };
+        const auto take = [&](ChannelEntry& entry) {
+            const std::uint8_t state = states[static_cast<std::size_t>(entry.property)][0];
+            entry.storage = static_cast<Storage>(state & 7);
+            entry.easing = static_cast<Easing>(state >> 3 & 3);
+            entry.listed = state >> 5;
+        };
+        return read_runs(list_, channels(), change, take) ? Status::ok : Status::bad_data;
     }
 
     static bool is_possible(const ChannelEntry& entry) {
@@ -146,19 +148,24 @@ class ClipReader {
     }
 
     Status read_channels() {
-        for (std::uint32_t index = 0; index < header_.channel_count; ++index) {
-            ChannelEntry& entry = channel(index);
-            if (entry.storage == Storage::absent) continue;
-            const Status status = entry.storage == Storage::twin ? read_twin(index, entry) : read_channel(entry);
-            if (status != Status::ok) return status;
+        const TimelineEntry still = header_.timeline_count > 0 ? timeline(0) : TimelineEntry{};
+        for (ChannelEntry& entry : channels()) {
+            if (!is_possible(entry)) return Status::bad_data;
+            entry.values = 0;
+            entry.width = entry.property == Property::rotation ? 4 : 3;
+            entry.key_count = still.key_count;
+            entry.times = still.times;
+            if (entry.storage == Storage::rest && still.key_count > 0) continue;  // Most channels are.
+            if (const Status status = read_channel(entry); status != Status::ok) return status;
         }
         return decode_pending();
     }
 
-    Status read_twin(std::uint32_t index, ChannelEntry& entry) {
+    Status read_twin(ChannelEntry& entry) {
+        const auto index = static_cast<std::size_t>(&entry - channels().data());
         const std::uint32_t back = heads_.number(index_order) + 1;
         if (back > index) return Status::bad_data;
-        const ChannelEntry& other = channel(index - back);
+        const ChannelEntry& other = channels()[index - back];
         if (!other.has_values() || other.property != entry.property || other.easing != entry.easing)
             return Status::bad_data;
         entry = {entry.node,      entry.property, entry.easing, entry.storage, entry.listed,
@@ -167,17 +174,20 @@ class ClipReader {
     }
 
     Status read_channel(ChannelEntry& entry) {
+        if (entry.storage == Storage::absent) {
+            entry.key_count = entry.width = entry.times = 0;
+            return Status::ok;
+        }
+        if (entry.storage == Storage::twin) return read_twin(entry);
+
         // What does not move has the first timeline. What does mostly has the same as the last that did.
         const bool moves = entry.storage > Storage::constant;
         if (moves && heads_.fields().flag()) moving_timeline_ = heads_.number(index_order);
         const std::uint32_t index = moves ? moving_timeline_ : 0;
         if (index >= header_.timeline_count) return Status::bad_data;
-        const auto timeline = entry_at<TimelineEntry>(destination_, timeline_offset(header_, index));
-        entry.key_count = timeline.key_count;
-        entry.times = timeline.times;
-        entry.width = entry.property == Property::rotation ? 4 : 3;
+        entry.key_count = timeline(index).key_count;
+        entry.times = timeline(index).times;
         if (entry.property == Property::weights) entry.width = heads_.number(index_order) + 1;
-        if (entry.storage == Storage::rest) return Status::ok;
 
         // Each factor is under 2^31, so their product does not wrap round.
         entry.values = take(entry.key_count * entry.key_floats() * sizeof(float));
@@ -205,7 +215,7 @@ class ClipReader {
             for (float& component : value) component = length_of(plain_.signed_varint(), step_of(step_code));
         }
         for (std::size_t key = 1; key < entry.key_count; ++key)
-            std::copy(value.begin(), value.end(), value.data() + key * entry.key_floats());
+            copy_value(value.data(), value.size(), 1, value.data() + key * entry.key_floats());
         return plain_.status();
     }
 
@@ -253,7 +263,7 @@ class ClipReader {
     }
 
     Status decode_pending() {
-        const bool sound = bundle_.curve_count == 0 || decode_bundle(bundle_, strands_);
+        const bool sound = bundle_.curve_count == 0 || decode_bundle(bundle_, strands_, orders_);
         bundle_.curve_count = 0;
         const auto overran = [&](std::size_t position) { return position > strands_.bytes.size(); };
         if (std::any_of(strands_.positions.begin(), strands_.positions.end(), overran)) return Status::truncated;
@@ -261,9 +271,9 @@ class ClipReader {
     }
 
     Status finish_channels() {
-        for (std::uint32_t index = 0; index < header_.channel_count; ++index) {
-            const ChannelEntry entry = channel(index);
+        for (const ChannelEntry& entry : channels()) {
             if (!entry.has_values() || entry.storage == Storage::twin) continue;
+            if (entry.storage == Storage::constant && entry.easing != Easing::cubic) continue;
             if (const Status status = finish_channel(entry, heads_, plain_, floats(entry.values)); status != Status::ok)
                 return status;
         }
@@ -280,6 +290,7 @@ class ClipReader {
     std::uint32_t moving_timeline_ = 1;
     int rotation_step_code_ = first_rotation_step_code, plain_step_code_ = first_plain_step_code;
     Bundle bundle_;  // The curves that wait for their bundle to fill.
+    stream::DecodeOrderCache orders_;
 };
 
 }  // namespace

@@ -8,7 +8,7 @@
 
 namespace cubewarp::clips {
 
-// Fills all of the destination, which is aligned to 4. It is safe on untrusted bytes, and takes about 64 KB of stack.
+// Fills all of the destination, which is aligned to 4. It is safe on untrusted bytes, and takes about 100 KB of stack.
 [[nodiscard]] Status decode(ByteReader reader, std::span<std::uint8_t> destination);
 
 }  // namespace cubewarp::clips

@@ -7,13 +7,15 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <cstdint>
 
 #include "decoder/codec/clips/table.hpp"
-#include "decoder/codec/scalar.hpp"
+#include "decoder/codec/grid.hpp"
 #include "decoder/codec/step.hpp"
 #include "decoder/codec/stream/bit_reader.hpp"
 #include "decoder/codec/stream/span.hpp"
+#include "decoder/codec/tuning.hpp"
 
 namespace cubewarp::clips {
 
@@ -72,7 +74,7 @@ constexpr RecentStates first_states{
 
 // Puts the state first, in place of the one at `place`.
 constexpr void move_to_front(RecentStates& recent, std::size_t place, std::uint8_t state) {
-    for (; place > 0; --place) recent[place] = recent[place - 1];
+    for (std::size_t i = recent.size() - 1; i > 0; --i) recent[i] = recent[i - (i <= place ? 1 : 0)];
     recent[0] = state;
 }
 
@@ -101,21 +103,38 @@ constexpr unsigned reference_bits(int step_code) {
     return static_cast<unsigned>(std::clamp((unit_step_code - step_code - 1) / step_codes_per_octave - 1, 4, 22));
 }
 
+// This is scalar::cube_point(), normalised, in floats and without a branch: a clip has a code for every few dozen keys.
 inline Quat rotation_of(const LatticePoint& code) {
-    const scalar::Vec4 q = scalar::normalise(scalar::cube_point(code));
-    return {static_cast<float>(q[0]), static_cast<float>(q[1]), static_cast<float>(q[2]), static_cast<float>(q[3])};
+    const float step = 2 / static_cast<float>(code.resolution);
+    Quat point{0, 0, 0, 1};
+    for (std::size_t k = 0; k < 3; ++k) {
+        const float x = step * static_cast<float>(code.steps[k]);
+        point[k] = x * (x * x * static_cast<float>(warp_weight) + static_cast<float>(1 - warp_weight));
+    }
+    const float sign = code.chart >= chart_sign ? -1 : 1;
+    const float scale = sign / std::sqrt((point[0] * point[0] + point[1] * point[1]) + (point[2] * point[2] + 1));
+    constexpr std::array<std::array<std::uint8_t, 4>, chart_sign> faces{
+        {{0, 1, 2, 3}, {3, 1, 2, 0}, {0, 3, 2, 1}, {0, 1, 3, 2}}};
+    const auto [x, y, z, w] = faces[code.chart % chart_sign];
+    return {point[x] * scale, point[y] * scale, point[z] * scale, point[w] * scale};
 }
 
 // A curve's point v stands for reference * (2v, 1 - v.v) / (1 + v.v). That is the stereographic projection: it keeps
-// cells cubic, needs no chart and no square root, and keeps a key's sign. The kernel does the same in the same order.
-constexpr Quat rotation_at(const Quat& r, const std::array<float, 3>& v) {
-    const float squared = v[0] * v[0] + v[1] * v[1] + v[2] * v[2];
-    const float twice = 2 / (1 + squared);
-    const Quat q{v[0] * twice, v[1] * twice, v[2] * twice, twice - 1};
-    return {(r[3] * q[0] + r[0] * q[3]) + (r[1] * q[2] - r[2] * q[1]),
-            (r[3] * q[1] + r[1] * q[3]) + (r[2] * q[0] - r[0] * q[2]),
-            (r[3] * q[2] + r[2] * q[3]) + (r[0] * q[1] - r[1] * q[0]),
-            (r[3] * q[3] - r[0] * q[0]) - (r[1] * q[1] + r[2] * q[2])};
+// cells cubic, needs no chart and no square root, and keeps a key's sign. With t = 2 / (1 + v.v) it is
+// t * (reference * (v, 1)) - reference, and the product is the reference plus one of these for each coordinate.
+constexpr std::array<Quat, 3> axes_around(const Quat& r) {
+    return {{{r[3], r[2], -r[1], -r[0]}, {-r[2], r[3], r[0], -r[1]}, {r[1], -r[0], r[3], -r[2]}}};
+}
+
+// The kernel takes the same steps, and so gives the same bits. It has the axes in the order of the curve's shear.
+constexpr Quat rotation_at(const Quat& reference, const stream::Shear& shear, const std::array<float, 3>& v) {
+    const auto [a, b, c] = stream::Shear::orders[shear.order];
+    const std::array<Quat, 3> axes = axes_around(reference);
+    const float t = 2 / (1 + (v[a] * v[a] + v[b] * v[b] + v[c] * v[c]));
+    Quat q{};
+    for (std::size_t k = 0; k < 4; ++k)
+        q[k] = t * ((axes[a][k] * v[a] + axes[b][k] * v[b]) + (axes[c][k] * v[c] + reference[k])) - reference[k];
+    return q;
 }
 
 // ---- Curves
@@ -133,23 +152,40 @@ struct Patch {
     bool negated = false;        // Only for a rotation.
 };
 
+// The two do not overlap, which lets a compiler move a whole rotation at once.
+inline void copy_value(const float* HWY_RESTRICT from, std::size_t width, float sign, float* HWY_RESTRICT to) {
+    for (std::size_t k = 0; k < width; ++k) to[k] = sign * from[k];
+}
+
 // `stride` floats lie from one key's value to the next.
 inline void apply_patch(const Patch& patch, bool is_rotation, std::size_t width, std::size_t stride, float* values) {
     const float sign = patch.negated ? -1 : 1;
-    for (std::size_t key = patch.first; key < std::size_t{patch.first} + patch.length; ++key) {
-        float* value = values + key * stride;
-        for (std::size_t k = 0; k < width; ++k)
-            value[k] = patch.distance > 0 ? sign * (value - patch.distance * stride)[k] : 0;
-        if (patch.distance == 0 && is_rotation) value[3] = sign;
-    }
+    const auto fill = [&](auto floats) {
+        float* value = values + patch.first * stride;
+        // A hold reads its one original each time, so that no copy waits for the one before.
+        const bool is_hold = patch.distance == 1 && !patch.negated;
+        const float* original = value - patch.distance * stride;
+        for (std::size_t key = 0; key < patch.length; ++key, value += stride, original += is_hold ? 0 : stride) {
+            if (patch.distance == 0) {
+                std::fill_n(value, +floats, 0.0F);
+                if (is_rotation) value[3] = sign;
+            } else {
+                copy_value(original, floats, sign, value);
+            }
+        }
+    };
+    if (takes_shortcuts && width == 4) return fill(std::integral_constant<std::size_t, 4>());
+    if (takes_shortcuts && width == 3) return fill(std::integral_constant<std::size_t, 3>());
+    fill(width);
 }
 
 // For Storage::components. A sum of zeros becomes the identity.
 inline void normalise_key(float* q) {
-    const scalar::Vec4 wide{q[0], q[1], q[2], q[3]};
-    const bool is_zero = wide == scalar::Vec4{};
-    const scalar::Vec4 unit = is_zero ? scalar::Vec4{0, 0, 0, 1} : scalar::normalise(wide);
-    for (std::size_t k = 0; k < 4; ++k) q[k] = static_cast<float>(unit[k]);
+    double squared = 0;
+    for (std::size_t k = 0; k < 4; ++k) squared += double{q[k]} * q[k];
+    const double scale = squared > 0 ? 1 / std::sqrt(squared) : 0;
+    for (std::size_t k = 0; k < 4; ++k) q[k] = static_cast<float>(q[k] * scale);
+    if (squared == 0) q[3] = 1;
 }
 
 }  // namespace cubewarp::clips

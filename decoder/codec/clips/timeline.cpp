@@ -23,6 +23,11 @@ Status read_timeline(stream::BitReader& heads, ByteReader& plain, std::span<floa
     const bool has_corrections = heads.fields().flag();
     const unsigned order = has_corrections ? heads.fields().bits(correction_order_bits) : 0;
 
+    if (takes_shortcuts && !has_gaps && !has_corrections) {
+        for (float& time : times) time = time_of(tick++, numerator, denominator);
+        return Status::ok;
+    }
+
     // A gap is followed by how many more are the same. A correction is the change from the last.
     std::uint32_t gap = 1;
     std::uint32_t repeats = 0;

@@ -76,14 +76,16 @@ class BitReader {
     std::size_t size() const { return 8 * bytes_.size(); }
 
     // The next peek_bits bits or more, lowest first.
-    std::uint64_t peek() const {
-        if (position_ / 8 >= tail_start_) [[unlikely]] {
-            const std::size_t used = position_ - 8 * tail_start_;
+    std::uint64_t peek() const { return peek_at(position_); }
+
+    std::uint64_t peek_at(std::size_t position) const {
+        if (position / 8 >= tail_start_) [[unlikely]] {
+            const std::size_t used = position - 8 * tail_start_;
             return used < 64 ? tail_ >> used : 0;
         }
         std::uint64_t word = 0;
-        std::memcpy(&word, &bytes_[position_ / 8], sizeof word);
-        return word >> (position_ % 8);
+        std::memcpy(&word, &bytes_[position / 8], sizeof word);
+        return word >> (position % 8);
     }
 
     void skip(unsigned count) { position_ += count; }

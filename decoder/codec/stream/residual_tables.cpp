@@ -19,6 +19,7 @@ std::uint32_t shape_of_symbol(unsigned symbol) {
 
 ResidualTables::ResidualTables() {
     for (unsigned profile = 0; profile < Profile::count; ++profile) {
+        contexts[profile].initial_activity = Profile{profile}.initial_activity();
         const auto expectations = make_expectations({profile});
         for (std::size_t activity = 0; activity < activities; ++activity) {
             const auto [a, b, c] = expectations[activity].orders;

@@ -16,13 +16,17 @@ constexpr int prefixes_at = 6;  // 2 bits for each axis.
 constexpr int size_at = 12;     // 6 bits.
 constexpr int orders_at = 18;   // 4 bits for each axis.
 
-// In a triple's shape: its values were read whole, and need no extracting.
-constexpr std::uint32_t was_escaped = 1U << 30;
+constexpr std::uint32_t size_of(std::uint32_t shape) {
+    return (shape >> size_at) & 63;
+}
+
+// The top bit of the length. It is set for runs and escapes too, so one test finds all that needs care.
+constexpr std::uint32_t is_unusual = 32U << length_at;
 
 // A symbol's part fits in 16 bits, which halves its table. Sizes that it cannot have mark the other symbols.
 constexpr std::uint32_t is_zero = 13U << size_at;
-constexpr std::uint32_t is_run = 14U << size_at;
-constexpr std::uint32_t is_escape = 15U << size_at;
+constexpr std::uint32_t is_escape = 14U << size_at | is_unusual;
+constexpr std::uint32_t is_run = 15U << size_at | is_unusual;
 }  // namespace shape
 
 struct ResidualTables {
@@ -30,6 +34,7 @@ struct ResidualTables {
     struct Contexts {
         std::array<const std::uint16_t*, activities> codes;  // Into `slots`.
         std::array<std::uint32_t, activities> shapes;
+        std::uint32_t initial_activity;
     };
 
     // Made on first use, because stored tables would be most of a WebAssembly download.

@@ -19,11 +19,12 @@ namespace {
 
 template <stream::ContextRule context_rule>
 HWY_NOINLINE bool scan_list(stream::BitReader& reader, std::size_t count, Scan<1>& scan) {
-    Scanner<context_rule, 1> scanner(reader, count, 0);
-    while (scanner.step(scan)) {
+    const stream::BitReader bytes = reader;  // A copy stays in registers.
+    Scanner<context_rule, 1> scanner(stream::ResidualTables::shared(), bytes, bytes.position());
+    while (scanner.step(bytes, count, scan, 0)) {
     }
-    reader.skip(static_cast<unsigned>(scanner.position() - reader.position()));
-    return scanner.is_sound();
+    reader.seek(scanner.position());
+    return scanner.is_sound(count);
 }
 
 }  // namespace
@@ -32,18 +33,17 @@ bool residuals_kernel(stream::BitReader& reader, stream::ContextRule context_rul
                       stream::Residuals& residuals) {
     using enum stream::ContextRule;
     Scan<1> scan;
-    for (std::size_t i = 0; i < count; i += Lanes(ints)) {
-        Store(Zero(ints), ints, &scan.shapes[i]);
-    }
+    scan.start(count);
     const bool sound =
         context_rule == parent ? scan_list<parent>(reader, count, scan) : scan_list<neighbour>(reader, count, scan);
     if (!sound) {
         return false;
     }
+    extract(count, scan);
     for (std::size_t i = 0; i < count; i += Lanes(ints)) {
-        const Triples<IntTag> values = extract(ints, scan, i);
-        StoreInterleaved4(ShiftLeftSame(values.a, scale_bits), ShiftLeftSame(values.b, scale_bits),
-                          ShiftLeftSame(values.c, scale_bits), Zero(ints), ints, residuals[i].data());
+        const auto scaled = [&](std::size_t axis)
+                                HWY_ATTR { return ShiftLeftSame(Load(ints, &scan.columns[axis][i]), scale_bits); };
+        StoreInterleaved4(scaled(0), scaled(1), scaled(2), Zero(ints), ints, residuals[i].data());
     }
     return true;
 }

@@ -61,8 +61,11 @@ void DecodeOrderCache::plan(Filter filter, unsigned last, DecodeOrder& order) {
                 continue;
             }
             const auto [weights, keys] = edge_stencil(filter, key, stride, last);
-            *edge++ = {
-                weights, {place_of(keys[0]), place_of(keys[1]), place_of(keys[2]), place_of(keys[3])}, place_of(key)};
+            const auto linear_weight = static_cast<std::uint16_t>((stride << weight_bits) / (keys[1] - keys[0]));
+            *edge++ = {weights,
+                       {place_of(keys[0]), place_of(keys[1]), place_of(keys[2]), place_of(keys[3])},
+                       place_of(key),
+                       linear_weight};
             ++run->edge_count;
         }
     }

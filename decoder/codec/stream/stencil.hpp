@@ -49,7 +49,9 @@ struct DecodeOrder {
     struct Edge {
         std::array<std::int32_t, 4> weights;
         std::array<std::uint16_t, 4> sources;
-        std::uint32_t place;
+        std::uint16_t place;
+        std::uint16_t
+            linear_weight;  // Of the second source, for a curve that shares this order but has the linear filter.
     };
 
     // Some edge keys, then the interior keys of one stride.

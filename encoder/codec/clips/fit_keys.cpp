@@ -216,7 +216,8 @@ bool KeyFitter::fit_rotations(double bound, std::span<PointTarget> targets, cons
     if (!add_curve(targets, point_bound, PointFit::from_zero, steering != nullptr ? &by_moves : nullptr, fitted))
         return false;
     for (std::size_t key = 0; key < targets.size(); ++key)
-        std::ranges::copy(rotation_at(reference, fitted.curves[0].points[key]), &fitted.values[4 * key]);
+        std::ranges::copy(rotation_at(reference, fitted.curves[0].style.shear, fitted.curves[0].points[key]),
+                          &fitted.values[4 * key]);
     return true;
 }
 
