@@ -13,8 +13,8 @@ cubewarp_compile_by_folder(cubewarp_decoder)
 cubewarp_use_meshoptimizer(cubewarp_decoder gltf/meshopt.cpp)
 
 # Highway includes a kernel's file again for each instruction set.
-set_source_files_properties(math/affine_product.cpp runtime/blend.cpp runtime/model_space.cpp runtime/sampler.cpp PROPERTIES
-  SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)
+set_source_files_properties(math/affine_product.cpp runtime/blend.cpp runtime/model_space.cpp runtime/sampler.cpp
+  PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)
 
 # In the folder's unit, GCC would use up its allowance for inlining before it came to these.
 set_source_files_properties(gltf/parse_json.cpp gltf/print_json.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

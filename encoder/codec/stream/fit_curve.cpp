@@ -39,6 +39,7 @@ class KeySearch {
           half_resolution_(0.5 * resolution),
           unit_x_(static_cast<float>(1 / half_resolution_)),
           step_(static_cast<float>(1 << style.step_bits)),
+          inverse_step_(1 / step_),
           order_(Shear::orders[style.shear.order]),
           first_(first) {
         std::ranges::transform(style.shear.eighths, shares_.begin(), [](float eighths) { return eighths / 8; });
@@ -49,8 +50,8 @@ class KeySearch {
                         Coordinates& key) const {
         const std::array aims{aim(target, 0), aim(target, 1), aim(target, 2)};
         const float length = 1 + target.y[0] * target.y[0] + target.y[1] * target.y[1] + target.y[2] * target.y[2];
-        HWY_ALIGN std::array<std::array<std::int32_t, corner_count>, 3> residuals;
-        HWY_ALIGN std::array<std::array<std::int32_t, corner_count>, 3> offsets;
+        HWY_ALIGN std::array<std::array<float, corner_count>, 3> residuals;
+        HWY_ALIGN std::array<std::array<float, corner_count>, 3> offsets;
         constexpr float infinity = std::numeric_limits<float>::infinity();
         auto least = BitCast(ints, Set(floats, infinity));
 
@@ -66,14 +67,14 @@ class KeySearch {
                 const Floats gap = Add(Sub(Set(floats, aims[k].whole), start), Set(floats, aims[k].fraction));
                 const auto above = RebindMask(floats, TestBit(corners, Set(ints, 1 << k)));
                 const Floats steps =
-                    Add(Floor(Mul(gap, Set(floats, 1 / step_))), IfThenElseZero(above, Set(floats, 1)));
+                    Add(Floor(Mul(gap, Set(floats, inverse_step_))), IfThenElseZero(above, Set(floats, 1)));
                 const Floats offset = Add(start, Mul(steps, Set(floats, step_)));
                 const Floats error = warped_error(aims[k], offset);
                 squared_error = Add(squared_error, Mul(error, error));
                 along = Add(along, Mul(error, Set(floats, target.y[order_[k]])));
                 bits = Add(bits, bits_of(steps));
-                Store(ConvertTo(ints, steps), ints, &residuals[k][lane]);
-                Store(ConvertTo(ints, offset), ints, &offsets[k][lane]);
+                Store(steps, floats, &residuals[k][lane]);
+                Store(offset, floats, &offsets[k][lane]);
                 return offset;
             };
             const Floats a = choose(0, Zero(floats));
@@ -91,12 +92,13 @@ class KeySearch {
         }
 
         const std::int32_t best = GetLane(MinOfLanes(ints, least));
+        if (best >= std::bit_cast<std::int32_t>(infinity)) return false;
         for (std::size_t k = 0; k < 3; ++k) {
-            residual[k] = residuals[k][best & corner_mask];
-            key[order_[k]] = first_[order_[k]] + offsets[k][best & corner_mask];
+            residual[k] = static_cast<std::int32_t>(residuals[k][best & corner_mask]);
+            key[order_[k]] = first_[order_[k]] + static_cast<std::int32_t>(offsets[k][best & corner_mask]);
+            if (std::abs(key[order_[k]]) > reach_) return false;
         }
-        return best < std::bit_cast<std::int32_t>(infinity) &&
-               std::max({std::abs(key[0]), std::abs(key[1]), std::abs(key[2])}) <= reach_;
+        return true;
     }
 
   private:
@@ -130,11 +132,24 @@ class KeySearch {
     std::int32_t reach_;
     double half_resolution_;
     float unit_x_;
-    float step_;
+    float step_, inverse_step_;
     std::array<float, 3> shares_{};
     std::array<std::uint8_t, 3> order_;
     Coordinates first_;
 };
+
+// As prediction(points), which compilers work out one axis at a time.
+HWY_INLINE Coordinates predict(const Prediction& prediction, std::span<const IntTriple> points) {
+    constexpr hn::CappedTag<std::int32_t, triple_lanes> axes;
+    IntTriple guess;
+    for (std::size_t axis = 0; axis < triple_lanes; axis += Lanes(axes)) {
+        auto sum = Set(axes, 1 << (weight_bits - 1));
+        for (std::size_t tap = 0; tap < prediction.taps.size(); ++tap)
+            sum = Add(sum, Mul(Set(axes, prediction.weights[tap]), Load(axes, &points[prediction.taps[tap]][axis])));
+        Store(hn::ShiftRight<weight_bits>(sum), axes, &guess[axis]);
+    }
+    return {guess[0], guess[1], guess[2]};
+}
 
 }  // namespace
 
@@ -159,7 +174,7 @@ bool curve_fit_kernel(std::span<const CurveTarget> targets, std::uint32_t resolu
     for (std::size_t i = 0; i < schedule.size(); ++i) {
         const Prediction& prediction = schedule[i];
         const CurveTarget& target = targets[prediction.key];
-        const Coordinates guess = prediction(points);
+        const Coordinates guess = predict(prediction, points);
         if (is_chosen[target.twin]) {
             const auto residual = residual_to(points[target.twin], guess, curve.style.step_bits);
             if (!residual) return false;
