@@ -161,9 +161,14 @@ class JsonReader {
             require_digits();
         }
         const auto add_as = [&](auto number) {
-            if (std::from_chars(first, at_, number).ec != std::errc()) return false;
-            values_.emplace_back(number);
-            return true;
+            // Before version 20, libc++ reads only integers.
+            if constexpr (requires { std::from_chars(first, first, number); }) {
+                if (std::from_chars(first, at_, number).ec == std::errc()) {
+                    values_.emplace_back(number);
+                    return true;
+                }
+            }
+            return false;
         };
         if (at_ == end_of_whole && (negative ? add_as(std::int64_t{}) : add_as(std::uint64_t{}))) return;
         if (!add_as(double{})) values_.emplace_back(ask_library({first, at_}).get<double>());

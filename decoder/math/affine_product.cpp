@@ -13,6 +13,7 @@ HWY_BEFORE_NAMESPACE();
 namespace cubewarp::HWY_NAMESPACE {
 
 void affine_product_kernel(const Affine& a, const Affine& b, Affine& product) {
+#if HWY_HAVE_FLOAT64
     constexpr hwy::HWY_NAMESPACE::CappedTag<double, 4> doubles;
     static constexpr Vec4 last_column{0, 0, 0, 1};
     for (std::size_t k = 0; k < 4; k += Lanes(doubles)) {
@@ -29,6 +30,9 @@ void affine_product_kernel(const Affine& a, const Affine& b, Affine& product) {
         store_row(a.rows[1], product.rows[1]);
         store_row(a.rows[2], product.rows[2]);
     }
+#else
+    product = a * b;  // Highway has no doubles for WebAssembly or 32-bit Arm.
+#endif
 }
 
 }  // namespace cubewarp::HWY_NAMESPACE

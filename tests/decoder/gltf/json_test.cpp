@@ -35,32 +35,14 @@ const std::string every_kind_of_json =
 }  // namespace
 
 TEST_CASE("JSON is read and printed as the library would") {
-    const std::vector<std::string> texts{
-        "",
-        "1e999",
-        "01",
-        "-",
-        "1.",
-        ".5",
-        "+1",
-        "1e",
-        "[1,]",
-        "{\"a\":1,}",
-        "{a:1}",
-        "tru",
-        "truefalse",
-        "\"\\",
-        "\"\\ud83d\"",
-        "\"\xFF\"",
-        "\"\t\"",
-        "\xEF\xBB{}",
-        " \xEF\xBB\xBF{}",
-        "{} x",
-        std::string("{} \0\0x", 6),
-        std::string("[1\0]", 4),
-        "[-0,-0.0,4e-320,18446744073709551615,18446744073709551616,-9223372036854775809]",
-        every_kind_of_json};
-    for (const std::string& text : texts) CHECK_MESSAGE(our_reading(text) == library_reading(text), text);
+    const auto check_all = [](std::initializer_list<std::string> texts) {
+        for (const std::string& text : texts) CHECK_MESSAGE(our_reading(text) == library_reading(text), text);
+    };
+    check_all({"", "[1,]", R"({"a":1,})", "{a:1}", "tru", "truefalse", "{} x", every_kind_of_json});
+    check_all({"1e999", "01", "-", "1.", ".5", "+1", "1e"});
+    check_all({"[-0,-0.0,1e2,0.1,4e-320,18446744073709551615,18446744073709551616,-9223372036854775809]"});
+    check_all({R"("\)", R"("\ud83d")", "\"\xFF\"", "\"\t\""});
+    check_all({"\xEF\xBB{}", " \xEF\xBB\xBF{}", std::string("{} \0\0x", 6), std::string("[1\0]", 4)});
     CHECK(our_reading(every_kind_of_json) != "refused");
 }
 
