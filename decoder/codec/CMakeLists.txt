@@ -25,6 +25,7 @@ cubewarp_library(codec
   packed.cpp
   payload.cpp
   scalar.cpp
+  simple/tracks.cpp
   stream/curve.cpp
   stream/residual_code.cpp
   stream/residual_tables.cpp

@@ -56,19 +56,13 @@ HWY_INLINE void warp_digits(const Expansion& expansion, const DigitBatch& batch,
             const Floats n =
                 Add(ConvertTo(floats, Load(ints, &batch.axis[axis][i])), Set(floats, expansion.half_origin[axis]));
             // A true division lands on the cube's edges exactly, which is what keeps axis-aligned frames exact.
-            const Floats y =
-                mode == Mode::frames
-                    ? warp(Div(n, Set(floats, expansion.half_resolution)))
-                    : Mul(n, Add(Mul(Mul(n, n), Set(floats, expansion.cubic)), Set(floats, expansion.linear)));
+            const Floats y = mode == Mode::frames
+                                 ? warp(Div(n, Set(floats, expansion.half_resolution)))
+                                 : warp(n, Set(floats, expansion.cubic), Set(floats, expansion.linear));
             Store(y, floats, &to[axis][i]);
         }
         i += Lanes(floats);
     } while (i < count);
-}
-
-// The chart's sign bit, moved to a float's.
-HWY_INLINE Floats sign_of(Ints chart) {
-    return BitCast(floats, hn::ShiftLeft<31>(hn::ShiftRight<2>(chart)));
 }
 
 HWY_INLINE Pending start_rotations(const Expansion& expansion, Quats q, Ints chart) {

@@ -1,11 +1,12 @@
 // A track is a header that gives its grid, and then its codes. They are decoded a batch at a time, so that the digits
-// stay in the cache between unpack() and expand().
+// stay in the cache between unpack() and expand(). Most rotation tracks take the shortcut in simple/ instead.
 #include "decoder/codec/packed.hpp"
 
 #include <algorithm>
 #include <cstring>
 
 #include "decoder/codec/expand.hpp"
+#include "decoder/codec/simple/tracks.hpp"
 #include "decoder/codec/stream/bit_reader.hpp"
 #include "decoder/codec/tuning.hpp"
 #include "decoder/codec/unpack.hpp"
@@ -84,6 +85,12 @@ CUBEWARP_FLATTEN Status read_packed_track(ByteReader& reader, Mode mode, std::ui
 Status decode_packed(ByteReader reader, const PayloadInfo& info, std::uint8_t* destination) {
     PackedTrack track;
     for (std::uint32_t remaining = info.count; remaining > 0; remaining -= track.count) {
+        if (takes_shortcuts && info.mode == Mode::rotations && info.format == Format::float32) {
+            const std::uint32_t done = simple::decode_tracks(reader, remaining, reinterpret_cast<float*>(destination));
+            destination += done * sizeof(Quat);
+            remaining -= done;
+            if (remaining == 0) break;
+        }
         if (const Status status = read_packed_track(reader, info.mode, remaining, track); status != Status::ok) {
             return status;
         }

@@ -56,41 +56,59 @@ HWY_INLINE void scatter_blocks(Vector blocks, std::size_t lane, Place place) {
     }
 }
 
-// Writes each lane's x, y, z and w at `place(lane)`.
-template <class Vector, class Place>
-HWY_INLINE void scatter_lanes(Vector x, Vector y, Vector z, Vector w, Place place) {
+#if HWY_TARGET != HWY_SCALAR
+// Calls `use(k, blocks)` for k from 0 to 3. The blocks are the x, y, z and w of lanes k, k + 4, and so on, which takes
+// only the cheapest shuffles: those within blocks of four lanes.
+template <class Vector, class Use>
+HWY_INLINE void turn_blocks(Vector x, Vector y, Vector z, Vector w, Use use) {
     constexpr hn::DFromV<Vector> tag;
-#if HWY_TARGET == HWY_SCALAR
-    StoreInterleaved4(x, y, z, w, tag, place(0));
-#else
-    // Shuffles within blocks of four lanes are the cheapest, and leave lanes 4 apart in the blocks of each result.
     const Vector low_xz = InterleaveLower(tag, x, z);
     const Vector low_yw = InterleaveLower(tag, y, w);
     const Vector high_xz = InterleaveUpper(tag, x, z);
     const Vector high_yw = InterleaveUpper(tag, y, w);
-    scatter_blocks(InterleaveLower(tag, low_xz, low_yw), 0, place);
-    scatter_blocks(InterleaveUpper(tag, low_xz, low_yw), 1, place);
-    scatter_blocks(InterleaveLower(tag, high_xz, high_yw), 2, place);
-    scatter_blocks(InterleaveUpper(tag, high_xz, high_yw), 3, place);
+    use(0, InterleaveLower(tag, low_xz, low_yw));
+    use(1, InterleaveUpper(tag, low_xz, low_yw));
+    use(2, InterleaveLower(tag, high_xz, high_yw));
+    use(3, InterleaveUpper(tag, high_xz, high_yw));
+}
+#endif
+
+// Writes each lane's x, y, z and w at `place(lane)`.
+template <class Vector, class Place>
+HWY_INLINE void scatter_lanes(Vector x, Vector y, Vector z, Vector w, Place place) {
+#if HWY_TARGET == HWY_SCALAR
+    StoreInterleaved4(x, y, z, w, hn::DFromV<Vector>(), place(0));
+#else
+    turn_blocks(x, y, z, w, [&](std::size_t k, Vector blocks) HWY_ATTR { scatter_blocks(blocks, k, place); });
 #endif
 }
 
-HWY_INLINE Floats warp(Floats x) {
-    const Floats cubic = Set(floats, static_cast<float>(warp_weight));
-    const Floats linear = Set(floats, static_cast<float>(1 - warp_weight));
+// The warp of an x that is given in other units, to which the two weights are scaled.
+HWY_INLINE Floats warp(Floats x, Floats cubic, Floats linear) {
     return Mul(x, Add(Mul(Mul(x, x), cubic), linear));
 }
 
-// The Hamilton product a * b, with the same `a` in every lane.
-HWY_INLINE Quats multiply(const Quat& a, const Quats& b) {
-    const Floats x = Set(floats, a[0]);
-    const Floats y = Set(floats, a[1]);
-    const Floats z = Set(floats, a[2]);
-    const Floats w = Set(floats, a[3]);
+HWY_INLINE Floats warp(Floats x) {
+    return warp(x, Set(floats, static_cast<float>(warp_weight)), Set(floats, static_cast<float>(1 - warp_weight)));
+}
+
+// The chart's sign bit, moved to a float's.
+HWY_INLINE Floats sign_of(Ints chart) {
+    return BitCast(floats, hn::ShiftLeft<31>(hn::ShiftRight<2>(chart)));
+}
+
+// The Hamilton product a * b.
+HWY_INLINE Quats multiply(const Quats& a, const Quats& b) {
+    const auto& [x, y, z, w] = a;
     return {Add(Add(Mul(w, b.x), Mul(x, b.w)), Sub(Mul(y, b.z), Mul(z, b.y))),
             Add(Add(Mul(w, b.y), Mul(y, b.w)), Sub(Mul(z, b.x), Mul(x, b.z))),
             Add(Add(Mul(w, b.z), Mul(z, b.w)), Sub(Mul(x, b.y), Mul(y, b.x))),
             Sub(Sub(Mul(w, b.w), Mul(x, b.x)), Add(Mul(y, b.y), Mul(z, b.z)))};
+}
+
+// The same `a` in every lane.
+HWY_INLINE Quats multiply(const Quat& a, const Quats& b) {
+    return multiply(Quats{Set(floats, a[0]), Set(floats, a[1]), Set(floats, a[2]), Set(floats, a[3])}, b);
 }
 
 // Swaps w with the component that each lane's face (0 to 3) names. It is its own inverse.

@@ -17,6 +17,7 @@
 // This must follow foreach_target.h.
 #include <hwy/highway.h>
 
+#include "decoder/codec/divisor-inl.hpp"
 #include "decoder/codec/simd-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
@@ -24,34 +25,6 @@ namespace cubewarp::HWY_NAMESPACE {
 namespace {
 
 static_assert(std::endian::native == std::endian::little, "codes are loaded as they lie in memory");
-
-using Words = hn::Vec<hn::RebindToUnsigned<IntTag>>;
-constexpr hn::RebindToUnsigned<IntTag> words;
-
-// SIMD has no integer division. Every quotient here is below 2^20, so a rounded float product finds it or the
-// integer after it, and the remainder's sign tells which.
-class Divisor {
-  public:
-    // Estimates of the dividend will come in units of `scale`.
-    HWY_INLINE explicit Divisor(std::uint32_t value, float scale = 1)
-        : value_(static_cast<std::int32_t>(value)), inverse_(scale / static_cast<float>(value)) {}
-
-    // Returns the quotient of a number whose low 32 bits are `low`, and leaves the remainder there.
-    HWY_INLINE Ints divide(Ints estimate, Ints& low) const {
-        // Adding 2^23 rounds a float to an integer in its own low bits. Fused or not, the digits are the same.
-        const Floats rounder = Set(floats, 0x1p23F);
-        const Floats rounded = MulAdd(ConvertTo(floats, estimate), Set(floats, inverse_), rounder);
-        const Ints quotient = Xor(BitCast(ints, rounded), BitCast(ints, rounder));
-        const Ints remainder = Sub(low, Mul(quotient, Set(ints, value_)));
-        const Ints overshot = BroadcastSignBit(remainder);
-        low = Add(remainder, And(overshot, Set(ints, value_)));
-        return Add(quotient, overshot);
-    }
-
-  private:
-    std::int32_t value_;
-    float inverse_;
-};
 
 // The estimate drops this many low bits of a wide code, so that it converts from a signed lane.
 unsigned estimate_shift(unsigned bits) {
