@@ -13,6 +13,8 @@
 #include <cstring>
 #include <span>
 
+#include <hwy/cache_control.h>
+
 #include "decoder/codec/simple/codes-inl.hpp"
 #include "decoder/codec/simple/grids-inl.hpp"
 
@@ -22,10 +24,14 @@ namespace cubewarp::HWY_NAMESPACE::simple {
 // Nearly every track is one batch, and a batch stays in the first-level cache.
 constexpr std::size_t batch_keys = 256;
 
+// How far prefetching runs ahead of the stores: about two real tracks.
+constexpr std::size_t prefetch_floats = 512;
+
 // A batch's digits, and later its points on the cube. Each vector of them is in the order of key_of_lane.
 struct alignas(64) Points : std::array<std::array<float, batch_keys>, 3> {
     HWY_INLINE Floats load(std::size_t axis, std::size_t i) const { return Load(floats, &(*this)[axis][i]); }
     HWY_INLINE void store(std::size_t axis, std::size_t i, Floats value) { Store(value, floats, &(*this)[axis][i]); }
+    HWY_INLINE Quats quats(std::size_t i, Floats w) const { return {load(0, i), load(1, i), load(2, i), w}; }
 };
 
 // One axis of one track's grid.
@@ -111,33 +117,36 @@ HWY_INLINE Quats scaled(const Quats& q, Floats scale) {
     return {Mul(q.x, scale), Mul(q.y, scale), Mul(q.z, scale), Mul(q.w, scale)};
 }
 
-HWY_INLINE Floats inverse_length(const Quats& q) {
-    return Div(Set(floats, 1), Sqrt(squared_length(q)));
-}
-
 HWY_INLINE void store_keys(const Quats& q, float* to) {
     turn_blocks(q.x, q.y, q.z, q.w, [=](std::size_t k, Floats keys) HWY_ATTR { StoreU(keys, floats, to + k * lanes); });
 }
 
-// Writes whole vectors of keys. `turn` applies the track's reference to a point.
-template <class Turn>
-HWY_INLINE void write_keys(const Points& points, std::size_t count, float* to, Turn turn) {
-    const auto turned = [&](std::size_t i) HWY_ATTR {
-        return turn(Quats{points.load(0, i), points.load(1, i), points.load(2, i), Set(floats, 1)});
-    };
-    // Each vector is started before the last is stored, which hides the wait for its division.
-    Quats q = turned(0);
-    Floats scale = inverse_length(q);
-    std::size_t i = 0;
+// Writes whole vectors of keys. The slow root and the slow division each get a loop, to overlap with other work.
+template <bool has_reference>
+HWY_INLINE void write_keys(const Quat& reference, Points& points, std::size_t count, float* to) {
+    const Floats one = Set(floats, 1);
+    alignas(64) std::array<float, batch_keys> ws;
+    alignas(64) std::array<float, batch_keys> lengths;
     HWY_UNROLL(1)
-    for (; i + lanes < count; i += lanes) {
-        const Quats next = turned(i + lanes);
-        const Floats next_scale = inverse_length(next);
-        store_keys(scaled(q, scale), to + 4 * i);
-        q = next;
-        scale = next_scale;
+    for (std::size_t i = 0; i < count; i += lanes) {
+        Quats q = points.quats(i, one);
+        if constexpr (has_reference) {
+            q = multiply(reference, q);
+            points.store(0, i, q.x);
+            points.store(1, i, q.y);
+            points.store(2, i, q.z);
+            Store(q.w, floats, &ws[i]);
+        }
+        Store(Sqrt(squared_length(q)), floats, &lengths[i]);
+        // The next loop's stores come in a burst, which outruns the processor's own prefetching.
+        for (std::size_t k = 0; k < 4 * lanes; k += cache_line_size / sizeof(float))
+            hwy::Prefetch(to + 4 * i + prefetch_floats + k);
     }
-    store_keys(scaled(q, scale), to + 4 * i);
+    HWY_UNROLL(1)
+    for (std::size_t i = 0; i < count; i += lanes) {
+        const Quats q = points.quats(i, has_reference ? Load(floats, &ws[i]) : one);
+        store_keys(scaled(q, Div(one, Load(floats, &lengths[i]))), to + 4 * i);
+    }
 }
 
 // `bytes` run from the track's codes to the payload's end, and `room` is the number of keys that `to` can hold.
@@ -160,12 +169,19 @@ HWY_INLINE void decode_moving_track(const Headers& headers, const Grids& grids, 
         if ((headers.flags[track] & packed_has_reference) != 0) {
             const auto& [x, y, z, w] = grids.reference;
             const Quat reference{x[track], y[track], z[track], w[track]};
-            write_keys(points, count, target, [=](const Quats& q) HWY_ATTR { return multiply(reference, q); });
+            write_keys<true>(reference, points, count, target);
         } else {
-            write_keys(points, count, target, [](const Quats& q) HWY_ATTR { return q; });
+            write_keys<false>({}, points, count, target);
         }
         if (!fits) std::memcpy(to + 4 * first, last_keys.data(), count * sizeof(Quat));
     }
+}
+
+HWY_INLINE void repeat_key(const Quat& key, std::size_t count, float* to) {
+    const Floats keys = LoadDup128(floats, key.data());
+    std::size_t i = 0;
+    for (; i + lanes <= 4 * count; i += lanes) StoreU(keys, floats, to + i);
+    for (; i < 4 * count; i += 4) std::memcpy(to + i, &key, sizeof key);
 }
 
 // The key of code 0 on each grid. That is all there is to a track that holds still, as a quarter of real tracks do.
@@ -178,7 +194,7 @@ HWY_INLINE void find_first_keys(const Grids& grids, std::size_t count, Column<Qu
         const auto& [x, y, z, w] = grids.reference;
         const Quats reference{load(x), load(y), load(z), load(w)};
         const Quats point = multiply(reference, {coordinate(0), coordinate(1), coordinate(2), Set(floats, 1)});
-        const Quats q = scaled(point, inverse_length(point));
+        const Quats q = scaled(point, Div(Set(floats, 1), Sqrt(squared_length(point))));
         StoreInterleaved4(q.x, q.y, q.z, q.w, floats, reinterpret_cast<float*>(&keys[first]));
     }
 }

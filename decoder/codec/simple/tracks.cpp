@@ -1,8 +1,6 @@
 // Tracks go in groups: first all their headers, then all their grids, and then the keys of each.
 #include "decoder/codec/simple/tracks.hpp"
 
-#include <cstring>
-
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "decoder/codec/simple/tracks.cpp"
 #include <hwy/foreach_target.h>
@@ -30,8 +28,7 @@ HWY_FLATTEN std::uint32_t simple_tracks_kernel(ByteReader& reader, std::uint32_t
             float* to = destination + 4 * std::size_t{done};
             const std::uint32_t keys = headers.keys[track];
             if (headers.bits[track] == 0) {
-                const Quat key = first_keys[track];
-                for (std::size_t i = 0; i < keys; ++i) std::memcpy(to + 4 * i, &key, sizeof key);
+                simple::repeat_key(first_keys[track], keys, to);
             } else {
                 decode_moving_track(headers, grids, track, bytes.subspan(headers.codes_start[track]), to,
                                     remaining - done);
