@@ -8,18 +8,20 @@ cubewarp_library(codec
   clips/timeline.cpp
   expand.cpp
   grid.cpp
+  meshes/build_frames.cpp
   meshes/face_sums.cpp
   meshes/format.cpp
   meshes/frames.cpp
   meshes/front.cpp
   meshes/mesh.cpp
-  meshes/models.cpp
   meshes/numbers.cpp
   meshes/positions.cpp
   meshes/read.cpp
   meshes/skin.cpp
   meshes/store.cpp
+  meshes/surface.cpp
   meshes/symbols.cpp
+  meshes/uvs.cpp
   meshes/workspace.cpp
   modes.cpp
   packed.cpp
@@ -39,8 +41,9 @@ cubewarp_library(codec
   vectors/vectors.cpp
   vertices/tile.cpp
   vertices/vertices.cpp)
-# meshes/read.cpp inlines the rest of its folder.
+# meshes/read.cpp inlines the rest of its folder. Highway needs each file of kernels apart.
 cubewarp_sources_in(mesh_sources meshes)
+list(FILTER mesh_sources EXCLUDE REGEX "build_frames|face_sums")
 set_source_files_properties(${mesh_sources} PROPERTIES UNITY_GROUP meshes)
 set_target_properties(cubewarp_codec PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
 target_include_directories(cubewarp_codec PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/decoder/include>)

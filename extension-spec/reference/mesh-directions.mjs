@@ -1,14 +1,15 @@
 // Normals and tangents (F.10), in double precision, each with what F.11 asks of an encoder.
 
 import { NORMAL } from "./mesh-headers.mjs";
+import { shapeOf, sidesOf } from "./mesh-shapes.mjs";
 import { twinReader } from "./mesh-surface.mjs";
-import { NONE, wholeCross, wholeDot } from "./mesh-symbols.mjs";
+import { cross, dot, NONE } from "./mesh-symbols.mjs";
 import { check } from "./readers.mjs";
 
 /** @typedef {import("./mesh-headers.mjs").MeshArray} MeshArray */
 /** @typedef {import("./mesh-positions.mjs").Positions} Positions */
 /** @typedef {import("./mesh-surface.mjs").Surface} Surface */
-/** @typedef {{ owner: number, group: number, width: number, kind: number, otherHand: boolean, code: number[] }} Code */
+/** @typedef {{ owner: number, kind: number, otherHand: boolean, code: number[] }} Code */
 /** @typedef {{ sum: number[], bulk: number, hand: number, corners: number }} Sum */
 /**
  * The gain is infinite for a vector that is ill-founded in any other way. A normal's handedness is 0.
@@ -25,10 +26,6 @@ const NEAR_SWINGS = [
     [1, -1],
 ];
 
-/** @type {(a: number[], b: number[]) => number} */
-const dot = (a, b) => a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
-/** @type {(a: number[], b: number[]) => number[]} */
-const cross = (a, b) => [a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]];
 /** @type {(a: number[], factor: number, b: number[]) => number[]} */
 const plus = (a, factor, b) => a.map((x, k) => x + factor * b[k]);
 /** @type {(v: number[]) => number} */
@@ -37,8 +34,6 @@ const length = (v) => Math.sqrt(dot(v, v));
 const unit = (v) => (length(v) <= 2 ** -50 ? [0, 0, 1] : v.map((x) => x / length(v)));
 /** @type {(v: number[], n: number[]) => number[]} */
 const flatten = (v, n) => plus(v, -dot(v, n), n);
-/** @type {(x: number[], y: number[]) => number[]} */
-const span = (x, y) => [0, 1, 2].map((k) => ((y[k] - x[k]) << 1) >> 1);
 /** @type {(sum: Sum, used: number[]) => number} */
 const gainOfSum = ({ bulk, corners }, used) =>
     corners > 256 || length(used) < 2 ** -40 ? Infinity : bulk / length(used);
@@ -76,44 +71,36 @@ function readCodes(symbols, surface, set) {
     /** @type {Code[]} */
     const codes = [];
     let lastOutright = [0, 0, 0];
+    let [groups, width] = [[0, 0], 0];
     surface.vertices.forEach(({ point }, v) => {
         const twin = readTwin(v);
         if (twin !== NONE) {
             codes.push(codes[twin]);
             return;
         }
-        const [a, b] = surface.beside(v).map((other) => (other === NONE ? { group: 4, width: 0 } : codes[other]));
-        const symbol = symbols.symbol([
-            "frameKind",
-            set,
-            a.group,
-            b.group,
-            surface.points[point].vertices.length === 1,
-        ]);
+        const symbol = symbols.symbol(["frameKind", set, ...groups, surface.points[point].vertices[0] !== v]);
         const kind = isNormal ? symbol : symbol % 8;
-        let [code, width] = [[0, 0], 0];
+        groups = [groups[1], [0, 1, 1, 2, 2][kind] ?? 3];
+        let code = [0, 0];
         if (kind === 4)
             code = lastOutright = lastOutright.map((last, k) => symbols.number(["direction", set, k], last));
         if (kind === 3 || (kind === 5 && !isNormal)) {
-            code[0] = symbols.number(["turn", set, Math.min(Math.floor((a.width + b.width + 1) / 2), 7)], 0);
+            code = isNormal ? symbols.pair(["swing", width]) : [symbols.number(["roll", width], 0)];
             width = symbols.widthRead;
-            if (isNormal) code[1] = symbols.number(["turn", set, 8 + Math.min(width, 7)], 0);
-            width = Math.max(width, symbols.widthRead);
         }
-        codes.push({ owner: v, group: [0, 1, 1, 2, 2][kind] ?? 3, width, kind, otherHand: symbol >= 8, code });
+        codes.push({ owner: v, kind, otherHand: symbol >= 8, code });
     });
     return codes;
 }
 
 /**
- * @param {number} sine
- * @param {number} cosine
+ * @param {number} cotangent
  * @returns {number}
  */
-function bend(sine, cosine) {
-    const t = sine / (sine + Math.abs(cosine));
+function bend(cotangent) {
+    const t = 1 / (1 + Math.abs(cotangent));
     const acute = t + 0.46 * t * (1 - t) * (2 * t - 1);
-    return cosine < 0 ? 2 - acute : acute;
+    return cotangent < 0 ? 2 - acute : acute;
 }
 
 /**
@@ -129,19 +116,16 @@ function sumFaces(surface, { P }, codes, weighting, guide) {
     const sums = codes.map(() => ({ sum: [0, 0, 0], bulk: 0, hand: 0, corners: 0 }));
     for (let t = 0; t < surface.triangles.length; t++) {
         const corners = surface.corners.slice(3 * t, 3 * t + 3);
-        const [A, B] = [1, 2].map((k) => span(P[corners[0].point], P[corners[k].point]));
-        const N = wholeCross(A, B).map(Number);
-        const across = wholeDot(A, B);
-        const cosines = [across, wholeDot(A, A) - across, wholeDot(B, B) - across];
-        let factors = cosines.map((cosine) => (length(N) === 0 ? 0 : bend(length(N), Number(cosine))));
+        const { A, B, N, area, cotangents } = shapeOf(surface, P, t);
+        let factors = cotangents.map(bend);
         let term = [0, 0, 0];
         let sign = 0;
         if (guide !== undefined) {
-            const [S, T] = [1, 2].map((k) => span(guide[corners[0].vertex], guide[corners[k].vertex]));
-            const M = A.map((a, k) => Number(BigInt(a) * BigInt(T[1]) - BigInt(B[k]) * BigInt(S[1])));
-            sign = length(M) === 0 ? 0 : Math.sign(Number(wholeCross(S, T)[2]));
+            const [S, T] = sidesOf(corners.map(({ vertex }) => guide[vertex]));
+            const M = A.map((a, k) => a * T[1] - B[k] * S[1]);
+            sign = length(M) === 0 || area === 0 ? 0 : Math.sign(cross(S, T)[2]);
             term = plus(term, sign, unit(M));
-        } else if (length(N) > 0) {
+        } else if (area > 0) {
             term = weighting % 2 === 1 ? N.map((x) => x / 2 ** 32) : unit(N);
             if (weighting === 1 || weighting === 2) factors = [1, 1, 1];
         }
@@ -149,7 +133,7 @@ function sumFaces(surface, { P }, codes, weighting, guide) {
             const owner = sums[codes[vertex].owner];
             owner.sum = plus(owner.sum, factors[k], term);
             owner.bulk += factors[k] * length(term);
-            owner.hand -= sign;
+            owner.hand = Math.fround(owner.hand - sign);
             owner.corners += 1;
         });
     }

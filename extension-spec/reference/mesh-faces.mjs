@@ -49,11 +49,11 @@ class FaceReader {
         const { surface } = this;
         const { corners, points } = surface;
         const { previous, next } = corners[gate];
-        const [a, b] = [gate, after(gate)].map((c) => points[corners[c].point].uses);
+        const [a, b] = [gate, after(gate)].map((c) => (points[corners[c].point].uses - 1) % 256);
         const sides = Number(!surface.isOpen(previous)) + 2 * Number(!surface.isOpen(next));
         if (!surface.isOpen(gate)) return 113;
-        if (sides !== 0) return 48 + 16 * sides + 4 * (Math.min(a, 4) - 1) + Math.min(b, 4) - 1;
-        return corners[next].next === previous ? 112 : 8 * (Math.min(a, 8) - 1) + Math.min(b, 8) - 1;
+        if (sides !== 0) return 48 + 16 * sides + 4 * Math.min(a, 3) + Math.min(b, 3);
+        return corners[after(next)].point === corners[previous].point ? 112 : 8 * Math.min(a, 7) + Math.min(b, 7);
     }
 
     /**
@@ -62,7 +62,8 @@ class FaceReader {
      */
     readStep(gate) {
         const { surface, symbols } = this;
-        const step = symbols.symbol(["step", this.stepContext(gate)]);
+        const symbol = symbols.symbol(["step", this.stepContext(gate)]);
+        const step = symbol % 8;
         check(step <= (this.part.order === 0 ? 7 : 5), "PAYLOAD_DATA", "a step is not one that the part can have");
         if (step >= 6) {
             surface.corners[gate].state = step === 7 && surface.isOpen(gate) ? "postponed" : "border";
@@ -75,7 +76,7 @@ class FaceReader {
             const beside = surface.corners[step % 2 === 1 ? surface.leftOf(gate, n) : surface.rightOf(gate, n)];
             this.addTriangle(gate, step, beside.point, beside.vertex);
         }
-        this.readSeams(step);
+        this.readSeams(step, symbol >= 8);
     }
 
     /**
@@ -91,7 +92,8 @@ class FaceReader {
         const [f, out] = [after(gate), gate].map((c) => surface.addCorner(corners[c].point, corners[c].vertex));
         const home = surface.addCorner(p, vertex);
         surface.triangles.push({ gate, start: 0 });
-        for (const c of [f, out, home]) surface.use(corners[c].point);
+        for (const c of [f, out, home]) points[corners[c].point].uses += 1;
+        surface.load(p);
         const { previous: l, next: r } = corners[gate];
         corners[gate].state = corners[f].state = "joined";
         surface.link(l === gate ? home : l, out);
@@ -110,22 +112,21 @@ class FaceReader {
     /**
      * The rest of F.5.4, for the newest triangle.
      * @param {number} step
+     * @param {boolean} opensSeam
      * @returns {void}
      */
-    readSeams(step) {
+    readSeams(step, opensSeam) {
         const { last, surface, symbols } = this;
         const f = surface.corners.length - 3;
         const group = Math.min(step, 2);
-        if (this.part.hasTwins) {
-            const hasSeveral = (/** @type {number} */ k) =>
-                Number(surface.points[surface.corners[f + k].point].vertices.length >= 2);
-            const twins = hasSeveral(0) + 2 * hasSeveral(1) + 4 * hasSeveral(2);
-            const others = symbols.symbol(["seams", 16 * group + 2 * twins + last.hadSeam]);
-            check(others < (step === 0 ? 4 : 8), "PAYLOAD_DATA", "a seam is at a corner that cannot have one");
-            last.hadSeam = Number(others !== 0);
-            for (let k = 0; k < 3; k++) {
-                if ((others >> k) & 1) this.readOtherVertex(f + k);
-            }
+        const hasSeveral = (/** @type {number} */ k) =>
+            Number(surface.points[surface.corners[f + k].point].vertices.length >= 2);
+        const twins = hasSeveral(0) + 2 * hasSeveral(1) + 4 * hasSeveral(2);
+        const others = twins !== 0 || opensSeam ? symbols.symbol(["seams", 16 * group + 2 * twins + last.hadSeam]) : 0;
+        check(others < (step === 0 ? 4 : 8), "PAYLOAD_DATA", "a seam is at a corner that cannot have one");
+        last.hadSeam = Number(others !== 0);
+        for (let k = 0; k < 3; k++) {
+            if ((others >> k) & 1) this.readOtherVertex(f + k);
         }
         if (step === 0) surface.addVertex(f + 2);
         if (this.part.order < 2) return;
@@ -155,7 +156,8 @@ class FaceReader {
         surface.triangles.push({ gate: NONE, start: 0 });
         for (const e of edges) {
             surface.link(e, after(e));
-            surface.use(surface.corners[e].point);
+            surface.points[surface.corners[e].point].uses += 1;
+            surface.load(surface.corners[e].point);
         }
         for (const e of edges) surface.splice(e);
         for (const e of edges) {

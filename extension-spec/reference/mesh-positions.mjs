@@ -1,7 +1,7 @@
 // A part's positions (F.6).
 
 import { after, before } from "./mesh-surface.mjs";
-import { difference, NONE, size, wholeCross, wholeDot } from "./mesh-symbols.mjs";
+import { cross, difference, NONE, short } from "./mesh-symbols.mjs";
 import { check } from "./readers.mjs";
 
 /** @typedef {import("./mesh-surface.mjs").Surface} Surface */
@@ -44,7 +44,7 @@ class PositionReader {
         this.symbols = symbols;
         this.surface = surface;
         this.P = surface.points.map(() => [0, 0, 0, 0]);
-        this.hints = surface.points.map(() => [0, 0, 0]);
+        this.hints = surface.points.map(() => [0, 0]);
         this.partners = surface.points.map((_, p) => p);
         /** @type {number[]} */
         this.choices = [];
@@ -59,54 +59,43 @@ class PositionReader {
      * @returns {number}
      */
     choiceContext(p) {
-        const { P, partners, surface } = this;
-        const { from, to, behind, left } = surface.points[p];
+        const { partners, surface } = this;
+        const { from, to, left } = surface.points[p];
         if (from === to) return 15;
         const pairs = Number(partners[from] !== from) + 2 * Number(partners[to] !== to);
         if (pairs !== 0) return 8 + pairs + 3 * Number(this.choices[p - 1] >= 5);
-        const q = surface.corners[surface.firstCornerOf(p) + 3]?.point;
-        const ahead = [left, p + 1].indexOf(q) + 1;
-        const [g, a, b] = [
-            difference(P[from], P[to]),
-            difference(P[from], P[behind]),
-            difference(P[to], P[behind]),
-        ].map((d) => wholeDot(d, d));
-        if (g >= a && g >= b) return 3 * ahead;
-        return 3 * ahead + (a > b ? 1 : 2);
+        const q = surface.corners[surface.firstCornerOf(p) + 3]?.point ?? 0;
+        return 3 * ([left, p + 1].indexOf(q) + 1) + Math.min(this.choices[p - 1], 2);
     }
 
     /**
      * F.6.2.
      * @param {number} p
+     * @param {boolean} isExact
      * @returns {void}
      */
-    readFromNeighbours(p) {
+    readFromNeighbours(p, isExact) {
         const { P, hints, symbols } = this;
         const point = this.surface.points[p];
         const { from, to, behind } = point;
         const G = sumOfTerms(P, termsOf(point, this.choices[p]));
-        const [A, B] = [difference(P[to], P[from]), difference(P[behind], P[from])];
-        const N = size(...A, ...B) > 20 ? [0n, 0n, 0n] : wholeCross(A, B);
-        const steepness = N.map((n) => (n < 0n ? -n : n));
+        [P[p], hints[p]] = [[...G], hints[from]];
+        if (isExact) return;
+        const N = cross(difference(P[to], P[from]).map(short), difference(P[behind], P[from]).map(short));
+        const steepness = N.map(Math.abs);
         let w = steepness[1] > steepness[2] ? 1 : 2;
         if (steepness[0] > steepness[w]) w = 0;
         const [u, v] = [0, 1, 2].filter((axis) => axis !== w);
 
         const near = hints[from].map((width, k) => width + hints[to][k]);
-        const all = near[0] + near[1] + near[2];
         const kind = from === to ? 2 : Math.floor(this.choices[p] / 3);
-        /** @type {(turn: number, axis: number, expected: number, rise: number) => void} */
-        const read = (turn, axis, expected, rise) => {
-            const context = Math.min(Math.floor(expected / 64), 15);
-            P[p][axis] = symbols.number(["position", kind, turn, context], G[axis] + rise);
-            hints[p][axis] = symbols.widthRead;
-        };
-        read(0, u, 12 * near[u] + 3 * all + 16 * size(...A), 0);
-        read(1, v, 10 * near[v] + all + 8 * size(...A) + 28 * hints[p][u], 0);
-        const d = difference(P[p], G);
-        const isLevel = N[w] === 0n || size(d[u], d[v]) > 20;
-        const rise = isLevel ? 0 : Number(-(N[u] * BigInt(d[u]) + N[v] * BigInt(d[v])) / N[w]);
-        read(2, w, 12 * near[w] + 4 * size(...A) + 16 * (hints[p][u] + hints[p][v]), rise);
+        const [du, dv] = symbols.pair(["along", kind, Math.floor((7 * near[0]) / 16)]);
+        const width = symbols.widthRead;
+        const rise = N[w] === 0 ? 0 : Math.trunc(-(N[u] * short(du) + N[v] * short(dv)) / N[w]);
+        P[p][u] = (G[u] + du) >>> 0;
+        P[p][v] = (G[v] + dv) >>> 0;
+        P[p][w] = symbols.number(["off", kind, Math.floor((3 * near[1] + 4 * width) / 16)], G[w] + rise);
+        hints[p] = [width, symbols.widthRead];
     }
 
     /**
@@ -147,20 +136,25 @@ export function readPositions(symbols, surface, { isMirrored, axis, mirrorSum })
     const { P, choices, hints, partners } = reader;
     const imageCorners = P.map(() => NONE);
     const images = P.map(() => NONE);
-    surface.points.forEach(({ from, to }, p) => {
-        choices[p] = from !== to || isMirrored ? symbols.symbol(["guess", reader.choiceContext(p)]) : 0;
-        check(choices[p] < (isMirrored ? 8 : 5), "PAYLOAD_DATA", "a position's guess is not one that it can have");
+    for (let k = 0; k < 3; k++) P[0][k] = symbols.number(["first"], 0);
+    choices[0] = 0;
+    let isExact = false;
+    for (let p = 1; p < P.length; p++) {
+        const symbol = symbols.symbol(["guess", isExact, reader.choiceContext(p)]);
+        choices[p] = symbol % 8;
+        isExact = symbol >= 8;
+        check(choices[p] < 5 || isMirrored, "PAYLOAD_DATA", "a position's guess is not one that it can have");
         if (choices[p] < 5) {
-            reader.readFromNeighbours(p);
-            return;
+            reader.readFromNeighbours(p, isExact);
+            continue;
         }
         imageCorners[p] = reader.readImageCorner(p);
         const q = surface.corners[imageCorners[p]].point;
         reader.lastImage = images[p] = partners[p] = q;
         partners[q] = p;
         hints[p] = hints[q];
-        for (let k = 0; k < 3; k++)
-            P[p][k] = symbols.number(["mirrored", k], k === axis ? mirrorSum - P[q][k] : P[q][k]);
-    });
+        P[p] = P[q].map((n, k) => (k === axis ? (mirrorSum - n) >>> 0 : n));
+        for (let k = 0; k < 3 && !isExact; k++) P[p][k] = symbols.number(["mirrored"], P[p][k]);
+    }
     return { P, choices, imageCorners, images, axis };
 }

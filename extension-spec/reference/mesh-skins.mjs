@@ -1,6 +1,5 @@
 // The joints and weights of a part's points (F.9).
 
-import { termsOf } from "./mesh-positions.mjs";
 import { NONE, size } from "./mesh-symbols.mjs";
 import { check } from "./readers.mjs";
 
@@ -28,11 +27,12 @@ function entriesFor(skins, point, choice) {
     /** @type {(p: number, joint: number) => number} */
     const weightAt = (p, joint) => skins[p].reduce((sum, each) => sum + (each.joint === joint ? each.weight : 0), 0);
     const entries = [];
+    const third = [point.behind, point.left, point.right][choice] ?? point.behind;
+    const own = skins[point.from].map(({ joint, weight }) => [joint, weight, weightAt(point.to, joint)]);
     const onlyAtTo = skins[point.to].filter(({ joint }) => weightAt(point.from, joint) === 0);
-    for (const { joint } of [...skins[point.from], ...onlyAtTo]) {
-        const [f, t, b] = [point.from, point.to, point.behind].map((p) => weightAt(p, joint));
-        const terms = termsOf(point, choice).map((p) => weightAt(p, joint));
-        const sloped = terms[0] + terms[1] - terms[2];
+    for (const [joint, f, t] of [...own, ...onlyAtTo.map((each) => [each.joint, 0, each.weight])]) {
+        const b = weightAt(third, joint);
+        const sloped = [f + t - b, t + b - f, f + b - t, 2 * f - b, 2 * t - b][choice < 5 ? choice : 0];
         const weight = Math.max(1, Math.min(Math.floor((6 * sloped + f + t + 4) / 8), 65535));
         const entry = { joint, weight, holders: Number(f > 0) + 2 * Number(t > 0) + 4 * Number(b > 0) };
         entries.push(entry);

@@ -13,7 +13,7 @@ import { check } from "./readers.mjs";
  * @property {number} previous
  */
 /** @typedef {{ from: number, to: number, behind: number, left: number, right: number }} Neighbours */
-/** @typedef {Neighbours & { vertices: number[], edge: number, uses: number }} Point */
+/** @typedef {Neighbours & { vertices: number[], edge: number, uses: number, loadedAt: number }} Point */
 /** @typedef {{ point: number, firstCorner: number, place: number, habit: number }} Vertex */
 
 export const after = (/** @type {number} */ c) => (c % 3 === 2 ? c - 2 : c + 1);
@@ -56,7 +56,8 @@ export class Surface {
                 : [gate, after(gate), before(gate), this.leftOf(gate, 1), this.rightOf(gate, 1)].map(
                       (c) => corners[c].point,
                   );
-        return points.push({ from, to, behind, left, right, vertices: [], edge: NONE, uses: 0 }) - 1;
+        const loadedAt = this.loads.push(points.length) - 1;
+        return points.push({ from, to, behind, left, right, vertices: [], edge: NONE, uses: 0, loadedAt }) - 1;
     }
 
     /**
@@ -119,9 +120,9 @@ export class Surface {
      * @param {number} p
      * @returns {void}
      */
-    use(p) {
-        this.points[p].uses += 1;
-        if (!this.loads.slice(-16).includes(p)) this.loads.push(p);
+    load(p) {
+        const point = this.points[p];
+        if ((this.loads.length - point.loadedAt) % 65536 > 16) point.loadedAt = this.loads.push(p) - 1;
     }
 
     /**
@@ -183,9 +184,27 @@ export class Surface {
         }
         this.focus = NONE;
         for (; this.lowestWaiting < corners.length; this.lowestWaiting++) {
-            if (["open", "postponed"].includes(corners[this.lowestWaiting].state)) return this.lowestWaiting;
+            const gate = this.lowestWaiting;
+            if (!["open", "postponed"].includes(corners[gate].state)) continue;
+            for (const c of [after(gate), gate]) this.load(corners[c].point);
+            return gate;
         }
         return NONE;
+    }
+
+    /**
+     * F.8.1.
+     * @param {number[][]} X The values of the vertices below v.
+     * @param {number} v Both vertices beside it exist.
+     * @returns {number} The gate of its first triangle if that joins it to the one behind, or else NONE.
+     */
+    joiningGate(X, v) {
+        const c = this.vertices[v].firstCorner;
+        const g = c % 3 === 2 ? this.triangles[(c - 2) / 3].gate : NONE;
+        const [t, s] = this.beside(v);
+        /** @type {(corner: number, other: number) => boolean} */
+        const equals = (corner, other) => X[this.corners[corner].vertex].every((n, k) => n === X[other][k]);
+        return g !== NONE && equals(g, s) && equals(after(g), t) ? g : NONE;
     }
 
     /**

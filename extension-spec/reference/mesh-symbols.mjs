@@ -3,8 +3,6 @@
 import { check } from "./readers.mjs";
 import { readWords } from "./words.mjs";
 
-/** @typedef {{ starts: number[], age: number }} Model */
-
 export const NONE = -1;
 
 /**
@@ -25,51 +23,22 @@ export function difference(a, b) {
 }
 
 /**
- * @param {number[]} a
- * @param {number[]} b
- * @returns {bigint[]} It is exact, where a double would not be.
+ * @param {number} n
+ * @returns {number} Its lowest 16 bits, as a signed integer.
  */
-export function wholeCross(a, b) {
-    return [0, 1, 2].map((k) => {
-        const [i, j] = [(k + 1) % 3, (k + 2) % 3];
-        return BigInt(a[i]) * BigInt(b[j]) - BigInt(a[j]) * BigInt(b[i]);
-    });
+export function short(n) {
+    return (n << 16) >> 16;
 }
 
-/**
- * @param {number[]} a
- * @param {number[]} b
- * @returns {bigint}
- */
-export function wholeDot(a, b) {
-    return [0, 1, 2].reduce((sum, k) => sum + BigInt(a[k]) * BigInt(b[k]), 0n);
-}
+/** @type {(a: number[], b: number[]) => number} */
+export const dot = (a, b) => a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
+/** @type {(a: number[], b: number[]) => number[]} */
+export const cross = (a, b) => [a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]];
 
-/** @type {Record<string, number>} */
-const EVEN = { loose: 2, isZero: 2, isThere: 2, firstCorner: 3, skinKind: 5, seams: 8, guess: 8 };
-for (const name of ["named", "namedGate", "farVertex", "ring", "image", "joint", "frameKind", "direction"])
-    EVEN[name] = 16;
+const LADDER = [1, 2, 3, 4, 6, 8, 11, 15, 20, 27, 35, 45, 58, 74, 94, 118];
 
-/**
- * Any other model is peaked at its last context.
- * @type {Record<string, number>}
- */
-const PEAKED = { far: 0, gate: 0, otherVertex: 0, mirrored: 0, twin: 0, step: 1 };
-
-/**
- * @param {string} name
- * @param {number} lastContext
- * @returns {Model}
- */
-function startModel(name, lastContext) {
-    const peak = PEAKED[name] ?? lastContext;
-    const weights = Array.from({ length: 16 }, (_, i) =>
-        name in EVEN ? Number(i < EVEN[name]) : [64, 48, 24, 10, 4, 1][Math.min(Math.abs(i - peak), 5)],
-    );
-    const below = (/** @type {number} */ i) => weights.slice(0, i).reduce((sum, weight) => sum + weight, 0);
-    const starts = Array.from({ length: 17 }, (_, i) => i + Math.floor((32752 * below(i)) / below(16)));
-    return { starts, age: name in EVEN ? 2 : 4 };
-}
+/** @type {(count: number) => number} */
+const unfold = (count) => ((count >>> 1) ^ -(count & 1)) >>> 0;
 
 /** A model is named by a list: its name, and then its contexts. */
 /** @typedef {[string, ...(number | boolean)[]]} ModelName */
@@ -78,18 +47,31 @@ export class SymbolReader {
     /** @param {import("./readers.mjs").ByteReader} reader At the first word. */
     constructor(reader) {
         this.reader = reader;
-        /** @type {Map<string, Model>} */
+        /** @type {Map<string, number[]>} The table of each model that has been used. */
         this.models = new Map();
-        /** That of the last number. */
+        /** That of the last number or pair. */
         this.widthRead = 0;
         const [high, low] = readWords(reader, 2).map(BigInt);
         this.state = (high << 32n) + low;
-        check(this.state >= 2n ** 31n && this.state < 2n ** 63n, "PAYLOAD_DATA", "the first state is out of range");
+        check(this.state >= 2n ** 32n, "PAYLOAD_DATA", "the first state is out of range");
+        this.tables = Array.from({ length: 1 + this.bits(7) }, () => this.readTable());
+    }
+
+    /** @returns {number[]} Its starts. */
+    readTable() {
+        const likeliest = this.bits(4);
+        const slots = Array.from({ length: 16 }, (_, s) =>
+            s !== likeliest && this.bits(1) ? LADDER[this.bits(4)] : 0,
+        );
+        const below = (/** @type {number} */ s) => slots.slice(0, s).reduce((sum, count) => sum + count, 0);
+        slots[likeliest] = 256 - below(16);
+        check(slots[likeliest] > 0, "PAYLOAD_DATA", "a table leaves no slot for its likeliest symbol");
+        return Array.from({ length: 17 }, (_, s) => below(s));
     }
 
     /** @returns {void} */
     refill() {
-        if (this.state < 2n ** 31n) this.state = (this.state << 32n) + BigInt(readWords(this.reader, 1)[0]);
+        if (this.state < 2n ** 32n) this.state = (this.state << 32n) + BigInt(readWords(this.reader, 1)[0]);
     }
 
     /**
@@ -109,16 +91,13 @@ export class SymbolReader {
      */
     symbol([name, ...contexts]) {
         const key = [name, ...contexts.map(Number)].join();
-        const model = this.models.get(key) ?? startModel(name, Number(contexts.at(-1)));
-        this.models.set(key, model);
-        const { starts } = model;
-        const slot = Number(this.state % 32768n);
+        const last = this.tables.length - 1;
+        const starts = this.models.get(key) ?? this.tables[Math.min(this.bits(size(last)), last)];
+        this.models.set(key, starts);
+        const slot = Number(this.state % 256n);
         const s = starts.findIndex((start) => start > slot) - 1;
-        this.state = BigInt(starts[s + 1] - starts[s]) * (this.state / 32768n) + BigInt(slot - starts[s]);
+        this.state = BigInt(starts[s + 1] - starts[s]) * (this.state / 256n) + BigInt(slot - starts[s]);
         this.refill();
-        const divisor = 2 ** size(model.age);
-        for (let i = 0; i < 16; i++) starts[i] += Math.floor(((i <= s ? i : 32752 + i) - starts[i]) / divisor);
-        model.age = Math.min(model.age + 1, 64);
         return s;
     }
 
@@ -129,16 +108,31 @@ export class SymbolReader {
      */
     number(modelName, guess) {
         this.widthRead = this.symbol(modelName);
-        const n = this.widthRead < 15 ? this.widthRead : 15 + this.bits(5);
-        const plain = this.bits(Math.min(n, 31));
-        const magnitude = Math.floor((plain + 2 ** Math.min(n, 32)) / 2);
-        return (plain % 2 === 1 ? guess - magnitude : guess + magnitude) >>> 0;
+        const n = Math.min(this.widthRead < 15 ? this.widthRead : 15 + this.bits(5), 32);
+        return (guess + unfold(2 ** n - 1 + this.bits(n))) >>> 0;
+    }
+
+    /**
+     * @param {ModelName} modelName Its last context is the width that is expected.
+     * @returns {number[]} Two differences.
+     */
+    pair([name, ...contexts]) {
+        const low = Math.max(Math.floor(Number(contexts.at(-1)) / 2) - 2, 0);
+        const s = this.symbol([name, ...contexts]);
+        const counts = [s % 4, Math.floor(s / 4)].map((above) => {
+            if (above === 3) above += this.symbol([`${name}Excess`, ...contexts]);
+            if (above === 18) above += this.bits(5);
+            const n = Math.min(low + above, 32);
+            return (2 ** n - 2 ** low + this.bits(n)) >>> 0;
+        });
+        this.widthRead = 31 - Math.clz32(Math.imul(counts[0] + 1, counts[1] + 1) | 1);
+        return counts.map(unfold);
     }
 
     /** @returns {void} */
     checkEnd() {
         const { position, payload } = this.reader;
-        check(this.state === 2n ** 31n, "PAYLOAD_DATA", "the last state is not 2^31");
+        check(this.state === 2n ** 32n, "PAYLOAD_DATA", "the last state is not 2^32");
         check(position === payload.length, "PAYLOAD_EXCESS", "the payload goes on after its last word");
     }
 }

@@ -6,6 +6,7 @@ import * as headers from "./mesh-headers.mjs";
 import { readPositions } from "./mesh-positions.mjs";
 import { readSkins } from "./mesh-skins.mjs";
 import { SymbolReader } from "./mesh-symbols.mjs";
+import { readUvs } from "./mesh-uvs.mjs";
 import { readValues } from "./mesh-values.mjs";
 import { check } from "./readers.mjs";
 import { lengthOf } from "./steps.mjs";
@@ -79,6 +80,7 @@ class PartReader {
         }
         if (array.method === headers.WEIGHTS)
             return this.skins.map((skin) => skin.map(({ weight }) => (weight * array.factor) >>> 0));
+        if (array.method === headers.UNFOLDED) return readUvs(symbols, surface, this.positions, array);
         return readValues(symbols, surface, this.positions, array);
     }
 

@@ -1,116 +1,178 @@
+// Each lane of a vector is one triangle.
 #include "decoder/codec/meshes/face_sums.hpp"
 
-#include <cmath>
+#include "decoder/codec/tuning.hpp"
 
-#include "decoder/codec/meshes/turns.hpp"
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "decoder/codec/meshes/face_sums.cpp"
+#include <hwy/foreach_target.h>
+// This must follow foreach_target.h.
+#include "decoder/codec/meshes/triples-inl.hpp"
 
-namespace cubewarp::meshes {
+HWY_BEFORE_NAMESPACE();
+namespace cubewarp::HWY_NAMESPACE {
 namespace {
 
-using Edge = std::array<std::int64_t, 3>;
+using meshes::FaceSum;
+using meshes::Numbers;
+using meshes::Workspace;
 
-// Cut to 31 bits, so that a sum of two products cannot overflow.
-std::int64_t span_of(std::uint32_t from, std::uint32_t to) {
-    return static_cast<std::int32_t>((to - from) << 1) >> 1;
+constexpr std::uint32_t batch_corners = 3 * MaxLanes(floats);
+
+// From a triangle's first corner to its second and its third.
+struct Sides {
+    Triple a, b;
+};
+
+Floats top_twelve_bits(Floats x) {
+    return And(x, BitCast(floats, Set(ints, -(1 << 12))));
 }
 
-Edge edge_between(const Numbers& from, const Numbers& to) {
-    return {span_of(from[0], to[0]), span_of(from[1], to[1]), span_of(from[2], to[2])};
+// `at` has the index into `values` of each corner in the batch.
+Sides sides_of(const Numbers* values, const std::uint32_t* at) {
+    const auto corner = [&](std::size_t k) HWY_ATTR {
+        return gather_quads([&](std::size_t lane) { return &values[at[3 * lane + k]]; });
+    };
+    const Quads first = corner(0);
+    const auto side_to = [&](const Quads& end) HWY_ATTR {
+        return Triple{top_twelve_bits(ConvertTo(floats, Sub(end.x, first.x))),
+                      top_twelve_bits(ConvertTo(floats, Sub(end.y, first.y))),
+                      top_twelve_bits(ConvertTo(floats, Sub(end.z, first.z)))};
+    };
+    return {side_to(corner(1)), side_to(corner(2))};
 }
 
-Direction to_floats(const Edge& v) {
-    return {static_cast<float>(v[0]), static_cast<float>(v[1]), static_cast<float>(v[2])};
-}
-
-// The angles with this sine and each of these cosines, which may all be scaled alike, in right angles. A cubic bends
-// the straight ratio to within 0.4 degrees, which is plenty for a weight. The fourth only fills a vector.
-std::array<float, 4> angles_of(float sine, const std::array<float, 4>& cosines) {
-    constexpr float bow = 0.46F;
-    std::array<float, 4> angles;
-    for (std::size_t k = 0; k < angles.size(); ++k) {
-        const float t = sine / (sine + std::abs(cosines[k]));
-        const float acute = t + bow * t * (1 - t) * (2 * t - 1);
-        // An obtuse angle is 2 less this. No processor could predict a branch.
-        angles[k] = (1 - std::copysign(1.0F, cosines[k])) + acute * std::copysign(1.0F, cosines[k]);
+struct FaceShapes {
+    FaceShapes(const Workspace& workspace, std::uint32_t first_corner)
+        : sides(sides_of(workspace.positions, workspace.surface.corner_points + first_corner)) {
+        const auto& [a, b] = sides;
+        const Triple cross = cross_of(a, b);
+        normal = {top_twelve_bits(cross.x), top_twelve_bits(cross.y), top_twelve_bits(cross.z)};
+        area = Sqrt(dot_of(normal, normal));
+        // An area is 0, or at least 1.
+        per_area = Div(Set(floats, 1), Max(area, Set(floats, 1)));
+        const Floats across = dot_of(a, b);
+        cotangents = {Mul(across, per_area), Mul(Sub(dot_of(a, a), across), per_area),
+                      Mul(Sub(dot_of(b, b), across), per_area)};
     }
-    return angles;
+
+    Sides sides;
+    Triple normal;
+    Triple cotangents;      // At its three corners.
+    Floats area, per_area;  // Twice the triangle's, which is the length of the normal.
+};
+
+// In right angles. A cubic bends the straight ratio to within 0.4 degrees, which is plenty for a weight.
+Floats angle_of(Floats cotangent) {
+    constexpr float bow = 0.46F;
+    const Floats one = Set(floats, 1);
+    const Floats t = Div(one, Add(one, Abs(cotangent)));
+    const Floats acute = Add(t, Mul(Mul(Mul(Set(floats, bow), t), Sub(one, t)), Sub(Add(t, t), one)));
+    return IfThenElse(Lt(cotangent, Zero(floats)), Sub(Set(floats, 2), acute), acute);
 }
 
-void clear_sums(Workspace& workspace, float* bulks) {
-    std::fill_n(workspace.sums, workspace.surface.vertex_count, FaceSum{});
-    if (bulks != nullptr) std::fill_n(bulks, workspace.surface.vertex_count, 0.0F);
+// What a face adds at each of its corners: `direction` and `bulk`, which may be times the angle there, and `count`.
+struct FaceTerms {
+    Triple direction;
+    Floats bulk, count;
+};
+
+// The corners are added in their order, so the sums do not depend on the width of a vector.
+void add_terms(const Workspace& workspace, std::uint32_t first_corner, const FaceTerms& terms, const Triple& cotangents,
+               bool by_angle) {
+    std::array<std::array<float, 4>, batch_corners> by_corner;
+    const auto weigh = [&](std::size_t k, Floats cotangent) HWY_ATTR {
+        const Floats weight = by_angle ? angle_of(cotangent) : Set(floats, 1);
+        scatter_lanes(Mul(terms.direction.x, weight), Mul(terms.direction.y, weight), Mul(terms.direction.z, weight),
+                      Add(Mul(terms.bulk, weight), terms.count),
+                      [&](std::size_t lane) { return by_corner[3 * lane + k].data(); });
+    };
+    weigh(0, cotangents.x);
+    weigh(1, cotangents.y);
+    weigh(2, cotangents.z);
+
+    constexpr hn::CappedTag<float, 4> four;
+    const std::uint32_t* vertices = workspace.surface.corner_vertices + first_corner;
+    const std::uint32_t* owners = workspace.owners;
+    FaceSum* sums = workspace.sums;
+    for (std::size_t corner = 0; corner < batch_corners; ++corner) {
+        auto* sum = reinterpret_cast<float*>(&sums[owners[vertices[corner]]]);
+        for (std::size_t k = 0; k < 4; k += Lanes(four))
+            StoreU(Add(LoadU(four, sum + k), LoadU(four, &by_corner[corner][k])), four, sum + k);
+    }
 }
 
-void add_to(Direction& sum, const Direction& v, float factor) {
-    for (std::size_t k = 0; k < 3; ++k) sum[k] += v[k] * factor;
+std::uint32_t triangle_corners(const meshes::Surface& surface) {
+    return surface.has_triangles ? surface.corner_count : 0;
 }
 
 }  // namespace
 
-void sum_face_normals(Workspace& workspace, Weighting weighting, float* bulks) {
-    const Surface& surface = workspace.surface;
-    clear_sums(workspace, bulks);
+CUBEWARP_FLATTEN void cotangents_kernel(const Workspace& workspace) {
+    for (std::uint32_t first = 0; first < triangle_corners(workspace.surface); first += batch_corners) {
+        const Triple cotangents = FaceShapes(workspace, first).cotangents;
+        StoreInterleaved3(cotangents.x, cotangents.y, cotangents.z, floats, workspace.cotangents + first);
+    }
+}
+
+CUBEWARP_FLATTEN void face_normals_kernel(const Workspace& workspace, meshes::Weighting weighting) {
+    using meshes::Weighting;
     const bool by_angle = weighting == Weighting::angle || weighting == Weighting::angle_and_area;
     const bool by_area = weighting == Weighting::area || weighting == Weighting::angle_and_area;
-    for (std::uint32_t first = 0; surface.has_triangles && first < surface.corner_count; first += 3) {
-        const auto position = [&](unsigned k) -> const Numbers& {
-            return workspace.positions[surface.corner_points[first + k]];
-        };
-        const Edge a = edge_between(position(0), position(1));
-        const Edge b = edge_between(position(0), position(2));
-        const Direction normal =
-            to_floats({a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]});
-        const float area = std::sqrt(dot(normal, normal));
-        if (area == 0) {
-            std::fill_n(workspace.angles + first, 3, 0.0F);
-            continue;
-        }
-        const auto whole_dot = [](const Edge& u, const Edge& v) { return u[0] * v[0] + u[1] * v[1] + u[2] * v[2]; };
-        const std::int64_t across = whole_dot(a, b);
-        const Direction cosines = to_floats({across, whole_dot(a, a) - across, whole_dot(b, b) - across});
-        const auto angles = angles_of(area, {cosines[0], cosines[1], cosines[2], 0});
-        for (unsigned k = 0; k < 3; ++k) workspace.angles[first + k] = angles[k];
-
+    for (std::uint32_t first = 0; first < triangle_corners(workspace.surface); first += batch_corners) {
+        const FaceShapes shapes(workspace, first);
         // An area is scaled down, so that the square of a sum stays finite.
-        const float scale = by_area ? 0x1p-32F : 1 / area;
-        for (unsigned k = 0; k < 3; ++k) {
-            const std::uint32_t owner = workspace.owners[surface.corner_vertices[first + k]];
-            const float weight = by_angle ? scale * angles[k] : scale;
-            add_to(workspace.sums[owner].direction, normal, weight);
-            if (bulks != nullptr) bulks[owner] += weight * area;
-        }
+        const Floats scale = by_area ? Set(floats, 0x1p-32F) : shapes.per_area;
+        add_terms(workspace, first, {scaled(shapes.normal, scale), Mul(shapes.area, scale), Zero(floats)},
+                  shapes.cotangents, by_angle);
     }
 }
 
-void sum_face_tangents(Workspace& workspace, float* bulks) {
-    const Surface& surface = workspace.surface;
-    clear_sums(workspace, bulks);
-    for (std::uint32_t first = 0; surface.has_triangles && first < surface.corner_count; first += 3) {
-        const auto position = [&](unsigned k) -> const Numbers& {
-            return workspace.positions[surface.corner_points[first + k]];
-        };
-        const auto uv = [&](unsigned k) -> const Numbers& {
-            return workspace.guide_uvs[surface.corner_vertices[first + k]];
-        };
-        const Edge a = edge_between(position(0), position(1));
-        const Edge b = edge_between(position(0), position(2));
-        const Edge s = edge_between(uv(0), uv(1));
-        const Edge t = edge_between(uv(0), uv(2));
-        const std::int64_t uv_area = s[0] * t[1] - s[1] * t[0];
-        const Direction tangent =
-            to_floats({a[0] * t[1] - b[0] * s[1], a[1] * t[1] - b[1] * s[1], a[2] * t[1] - b[2] * s[1]});
-        const float square = dot(tangent, tangent);
-        if (uv_area == 0 || square == 0) continue;
+CUBEWARP_FLATTEN void face_tangents_kernel(const Workspace& workspace, meshes::Tally tally) {
+    const Floats zero = Zero(floats);
+    const Floats one = Set(floats, 1);
+    for (std::uint32_t first = 0; first < triangle_corners(workspace.surface); first += batch_corners) {
+        const FaceShapes shapes(workspace, first);
+        const auto& [a, b] = shapes.sides;
+        const auto [s, t] = sides_of(workspace.guide_uvs, workspace.surface.corner_vertices + first);
+        const Floats uv_area = determinant_of(s.x, t.y, s.y, t.x);
+        const Triple way{determinant_of(a.x, t.y, b.x, s.y), determinant_of(a.y, t.y, b.y, s.y),
+                         determinant_of(a.z, t.y, b.z, s.y)};
+        const Floats length = Sqrt(dot_of(way, way));
+        const Floats sign =
+            IfThenZeroElse(Or(Eq(uv_area, zero), Eq(Min(length, shapes.area), zero)), CopySignToAbs(one, uv_area));
+        const Floats scale = Div(sign, Max(length, one));
 
-        const float scale = (uv_area > 0 ? 1.0F : -1.0F) / std::sqrt(square);
-        for (unsigned k = 0; k < 3; ++k) {
-            const std::uint32_t owner = workspace.owners[surface.corner_vertices[first + k]];
-            add_to(workspace.sums[owner].direction, tangent, scale * workspace.angles[first + k]);
-            // glTF's second coordinate runs down the texture, which turns the sign round.
-            workspace.sums[owner].handedness += uv_area < 0 ? 1 : -1;
-            if (bulks != nullptr) bulks[owner] += workspace.angles[first + k];
-        }
+        // glTF's second coordinate runs down the texture, which turns the handedness round.
+        const bool is_bulk = tally == meshes::Tally::bulk;
+        add_terms(workspace, first, {scaled(way, scale), is_bulk ? Abs(sign) : zero, is_bulk ? zero : Neg(sign)},
+                  shapes.cotangents, true);
     }
 }
 
-}  // namespace cubewarp::meshes
+}  // namespace cubewarp::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace cubewarp {
+
+HWY_EXPORT(cotangents_kernel);
+HWY_EXPORT(face_normals_kernel);
+HWY_EXPORT(face_tangents_kernel);
+
+void meshes::find_cotangents(const Workspace& workspace) {
+    HWY_DYNAMIC_DISPATCH(cotangents_kernel)(workspace);
+}
+
+void meshes::sum_face_normals(const Workspace& workspace, Weighting weighting) {
+    std::fill_n(workspace.sums, workspace.surface.vertex_count, FaceSum{});
+    HWY_DYNAMIC_DISPATCH(face_normals_kernel)(workspace, weighting);
+}
+
+void meshes::sum_face_tangents(const Workspace& workspace, Tally tally) {
+    std::fill_n(workspace.sums, workspace.surface.vertex_count, FaceSum{});
+    HWY_DYNAMIC_DISPATCH(face_tangents_kernel)(workspace, tally);
+}
+
+}  // namespace cubewarp
+#endif

@@ -1,20 +1,27 @@
-// Predicts normals and tangents as exporters compute them: from the faces around each vertex.
+// What the shapes of a part's faces say about its UVs, normals and tangents. They are measured many at a time.
 //
-// Each face's normal and tangent are found in whole numbers, so all decoders agree on which faces have no area. The
-// sums are floats. Where faces cancel, a sum's direction depends on rounding, and an encoder must not build on it.
+// Edges are cut to twelve significant bits, so that every product of two is exact in a float. Each face's normal and
+// cotangents are then the same in every decoder, whether or not it fuses products with sums. The sums over faces need
+// not be. Where faces cancel, a sum's direction depends on rounding, and an encoder must not build on it.
 #pragma once
 
 #include "decoder/codec/meshes/workspace.hpp"
 
 namespace cubewarp::meshes {
 
-// Both add to workspace.sums, at the owner of each corner's vertex. If `bulks` is not null, they add there the lengths
-// of what they add, to which an encoder compares the length of a sum.
+// Fills workspace.cotangents. Like the others here, it needs the positions.
+void find_cotangents(const Workspace& workspace);
 
-// It needs the positions, and also finds workspace.angles.
-void sum_face_normals(Workspace& workspace, Weighting weighting, float* bulks);
+enum class Tally : std::uint8_t {
+    bulk,        // The lengths of a sum's terms, to which an encoder compares its own.
+    handedness,  // The faces whose UVs are not mirrored, less those whose UVs are.
+};
 
-// It needs the guide UVs and the angles too. A tangent points where the first UV coordinate grows.
-void sum_face_tangents(Workspace& workspace, float* bulks);
+// Both predict as exporters compute: they fill workspace.sums, by adding at the owner of each corner's vertex.
+// This tallies the bulk.
+void sum_face_normals(const Workspace& workspace, Weighting weighting);
+
+// It needs the guide UVs too. A tangent points where the first UV coordinate grows.
+void sum_face_tangents(const Workspace& workspace, Tally tally);
 
 }  // namespace cubewarp::meshes

@@ -12,15 +12,16 @@ struct TriangleChoice {
     Step step = Step::fresh;
     std::uint8_t further = 0;  // For a far step: the edges along the loop, less two.
     std::uint32_t point = 0;   // For a named one.
+    // None of the triangle's points has twins yet, but one is about to. It is in the step's symbol, so that a triangle
+    // away from any seam takes no other.
+    bool opens_seam = false;
 };
 
 class FaceWalk {
   public:
-    FaceWalk(Workspace& workspace, const PartHeader& part)
-        : part_(part),
-          surface_(workspace.surface),
-          models_(workspace.models->faces),
-          front_(surface_, workspace.front) {
+    // `surface` is the workspace's, or a copy of it.
+    FaceWalk(Surface& surface, const Workspace& workspace, const PartHeader& part)
+        : part_(part), surface_(surface), models_(workspace.models->faces), front_(surface, workspace.front) {
         surface_.corner_count = surface_.vertex_count = surface_.point_count = 0;
         surface_.has_triangles = part.shape != Shape::list;
     }
@@ -43,35 +44,34 @@ class FaceWalk {
 
     // Adds a triangle, unless the step skips the gate. code_seams() must follow a triangle.
     template <class Coder>
-    bool code_step(Coder& coder, std::uint32_t gate, TriangleChoice& choice) {
-        auto symbol = static_cast<std::uint8_t>(choice.step);
+    bool code_step(Coder& coder, std::uint32_t edge, TriangleChoice& choice) {
+        const Gate gate = gate_ = front_.gate_at(edge);
+        auto symbol =
+            static_cast<std::uint8_t>(static_cast<unsigned>(choice.step) + (choice.opens_seam ? step_count : 0));
         coder.symbol(models_.step[front_.step_context(gate)], symbol);
-        last_step_ = choice.step = static_cast<Step>(symbol);
-        std::uint32_t beside = nothing;
-        switch (choice.step) {
-            case Step::fresh:
-                if (!has_room()) return false;
-                choice.point = front_.add_point(gate);
-                break;
-            case Step::left: beside = front_.corner_to_left(gate, 1); break;
-            case Step::right: beside = front_.corner_to_right(gate, 1); break;
-            case Step::far_left:
-                coder.symbol(models_.far[0], choice.further);
-                beside = front_.corner_to_left(gate, choice.further + 2);
-                break;
-            case Step::far_right:
-                coder.symbol(models_.far[1], choice.further);
-                beside = front_.corner_to_right(gate, choice.further + 2);
-                break;
-            case Step::named:
-                if (!code_named(coder, 0, choice.point)) return false;
-                break;
-            case Step::border:
-            case Step::later: front_.skip(gate, choice.step); return part_.order == Order::free;
-            default: return false;
+        last_step_ = choice.step = static_cast<Step>(symbol % step_count);
+        opens_seam_ = symbol >= step_count;
+        if (choice.step == Step::fresh) {
+            if (!has_room()) return false;
+            front_.add_fresh_triangle(gate);
+            return true;
         }
-        if (beside != nothing) choice.point = surface_.corner_points[beside];
-        front_.add_triangle(gate, choice.point, beside);
+
+        std::uint32_t beside = nothing;
+        if (choice.step <= Step::right) {
+            beside = choice.step == Step::left ? gate.around.previous : after(gate.around.next);
+        } else if (choice.step <= Step::far_right) {
+            const bool is_left = choice.step == Step::far_left;
+            coder.symbol(models_.far[is_left ? 0 : 1], choice.further);
+            beside = is_left ? front_.corner_to_left(edge, choice.further + 2)
+                             : front_.corner_to_right(edge, choice.further + 2);
+        } else if (choice.step == Step::named) {
+            if (!code_named(coder, 0, choice.point)) return false;
+        } else {
+            front_.skip(edge, choice.step);
+            return part_.order == Order::free;
+        }
+        front_.add_triangle(gate, beside != nothing ? surface_.corner_points[beside] : choice.point, beside);
         return true;
     }
 
@@ -80,17 +80,23 @@ class FaceWalk {
     template <class Coder, class Chooser>
     bool code_seams(Coder& coder, std::uint8_t others, Chooser chosen) {
         const std::uint32_t first = surface_.corner_count - 3;
-        if (part_.has_twins) {
-            coder.symbol(models_.seams[seam_context(first)], others);
+        const std::array has_twins{front_.has_twins(gate_.to), front_.has_twins(gate_.from),
+                                   front_.has_twins(surface_.corner_points[first + 2])};
+        if ((has_twins[0] | has_twins[1] | has_twins[2]) != 0 || opens_seam_) {
+            const unsigned twins = has_twins[0] + 2 * has_twins[1] + 4 * has_twins[2];
+            // A seam goes on from where it has reached.
+            coder.symbol(models_.seams[16 * step_group() + 2 * twins + (had_seam_ ? 1 : 0)], others);
             if (others >= (last_step_ == Step::fresh ? 4 : 8)) return false;
-            had_seam_ = others != 0;
             for (unsigned k = 0; others >> k != 0; ++k) {
-                if ((others >> k & 1) != 0 && !code_other_vertex(coder, first + k, chosen(first + k))) return false;
+                if ((others >> k & 1) != 0 &&
+                    !code_other_vertex(coder, first + k, k == 2 ? gate_.edge : nothing, chosen(first + k)))
+                    return false;
             }
         }
+        had_seam_ = others != 0;
         if (last_step_ != Step::fresh) return true;
         if (surface_.vertex_count == part_.vertex_count) return false;
-        front_.add_vertex(first + 2);
+        front_.add_vertex(first + 2, gate_.edge);
         return true;
     }
 
@@ -106,8 +112,8 @@ class FaceWalk {
         last_loose_ = is_old;
         if (is_old == 0) {
             if (!has_room()) return false;
-            front_.add_loose_corner(front_.add_point(nothing));
-            front_.add_vertex(corner);
+            front_.add_loose_corner(front_.add_loose_point());
+            front_.add_vertex(corner, nothing);
             return true;
         }
         if (!code_named(coder, place > 0 ? 1 : 2, point)) return false;
@@ -115,7 +121,7 @@ class FaceWalk {
         if (!part_.has_twins) return true;
         std::uint8_t is_other = vertex != surface_.corner_vertices[corner] ? 1 : 0;
         coder.symbol(models_.seams.back(), is_other);
-        return is_other == 0 || code_other_vertex(coder, corner, vertex);
+        return is_other == 0 || code_other_vertex(coder, corner, nothing, vertex);
     }
 
     // After a triangle with a gate, where the part keeps its corners.
@@ -130,18 +136,6 @@ class FaceWalk {
     bool has_room() const { return surface_.vertex_count < part_.vertex_count; }
     unsigned step_group() const { return std::min(static_cast<unsigned>(last_step_), 2U); }
 
-    bool has_twins_at(std::uint32_t corner) const {
-        const std::uint32_t newest = surface_.points[surface_.corner_points[corner]].newest_vertex;
-        return newest != nothing && surface_.vertices[newest].twin != nothing;
-    }
-
-    // A seam goes on from where it has reached.
-    unsigned seam_context(std::uint32_t first) const {
-        const unsigned twins =
-            (has_twins_at(first) ? 1 : 0) + (has_twins_at(first + 1) ? 2 : 0) + (has_twins_at(first + 2) ? 4 : 0);
-        return 16 * step_group() + 2 * twins + (had_seam_ ? 1 : 0);
-    }
-
     template <class Coder>
     bool code_named(Coder& coder, unsigned context, std::uint32_t& point) {
         coder.number(models_.named[context], last_named_, point);
@@ -151,7 +145,7 @@ class FaceWalk {
 
     // The symbol is 0 for a new vertex, or counts back through the point's others. The last says that a number follows.
     template <class Coder>
-    bool code_other_vertex(Coder& coder, std::uint32_t corner, std::uint32_t vertex) {
+    bool code_other_vertex(Coder& coder, std::uint32_t corner, std::uint32_t gate, std::uint32_t vertex) {
         constexpr std::uint8_t far = symbol_count - 1;
         const std::uint32_t point = surface_.corner_points[corner];
         const auto skip_given = [&](std::uint32_t twin) {
@@ -168,7 +162,7 @@ class FaceWalk {
         if (first_other != nothing) coder.symbol(models_.other_vertex[corner % 3], rank);
         if (rank == 0) {
             if (!has_room()) return false;
-            front_.add_vertex(corner);
+            front_.add_vertex(corner, gate);
             return true;
         }
         if (rank == far) {
@@ -185,10 +179,11 @@ class FaceWalk {
     Surface& surface_;
     FaceModels& models_;
     Front front_;
+    Gate gate_{};  // Of the last step.
     Step last_step_ = Step::fresh;
     std::uint8_t last_rank_ = 0, last_loose_ = 0, last_first_corner_ = 0;
     std::uint32_t last_named_ = 0, last_gate_ = 0;
-    bool had_seam_ = false;
+    bool opens_seam_ = false, had_seam_ = false;
 };
 
 // Where a part keeps the order of its vertices, each one's index follows the faces.

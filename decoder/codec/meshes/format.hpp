@@ -20,6 +20,15 @@ constexpr std::uint32_t nothing = UINT32_MAX;  // In place of an index.
 // Every attribute is coded as up to four whole numbers an element, which wrap round at 32 bits.
 using Numbers = std::array<std::uint32_t, 4>;
 
+constexpr std::int32_t signed_of(std::uint32_t number) {
+    return static_cast<std::int32_t>(number);
+}
+
+// The operator would call memcmp.
+constexpr bool are_equal(const Numbers& a, const Numbers& b) {
+    return ((a[0] ^ b[0]) | (a[1] ^ b[1]) | (a[2] ^ b[2]) | (a[3] ^ b[3])) == 0;
+}
+
 // So that the corners of a strip, and a few times as many, can be counted in 32 bits.
 constexpr std::uint32_t most_elements = 1U << 28;
 

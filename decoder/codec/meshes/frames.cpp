@@ -5,13 +5,9 @@
 namespace cubewarp::meshes {
 namespace {
 
-std::int32_t signed_of(std::uint32_t number) {
-    return static_cast<std::int32_t>(number);
-}
-
+// It is the vertex itself if there is none.
 std::uint32_t vertex_like(const Surface& surface, std::uint32_t vertex, unsigned kind) {
-    const Beside beside = earlier_beside(surface, vertex);
-    return kind == like_next ? beside.next : beside.previous;
+    return kind == like_next ? surface.vertices[vertex].next : surface.vertices[vertex].previous;
 }
 
 }  // namespace
@@ -20,47 +16,48 @@ bool build_normal(const Workspace& workspace, const ArrayHeader& array, std::uin
                   Direction& normal) {
     const Surface& surface = workspace.surface;
     const unsigned kind = code[3];
-    if (kind == outright) {
-        normal = direction_of(code);
-    } else if (kind == like_next || kind == like_previous) {
+    if (kind == like_next || kind == like_previous) {
         const std::uint32_t other = vertex_like(surface, vertex, kind);
-        if (other == nothing) return false;
+        if (other == vertex) return false;
         normal = workspace.normals[other];
     } else if (kind == like_mirror_image) {
         const std::uint32_t corner = workspace.guesses[surface.vertices[vertex].point].image_corner;
         if (corner == nothing || surface.corner_vertices[corner] >= vertex) return false;
         normal = workspace.normals[surface.corner_vertices[corner]];
         normal[array.axis] = -normal[array.axis];
+    } else if (kind == outright) {
+        normal = direction_of(code);
     } else {
-        if (kind >= first_near_swing + near_swings.size()) return false;
-        normal = unit(workspace.sums[vertex].direction);
-        if (kind == turned) normal = swung(normal, signed_of(code[0]), signed_of(code[1]), array.step);
-        if (kind >= first_near_swing) {
-            const auto [along, rows] = near_swings[kind - first_near_swing];
-            normal = swung(normal, along, rows, array.step);
-        }
+        normal = swung(unit(workspace.sums[vertex].direction), signed_of(code[0]), signed_of(code[1]), array.step);
     }
+    return kind < first_near_swing + near_swings.size();
+}
+
+bool build_unturned_tangent(const Workspace& workspace, std::uint32_t vertex, const Numbers& code, FaceSum& tangent) {
+    const unsigned kind = code[3] % other_hand;
+    if (kind == outright) {
+        tangent.direction = direction_of(code);
+    } else {
+        const std::uint32_t other = vertex_like(workspace.surface, vertex, kind);
+        if (other == vertex) return false;
+        tangent = workspace.sums[other];
+        if (code[3] >= other_hand) tangent.tally = -tangent.tally;
+    }
+    tangent.direction = unit(without_part_along(tangent.direction, workspace.normals[vertex]));
     return true;
 }
 
 bool build_tangent(const Workspace& workspace, const ArrayHeader& array, std::uint32_t vertex, const Numbers& code,
                    FaceSum& tangent) {
+    const FaceSum sum = workspace.sums[vertex];
+    tangent.tally = (sum.tally >= 0) == (code[3] < other_hand) ? 1.0F : -1.0F;
     const unsigned kind = code[3] % other_hand;
-    FaceSum start = workspace.sums[vertex];
-    if (kind == like_next || kind == like_previous) {
-        const std::uint32_t other = vertex_like(workspace.surface, vertex, kind);
-        if (other == nothing) return false;
-        start = workspace.sums[other];
-    }
-    if (kind == outright) start.direction = direction_of(code);
-
+    if (kind == like_next || kind == like_previous || kind == outright)
+        return build_unturned_tangent(workspace, vertex, code, tangent);
     const Direction& normal = workspace.normals[vertex];
-    Direction direction = unit(without_part_along(start.direction, normal));
-    if (kind == reversed) direction = {-direction[0], -direction[1], -direction[2]};
-    if (kind == turned || kind == reversed) direction = rolled(direction, normal, signed_of(code[0]), array.step);
-    if (kind == rolled_up || kind == rolled_down)
-        direction = rolled(direction, normal, kind == rolled_up ? 1 : -1, array.step);
-    tangent = {direction, (start.handedness >= 0) == (code[3] < other_hand) ? 1 : -1};
+    Direction start = unit(without_part_along(sum.direction, normal));
+    if (kind == reversed) start = {-start[0], -start[1], -start[2]};
+    tangent.direction = rolled(start, normal, signed_of(code[0]), array.step);
     return true;
 }
 

@@ -1,7 +1,10 @@
 #include "decoder/codec/meshes/front.hpp"
 
 #include <algorithm>
+#include <cstring>
 #include <utility>
+
+#include "decoder/codec/tuning.hpp"
 
 namespace cubewarp::meshes {
 namespace {
@@ -30,10 +33,20 @@ std::uint32_t Front::next_gate() {
         if (const std::uint32_t gate = focus_ != nothing ? open_edge_at(focus_) : nothing; gate != nothing) return gate;
         next_focus_ = std::max(next_focus_, loads_ - std::min(loads_, oldest_focus));
         if (next_focus_ == loads_) break;
-        focus_ = cache_[next_focus_++ % cache_size];
+        focus_ = memory_.cache[next_focus_++ % cache_size];
     }
     focus_ = nothing;
-    for (; oldest_edge_ < surface_.corner_count; ++oldest_edge_) {
+    return oldest_waiting_edge();
+}
+
+std::uint32_t Front::oldest_waiting_edge() {
+    // Nearly all are joined, and those are passed eight at a time.
+    constexpr std::uint64_t eight_joined = 0x0101010101010101 * static_cast<unsigned>(EdgeState::joined);
+    for (std::uint64_t eight = 0; oldest_edge_ < surface_.corner_count; ++oldest_edge_) {
+        for (; takes_shortcuts && oldest_edge_ + sizeof eight < surface_.corner_count; oldest_edge_ += sizeof eight) {
+            std::memcpy(&eight, &memory_.states[oldest_edge_], sizeof eight);
+            if (eight != eight_joined) break;
+        }
         if (memory_.states[oldest_edge_] <= EdgeState::postponed) return oldest_edge_;
     }
     return nothing;
@@ -47,20 +60,25 @@ std::uint32_t Front::recent_gate(unsigned rank) const {
     return nothing;
 }
 
+Gate Front::gate_at(std::uint32_t edge) const {
+    const std::uint32_t* at = surface_.corner_points;
+    const Link around = memory_.links[edge];
+    return {edge, at[edge], at[around.next], at[around.previous], at[memory_.links[around.next].next], around};
+}
+
 // A fan closes at about six triangles, and borders come in runs.
-unsigned Front::step_context(std::uint32_t gate) const {
-    const Link around = memory_.links[gate];
-    const std::uint32_t at_from = memory_.fans[surface_.corner_points[gate]].triangles;
-    const std::uint32_t at_to = memory_.fans[surface_.corner_points[around.next]].triangles;
-    const bool left_is_shut = memory_.states[around.previous] != EdgeState::open;
-    const bool right_is_shut = memory_.states[around.next] != EdgeState::open;
-    if (memory_.states[gate] != EdgeState::open) return step_contexts - 1;
-    if (left_is_shut || right_is_shut) {
-        const unsigned sides = (left_is_shut ? 1 : 0) + (right_is_shut ? 2 : 0) - 1;
-        return 64 + 16 * sides + 4 * (std::min(at_from, 4U) - 1) + std::min(at_to, 4U) - 1;
+unsigned Front::step_context(const Gate& gate) const {
+    if (memory_.states[gate.edge] != EdgeState::open) return step_contexts - 1;
+    const std::uint32_t at_from = memory_.fans[gate.from].triangles;
+    const std::uint32_t at_to = memory_.fans[gate.to].triangles;
+    const EdgeState left = memory_.states[gate.around.previous];
+    const EdgeState right = memory_.states[gate.around.next];
+    if (left != EdgeState::open || right != EdgeState::open) {
+        const unsigned sides = (left != EdgeState::open ? 1 : 0) + (right != EdgeState::open ? 2 : 0) - 1;
+        return 64 + 16 * sides + 4 * std::min(at_from, 3U) + std::min(at_to, 3U);
     }
-    if (memory_.links[around.next].next == around.previous) return step_contexts - 2;
-    return 8 * (std::min(at_from, 8U) - 1) + std::min(at_to, 8U) - 1;
+    if (gate.left == gate.right) return step_contexts - 2;
+    return 8 * std::min(at_from, 7U) + std::min(at_to, 7U);
 }
 
 std::uint32_t Front::corner_to_left(std::uint32_t gate, unsigned edges) const {
@@ -79,29 +97,37 @@ void Front::skip(std::uint32_t gate, Step step) {
     memory_.states[gate] = may_wait ? EdgeState::postponed : EdgeState::border;
 }
 
-std::uint32_t Front::add_point(std::uint32_t gate) {
+std::uint32_t Front::add_point(const Neighbours& around) {
     const std::uint32_t point = surface_.point_count++;
-    const std::uint32_t* at = surface_.corner_points;
-    Neighbours around;
-    if (gate != nothing) {
-        around = {at[gate], at[after(gate)], at[before(gate)], at[corner_to_left(gate, 1)],
-                  at[corner_to_right(gate, 1)]};
-    } else {
-        const bool follows_corner = surface_.corner_count % 3 != 0 && surface_.has_triangles;
-        const std::uint32_t other = follows_corner ? at[surface_.corner_count - 1] : point - std::min(point, 1U);
-        around = {other, other, other, other, other};
-    }
     surface_.points[point] = {around, nothing, nothing};
-    memory_.fans[point] = {nothing, loads_ - cache_size - 1, 0};
+    memory_.fans[point] = {nothing, static_cast<std::uint16_t>(loads_), UINT8_MAX, 0};
+    memory_.cache[loads_++ % cache_size] = point;
     return point;
 }
 
-void Front::use(std::uint32_t point) {
+std::uint32_t Front::add_loose_point() {
+    const bool follows_corner = surface_.corner_count % 3 != 0 && surface_.has_triangles;
+    const std::uint32_t other =
+        follows_corner ? surface_.corner_points[surface_.corner_count - 1] : std::max(surface_.point_count, 1U) - 1;
+    return add_point({other, other, other, other, other});
+}
+
+// They are nearly always in the cache, so here a branch is the faster.
+void Front::load_ends(const Gate& gate) {
+    for (const std::uint32_t point : {gate.to, gate.from}) {
+        if (static_cast<std::uint16_t>(loads_ - memory_.fans[point].loaded_at) > cache_size) [[unlikely]]
+            load(point);
+    }
+}
+
+// No processor could predict a miss. So the oldest load, which is never a focus, is overwritten either way.
+void Front::load(std::uint32_t point) {
     Fan& fan = memory_.fans[point];
-    ++fan.triangles;
-    if (loads_ - fan.loaded_at <= cache_size) return;
-    fan.loaded_at = loads_;
-    cache_[loads_++ % cache_size] = point;
+    const auto age = static_cast<std::uint16_t>(loads_ - fan.loaded_at);
+    const std::uint32_t misses = age > cache_size ? 1 : 0;
+    fan.loaded_at = static_cast<std::uint16_t>(fan.loaded_at + age * misses);
+    memory_.cache[loads_ % cache_size] = point;
+    loads_ += misses;
 }
 
 // Where a new edge starts at a point that is on a loop already, the two loops meet. Swapping their links splits one
@@ -129,42 +155,62 @@ void Front::join_if_opposed(std::uint32_t edge) {
         join(edge);
 }
 
-void Front::add_triangle(std::uint32_t gate, std::uint32_t point, std::uint32_t corner_beside) {
-    const std::uint32_t first = surface_.corner_count;
-    const std::uint32_t outward = first + 1;
-    const std::uint32_t homeward = first + 2;
+// Puts the triangle's two other edges in the gate's place.
+void Front::lay_triangle(const Gate& gate, std::uint32_t point) {
+    const std::size_t first = surface_.corner_count;
+    const std::uint32_t outward = surface_.corner_count + 1;
+    const std::uint32_t homeward = surface_.corner_count + 2;
     surface_.corner_count += 3;
-    surface_.gates[first / 3] = gate;
 
     std::uint32_t* points = surface_.corner_points;
     std::uint32_t* vertices = surface_.corner_vertices;
-    const std::uint32_t from = points[gate];
-    const std::uint32_t to = points[after(gate)];
-    points[first] = to;
-    points[outward] = from;
-    points[homeward] = point;
-    vertices[first] = vertices[after(gate)];
-    vertices[outward] = vertices[gate];
-    vertices[homeward] = corner_beside != nothing ? vertices[corner_beside] : surface_.points[point].newest_vertex;
-    use(to);
-    use(from);
-    use(point);
+    points[first] = gate.to;
+    points[first + 1] = gate.from;
+    points[first + 2] = point;
+    vertices[first] = vertices[after(gate.edge)];
+    vertices[first + 1] = vertices[gate.edge];
+    for (const std::uint32_t used : {gate.to, gate.from, point}) ++memory_.fans[used].triangles;
 
-    const Link around = memory_.links[gate];
-    memory_.states[gate] = memory_.states[first] = EdgeState::joined;
-    memory_.states[outward] = memory_.states[homeward] = EdgeState::open;
-    // A triangle with two corners at one point leaves an edge that is a loop by itself.
-    link(around.previous == gate ? homeward : around.previous, outward);
+    memory_.states[gate.edge] = memory_.states[first] = EdgeState::joined;
+    memory_.states[first + 1] = memory_.states[first + 2] = EdgeState::open;
     link(outward, homeward);
-    if (around.next != gate) link(homeward, around.next);
-    memory_.fans[from].edge = outward;
+    if (gate.around.next == gate.edge) [[unlikely]] {
+        // A triangle with two corners at one point leaves an edge that is a loop by itself.
+        link(homeward, outward);
+    } else {
+        link(gate.around.previous, outward);
+        link(homeward, gate.around.next);
+    }
+    memory_.fans[gate.from].edge = outward;
+}
 
-    if (surface_.points[point].newest_vertex == nothing) {
-        memory_.fans[point].edge = homeward;
+void Front::add_fresh_triangle(const Gate& gate) {
+    load_ends(gate);
+    const std::uint32_t point =
+        add_point({gate.from, gate.to, surface_.corner_points[before(gate.edge)], gate.left, gate.right});
+    lay_triangle(gate, point);
+    const std::uint32_t homeward = surface_.corner_count - 1;
+    surface_.corner_vertices[homeward] = nothing;
+    memory_.fans[point].edge = homeward;
+}
+
+void Front::add_triangle(const Gate& gate, std::uint32_t point, std::uint32_t corner_beside) {
+    lay_triangle(gate, point);
+    load_ends(gate);
+    load(point);
+    const std::uint32_t homeward = surface_.corner_count - 1;
+    surface_.corner_vertices[homeward] =
+        corner_beside != nothing ? surface_.corner_vertices[corner_beside] : surface_.points[point].newest_vertex;
+
+    const bool meets_left = gate.left == point;
+    const bool meets_right = gate.right == point;
+    if (takes_shortcuts && meets_left != meets_right && gate.around.previous != gate.around.next) [[likely]] {
+        // This is what the lines below come to for nearly every triangle.
+        join(meets_left ? gate.around.previous : homeward);
         return;
     }
-    if (points[around.previous] != point && points[after(around.next)] != point) splice(homeward);
-    join_if_opposed(memory_.links[outward].previous);
+    if (!meets_left && !meets_right) splice(homeward);
+    join_if_opposed(memory_.links[homeward - 1].previous);
     join_if_opposed(homeward);
 }
 
@@ -176,12 +222,12 @@ void Front::add_loose_corner(std::uint32_t point) {
 
 void Front::close_loose_triangle() {
     const std::uint32_t first = surface_.corner_count - 3;
-    surface_.gates[first / 3] = nothing;
     surface_.first_corners[first / 3] = 0;
     for (std::uint32_t edge = first; edge < first + 3; ++edge) {
         memory_.states[edge] = EdgeState::open;
         link(edge, after(edge));
-        use(surface_.corner_points[edge]);
+        ++memory_.fans[surface_.corner_points[edge]].triangles;
+        load(surface_.corner_points[edge]);
     }
     for (std::uint32_t edge = first; edge < first + 3; ++edge) splice(edge);
     for (std::uint32_t edge = first; edge < first + 3; ++edge) {
@@ -190,14 +236,23 @@ void Front::close_loose_triangle() {
     }
 }
 
-void Front::add_vertex(std::uint32_t corner) {
-    const std::uint32_t index = corner != nothing ? surface_.corner_points[corner] : add_point(nothing);
-    const std::uint32_t vertex = surface_.vertex_count++;
+void Front::add_vertex(std::uint32_t corner, std::uint32_t gate) {
+    const std::uint32_t index = surface_.corner_points[corner];
+    const std::uint32_t vertex = surface_.corner_vertices[corner] = surface_.vertex_count++;
     Point& point = surface_.points[index];
-    surface_.vertices[vertex] = {index, corner, point.newest_vertex};
-    if (point.newest_vertex == nothing) point.first_corner = corner;
-    point.newest_vertex = vertex;
-    if (corner != nothing) surface_.corner_vertices[corner] = vertex;
+    const std::uint32_t twin = std::exchange(point.newest_vertex, vertex);
+    surface_.vertices[vertex] = {index, corner, twin, gate, 0, 0};
+    if (twin == nothing) {
+        point.first_corner = corner;
+    } else {
+        memory_.fans[index].has_twins = 1;
+    }
+}
+
+void Front::add_unused_vertex() {
+    const std::uint32_t point = add_loose_point();
+    const std::uint32_t vertex = surface_.points[point].newest_vertex = surface_.vertex_count++;
+    surface_.vertices[vertex] = {point, nothing, nothing, nothing, 0, 0};
 }
 
 }  // namespace cubewarp::meshes

@@ -5,7 +5,6 @@
 // encoder grows the same surface with the same calls, so it knows what each symbol will mean.
 #pragma once
 
-#include <array>
 #include <cstdint>
 
 #include "decoder/codec/meshes/surface.hpp"
@@ -24,6 +23,7 @@ enum class Step : std::uint8_t {
     later,   // None for now. The gate comes round again when nothing else is open.
 };
 
+constexpr unsigned step_count = 8;
 constexpr unsigned step_contexts = 8 * 8 + 3 * 4 * 4 + 2;
 
 // In a kept order, a symbol picks the gate from the newest open edges. These say that a number names it, and that there
@@ -37,16 +37,29 @@ struct Link {
     std::uint32_t next, previous;
 };
 
+// Its counts wrap round, which can only cost bits.
 struct Fan {
     std::uint32_t edge;       // The newest of its loop that starts here, which may be joined by now; or nothing.
-    std::uint32_t loaded_at;  // When a vertex cache would last have loaded it.
-    std::uint32_t triangles;
+    std::uint16_t loaded_at;  // When it was last loaded.
+    std::uint8_t triangles;   // Less one.
+    std::uint8_t has_twins;   // 0 or 1.
 };
 
+// An edge in a loop, with what is around it.
+struct Gate {
+    std::uint32_t edge;
+    std::uint32_t from, to, left, right;  // Points, as in Neighbours.
+    Link around;
+};
+
+// No GPU keeps fewer vertices than this.
+constexpr std::uint32_t cache_size = 16;
+
 struct FrontMemory {
-    Link* links;        // By edge.
-    EdgeState* states;  // By edge.
-    Fan* fans;          // By point.
+    Link* links;           // By edge.
+    EdgeState* states;     // By edge.
+    Fan* fans;             // By point.
+    std::uint32_t* cache;  // Points, by the time of their loading, mod cache_size.
 };
 
 class Front {
@@ -66,7 +79,9 @@ class Front {
         return edge < surface_.corner_count && memory_.states[edge] == EdgeState::open;
     }
 
-    unsigned step_context(std::uint32_t gate) const;
+    Gate gate_at(std::uint32_t edge) const;
+    unsigned step_context(const Gate& gate) const;
+    unsigned has_twins(std::uint32_t point) const { return memory_.fans[point].has_twins; }
 
     // The corner this many edges along the loop from one end of the gate.
     std::uint32_t corner_to_left(std::uint32_t gate, unsigned edges) const;
@@ -75,18 +90,18 @@ class Front {
     void skip(std::uint32_t gate, Step step);
 
     // A corner gets the vertex of the triangle that it joins there, else its point's newest, else nothing.
-    std::uint32_t add_point(std::uint32_t gate);
-    void add_triangle(std::uint32_t gate, std::uint32_t point, std::uint32_t corner_beside);
+    void add_fresh_triangle(const Gate& gate);
+    void add_triangle(const Gate& gate, std::uint32_t point, std::uint32_t corner_beside);
     void add_loose_corner(std::uint32_t point);
     void close_loose_triangle();
+    std::uint32_t add_loose_point();
 
-    // Gives the corner a new vertex. With nothing, the vertex is one that no face uses, at a new point.
-    void add_vertex(std::uint32_t corner);
+    // Gives a corner a new vertex. The gate is as Vertex has it.
+    void add_vertex(std::uint32_t corner, std::uint32_t gate);
+    // It is at a new point, and no face uses it.
+    void add_unused_vertex();
 
   private:
-    // No GPU keeps fewer vertices than this.
-    static constexpr std::uint32_t cache_size = 16;
-
     // NOLINTNEXTLINE(readability-make-member-function-const): the front is the memory that it points to.
     void link(std::uint32_t edge, std::uint32_t next) {
         memory_.links[edge].next = next;
@@ -94,14 +109,17 @@ class Front {
     }
     bool is_in_loop(std::uint32_t edge) const { return edge != nothing && memory_.states[edge] != EdgeState::joined; }
     std::uint32_t open_edge_at(std::uint32_t point) const;
+    std::uint32_t add_point(const Neighbours& around);
+    void lay_triangle(const Gate& gate, std::uint32_t point);
     void splice(std::uint32_t edge);
     void join_if_opposed(std::uint32_t edge);
     void join(std::uint32_t edge);
-    void use(std::uint32_t point);
+    void load(std::uint32_t point);
+    void load_ends(const Gate& gate);
+    std::uint32_t oldest_waiting_edge();
 
     Surface& surface_;
     FrontMemory memory_;
-    std::array<std::uint32_t, cache_size> cache_{};  // Points, by the time of their loading.
     std::uint32_t loads_ = 0;
     std::uint32_t focus_ = nothing;  // The point whose fan is being filled.
     std::uint32_t next_focus_ = 0;   // The first load whose point may be the next.

@@ -5,8 +5,8 @@
 #include <cstring>
 #include <utility>
 
+#include "decoder/codec/meshes/build_frames.hpp"
 #include "decoder/codec/meshes/face_sums.hpp"
-#include "decoder/codec/meshes/frames.hpp"
 #include "decoder/codec/meshes/read.hpp"
 #include "decoder/codec/meshes/store.hpp"
 #include "decoder/codec/meshes/turns.hpp"
@@ -17,11 +17,12 @@ namespace {
 // Each function returns false for data that cannot be.
 class PartDecoder {
   public:
-    PartDecoder(Workspace& workspace, const PartHeader& part, SymbolStream& stream)
+    PartDecoder(Workspace& workspace, const PartHeader& part, SymbolReader& stream)
         : workspace_(workspace), part_(part), stream_(stream) {}
 
     bool decode_faces() {
         if (!read_faces(stream_, workspace_, part_)) return false;
+        workspace_.surface.finish();
         if (part_.order == Order::vertices && !are_places_sound()) return false;
         std::fill_n(workspace_.twin_habits, part_.vertex_count, 0);
         return true;
@@ -62,6 +63,7 @@ class PartDecoder {
         if (array.method != Method::neighbour && !has_positions_) return false;
         if (array.method == Method::faces) return decode_frames(array);
         if (is_direction && array.method == Method::like_points) return false;
+        if (array.method == Method::unfolded && !std::exchange(has_cotangents_, true)) find_cotangents(workspace_);
         if (!read_array(stream_, workspace_, array)) return false;
         if (is_direction) make_directions(array);
         return true;
@@ -69,7 +71,6 @@ class PartDecoder {
 
     bool decode_positions(const ArrayHeader& array) {
         has_positions_ = true;
-        has_angles_ = false;
         mirror_axis_ = array.axis;
         return read_array(stream_, workspace_, array);
     }
@@ -81,7 +82,7 @@ class PartDecoder {
                 workspace_.normals[vertex] = direction_of(numbers);
             } else {
                 workspace_.sums[vertex] = {unit(without_part_along(direction_of(numbers), workspace_.normals[vertex])),
-                                           numbers[3] == 0 ? 1 : -1};
+                                           numbers[3] == 0 ? 1.0F : -1.0F};
             }
         }
         has_normals_ = true;
@@ -90,34 +91,23 @@ class PartDecoder {
     bool decode_frames(const ArrayHeader& array) {
         const bool is_tangent = array.storage == Storage::tangent;
         if (is_tangent && !has_guide_uvs_) return false;
-        std::fill_n(workspace_.numbers, part_.vertex_count, Numbers{});
         if (!read_array(stream_, workspace_, array)) return false;
-
-        if (!is_tangent || !has_angles_) sum_face_normals(workspace_, array.weighting, nullptr);
-        if (is_tangent) sum_face_tangents(workspace_, nullptr);
-        has_angles_ = has_normals_ = true;
-        for (std::uint32_t vertex = 0; vertex < part_.vertex_count; ++vertex) {
-            const std::uint32_t owner = workspace_.owners[vertex];
-            const Numbers& own = workspace_.numbers[vertex];
-            if (owner == vertex) {
-                if (!(is_tangent ? build_tangent(workspace_, array, vertex, own, workspace_.sums[vertex])
-                                 : build_normal(workspace_, array, vertex, own, workspace_.normals[vertex])))
-                    return false;
-            } else if (is_tangent) {
-                workspace_.sums[vertex] = workspace_.sums[owner];
-            } else {
-                workspace_.normals[vertex] = workspace_.normals[owner];
-            }
+        if (is_tangent) {
+            sum_face_tangents(workspace_, Tally::handedness);
+        } else {
+            sum_face_normals(workspace_, array.weighting);
         }
-        return true;
+        has_normals_ = true;
+        return build_frames(workspace_, array);
     }
 
     Workspace& workspace_;
     const PartHeader& part_;
-    SymbolStream& stream_;
+    SymbolReader& stream_;
     std::uint32_t mirror_axis_ = 0;
     // What earlier arrays have left in the workspace.
-    bool has_positions_ = false, has_skin_ = false, has_guide_uvs_ = false, has_normals_ = false, has_angles_ = false;
+    bool has_positions_ = false, has_skin_ = false, has_guide_uvs_ = false, has_normals_ = false,
+         has_cotangents_ = false;
 };
 
 }  // namespace
@@ -169,9 +159,9 @@ Status decode(ByteReader reader, std::span<std::uint8_t> destination, std::span<
 
     Workspace workspace(header, scratch.data());
     workspace.models->reset();
-    SymbolStream symbols(ahead.rest());
+    SymbolReader symbols(ahead.rest());
     const auto failure = [&] { return symbols.ran_out() ? Status::truncated : Status::bad_data; };
-    if (!symbols.is_state_in_range()) return failure();
+    if (!symbols.start(workspace.tables)) return failure();
     Sections next = starts;
     for (std::uint32_t i = 0; i < header.part_count; ++i) {
         PartHeader part;

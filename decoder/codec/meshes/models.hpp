@@ -1,4 +1,4 @@
-// Every model that a payload learns. They last from one part to the next, so small parts gain from one another.
+// Every model of a payload. They last from one part to the next, so small parts share their tables.
 #pragma once
 
 #include <array>
@@ -29,13 +29,20 @@ struct FaceModels {
 };
 
 struct PositionModels {
-    ModelList<16> guess;
+    std::array<ModelList<16>, 2> guess;  // First by whether the last was exact.
     SymbolModel ring, distance;
-    std::array<SizeModels, 9> size;  // By the kind of guess, and the axis's turn.
-    ModelList<3> mirrored_size;
+    std::array<PairModels, 3> along;  // The surface, by the kind of guess,
+    std::array<SizeModels, 3> off;    // and off it.
+    SymbolModel first, mirrored_size;
 };
 
-// One set for UVs, one for each point's numbers, and one for each vertex's.
+struct UvModels {
+    std::array<PairModels, 3> guessed;  // By what the guess rests on.
+    ModelList<2> blind;                 // Without one: by whether a vertex is beside it,
+    SizeModels second_blind;            // and by the size of the first number.
+};
+
+// One set for each point's numbers, and one for each vertex's.
 struct NumberModels {
     ModelList<4> is_zero;
     std::array<SizeModels, 8> size;  // By how good the guess is, and whether it is the first component.
@@ -49,8 +56,9 @@ struct SkinModels {
 };
 
 struct FrameModels {
-    ModelList<50> kind;
-    SizeModels turn;
+    ModelList<32> kind;
+    PairModels swing;
+    SizeModels roll;
     ModelList<3> direction;
 };
 
@@ -58,11 +66,12 @@ struct Models {
     FaceModels faces;
     PositionModels positions;
     ModelList<48> twin;
-    NumberModels uvs, points, vertices;
+    UvModels uvs;
+    NumberModels points, vertices;
     SkinModels skin;
     FrameModels normals, tangents;
 
-    void reset();
+    void reset() { *this = {}; }
 };
 
 }  // namespace cubewarp::meshes

@@ -1,4 +1,4 @@
-// The arrays that are plain numbers: UVs, colours, morph targets, and whatever must stay exact. Each element is coded
+// The arrays that are plain numbers: colours, morph targets, and whatever must stay exact. Each element is coded
 // as its difference from a guess, which the array's method makes from earlier elements.
 #pragma once
 
@@ -22,7 +22,7 @@ struct NumberGuess {
 
 class NumberWalk {
   public:
-    // It fills workspace.numbers. Except for `neighbour` and `parallelogram`, the positions must be known.
+    // It fills workspace.numbers. For `like_points`, the positions must be known.
     NumberWalk(Workspace& workspace, const ArrayHeader& array);
 
     std::uint32_t count() const { return is_by_point_ ? surface_.point_count : surface_.vertex_count; }
@@ -69,7 +69,6 @@ class NumberWalk {
         // A guess with little to go on says nothing of how the next will do.
         const bool was_blind = guess.footing == Footing::little && array_.method != Method::neighbour;
         hints_[element] = was_blind && guess.first != nothing ? a : Hint::of(own);
-        if (array_.method == Method::unfolded && guess.footing != Footing::little) note_facing(element, guess);
         return true;
     }
 
@@ -77,18 +76,15 @@ class NumberWalk {
     unsigned zero_context(std::uint32_t element) const;
     NumberGuess guess_for_point(std::uint32_t point) const;
     NumberGuess guess_for_vertex(std::uint32_t vertex) const;
-    NumberGuess guess_uv(std::uint32_t vertex, const Beside& beside, std::uint32_t behind) const;
-    void note_facing(std::uint32_t vertex, const NumberGuess& guess);
 
-    const ArrayHeader& array_;
-    const Workspace& workspace_;
-    const Surface& surface_;
+    ArrayHeader array_;
+    Surface surface_;
+    const PointGuess* guesses_;
     bool is_by_point_;
     NumberModels& models_;
     TwinWalk twins_;
     Numbers* numbers_;
     Hint* hints_;
-    bool turns_left_ = true;  // Which way round the last triangle's UVs ran.
 };
 
 }  // namespace cubewarp::meshes

@@ -21,19 +21,20 @@ struct PositionChoice {
     std::uint8_t guess = 0;
     std::uint8_t rank = 0;    // For mirrors_beside.
     std::uint32_t image = 0;  // For mirrors_named.
+    bool is_exact = false;    // It is in the guess's symbol, and then no differences follow.
 };
 
 // A guess is the first two, less the third.
 inline std::array<std::uint32_t, 3> terms_of(const Neighbours& around, unsigned guess) {
-    const auto [from, to, behind, left, right] = around;
-    const std::array<std::array<std::uint32_t, 3>, sum_guesses> terms{{
-        {from, to, behind},    // The gate is the diagonal of a quad.
-        {to, left, from},      // It is a side of one that has `left` too,
-        {from, right, to},     // or `right`.
-        {from, from, behind},  // A line of edges goes straight on, past `from`,
-        {to, to, behind},      // or past `to`.
+    using Of = Neighbours;
+    static constexpr std::array<std::array<std::uint32_t Of::*, 3>, sum_guesses> terms{{
+        {&Of::from, &Of::to, &Of::behind},    // The gate is the diagonal of a quad.
+        {&Of::to, &Of::left, &Of::from},      // It is a side of one that has `left` too,
+        {&Of::from, &Of::right, &Of::to},     // or `right`.
+        {&Of::from, &Of::from, &Of::behind},  // A line of edges goes straight on, past `from`,
+        {&Of::to, &Of::to, &Of::behind},      // or past `to`.
     }};
-    return terms[guess];
+    return {around.*terms[guess][0], around.*terms[guess][1], around.*terms[guess][2]};
 }
 
 inline Numbers parallelogram(const Numbers& a, const Numbers& b, const Numbers& opposite) {
@@ -58,12 +59,11 @@ class Slope {
     Slope(const Numbers* positions, const Neighbours& around);
 
     std::array<unsigned, 3> axes;
-    unsigned gate_size;  // Of the gate's longest component.
 
-    std::uint32_t rise(std::uint32_t first, std::uint32_t second) const;
+    std::uint32_t rise(const Pair& along) const;
 
   private:
-    std::array<std::int64_t, 3> normal_{};  // In the order of the axes.
+    std::array<std::int64_t, 3> normal_;  // In the order of the axes.
 };
 
 class PositionWalk {
@@ -75,8 +75,9 @@ class PositionWalk {
     // A corner at the point that a mirroring choice names, or nothing if that is not an earlier one.
     std::uint32_t image_corner(std::uint32_t point, const PositionChoice& choice) const;
     Numbers mirrored(std::uint32_t point) const {
-        Numbers image = positions_[point];
-        image[array_.axis] = array_.mirror_sum - image[array_.axis];
+        Numbers image;
+        for (std::size_t k = 0; k < image.size(); ++k)
+            image[k] = (positions_[point][k] ^ mirror_flips_[k]) + mirror_sums_[k];
         return image;
     }
 
@@ -84,40 +85,55 @@ class PositionWalk {
 
     template <class Coder>
     bool code(Coder& coder, std::uint32_t point, PositionChoice choice) {
+        if (point == 0) {
+            code_differences(coder, models_.first, {}, point);
+            hints_[point] = {};
+            return true;
+        }
+        auto symbol = static_cast<std::uint8_t>(choice.guess + (choice.is_exact ? guess_count : 0));
+        coder.symbol(guess_model(point), symbol);
+        guesses_[point].choice = last_guess_ = choice.guess = symbol % guess_count;
+        last_exact_ = choice.is_exact = symbol >= guess_count;
+        if (choice.guess >= sum_guesses) return is_mirrored_ && code_mirrored(coder, point, choice);
+
         const Neighbours& around = surface_.points[point].around;
-        if (has_gate(around) || array_.has(is_mirrored)) coder.symbol(guess_model(point), choice.guess);
-        guesses_[point].choice = choice.guess;
-        if (choice.guess >= sum_guesses)
-            return choice.guess < guess_count && array_.has(is_mirrored) && code_mirrored(coder, point, choice);
-
-        const Numbers guess = point > 0 ? sum_of_neighbours(positions_, around, choice.guess) : Numbers{};
-        Numbers& position = positions_[point];
-        const Slope slope = point > 0 ? Slope(positions_, around) : Slope(&guess, {});
-        const auto [u, v, w] = slope.axes;
-        const Hint near = point > 0 ? sum_of(hints_[around.from], hints_[around.to]) : Hint{};
-        SizeModels* models = &models_.size[has_gate(around) ? 3 * (choice.guess / first_straight_guess) : 6];
-
-        // Each size is expected to be a mean, in 64ths, of the neighbours' sizes, the gate's, and those just coded.
-        // The shares were fitted on real meshes, and matter little, since each model learns its own offset.
-        const unsigned all_near = near.sizes[0] + near.sizes[1] + near.sizes[2];
-        const auto code_axis = [&](unsigned turn, unsigned expected, std::uint32_t rise) {
-            const unsigned axis = slope.axes[turn];
-            return coder.number(models[turn][std::min(expected / 64, long_size)], guess[axis] + rise, position[axis]);
-        };
-        const unsigned first = code_axis(0, 12 * near.sizes[u] + 3 * all_near + 16 * slope.gate_size, 0);
-        const unsigned second = code_axis(1, 10 * near.sizes[v] + all_near + 8 * slope.gate_size + 28 * first, 0);
-        const unsigned third = code_axis(2, 12 * near.sizes[w] + 4 * slope.gate_size + 16 * (first + second),
-                                         slope.rise(position[u] - guess[u], position[v] - guess[v]));
-        hints_[point] = Hint::of(first << 8 * u | second << 8 * v | third << 8 * w);
-        position[3] = 0;
+        const Numbers guess = sum_of_neighbours(positions_, around, choice.guess);
+        if (choice.is_exact) {
+            positions_[point] = guess;
+            hints_[point] = hints_[around.from];
+        } else {
+            code_along_surface(coder, point, guess, has_gate(around) ? choice.guess / first_straight_guess : 2);
+        }
         return true;
     }
 
   private:
-    static Hint sum_of(Hint a, const Hint& b) {
-        for (std::size_t k = 0; k < a.sizes.size(); ++k)
-            a.sizes[k] = static_cast<std::uint8_t>(a.sizes[k] + b.sizes[k]);
-        return a;
+    template <class Coder>
+    void code_differences(Coder& coder, SymbolModel& model, const Numbers& guess, std::uint32_t point) {
+        for (unsigned axis = 0; axis < 3; ++axis) coder.number(model, guess[axis], positions_[point][axis]);
+        positions_[point][3] = 0;
+    }
+
+    // Each size is expected to be a mean, in 16ths, of the neighbours' sizes and the one just coded. The
+    // shares were fitted on real meshes.
+    template <class Coder>
+    void code_along_surface(Coder& coder, std::uint32_t point, const Numbers& guess, unsigned kind) {
+        const Neighbours& around = surface_.points[point].around;
+        const Slope slope(positions_, around);
+        const auto [u, v, w] = slope.axes;
+        const Hint a = hints_[around.from];
+        const Hint b = hints_[around.to];
+        Numbers& position = positions_[point];
+
+        Pair along{position[u] - guess[u], position[v] - guess[v]};
+        const unsigned size_along = coder.pair(models_.along[kind], 7 * (a.sizes[0] + b.sizes[0]) / 16, along);
+        const unsigned expected_off = (3 * (a.sizes[1] + b.sizes[1]) + 4 * size_along) / 16;
+        const unsigned size_off =
+            coder.number(models_.off[kind][expected_off], guess[w] + slope.rise(along), position[w]);
+        position[u] = guess[u] + along[0];
+        position[v] = guess[v] + along[1];
+        position[3] = 0;
+        hints_[point] = Hint::of(size_along | size_off << 8);
     }
 
     template <class Coder>
@@ -132,21 +148,26 @@ class PositionWalk {
         guesses_[image].partner = point;
         hints_[point] = hints_[image];
 
-        const Numbers guess = mirrored(image);
-        for (unsigned axis = 0; axis < 3; ++axis)
-            coder.number(models_.mirrored_size[axis], guess[axis], positions_[point][axis]);
-        positions_[point][3] = 0;
+        if (choice.is_exact) {
+            positions_[point] = mirrored(image);
+        } else {
+            code_differences(coder, models_.mirrored_size, mirrored(image), point);
+        }
         return true;
     }
 
-    const ArrayHeader& array_;
-    const Surface& surface_;
+    Surface surface_;
     PositionModels& models_;
     Numbers* positions_;
     PointGuess* guesses_;
-    Hint* hints_;
+    Hint* hints_;  // The size of the pair along the surface, and of the difference off it.
     const std::uint32_t* earlier_corners_;
+    bool is_mirrored_;
+    // An image's coordinates are the point's, with these bits flipped, plus these numbers.
+    Numbers mirror_flips_{}, mirror_sums_{};
     std::uint32_t last_named_ = 0;
+    std::uint8_t last_guess_ = 0;
+    bool last_exact_ = false;
 };
 
 }  // namespace cubewarp::meshes

@@ -6,7 +6,7 @@
 namespace cubewarp::meshes {
 
 // Both return false for data that cannot be. What an array is guessed from must be in the workspace already.
-[[nodiscard]] bool read_faces(SymbolStream& stream, Workspace& workspace, const PartHeader& part);
-[[nodiscard]] bool read_array(SymbolStream& stream, Workspace& workspace, const ArrayHeader& array);
+[[nodiscard]] bool read_faces(SymbolReader& stream, Workspace& workspace, const PartHeader& part);
+[[nodiscard]] bool read_array(SymbolReader& stream, Workspace& workspace, const ArrayHeader& array);
 
 }  // namespace cubewarp::meshes

@@ -44,24 +44,33 @@ SkinGuess SkinWalk::guess_for(std::uint32_t point) const {
     const auto weight_at = [&](std::uint32_t other, std::uint32_t joint) {
         std::uint32_t weight = 0;
         for (const std::uint32_t influence : numbers_[other])
-            weight += joint_of(influence) == joint ? weight_of(influence) : 0;
+            weight += weight_of(influence) * (joint_of(influence) == joint ? 1 : 0);
         return static_cast<std::int32_t>(weight);
     };
-    const auto [a, b, opposite] = terms_of(around, guesses_[point].choice < sum_guesses ? guesses_[point].choice : 0);
+    // Each of a position's guesses is so many times `from`, `to` and one other neighbour.
+    struct Shares {
+        std::int8_t from, to, other;
+    };
+    static constexpr std::array<Shares, sum_guesses> all_shares{
+        {{1, 1, -1}, {-1, 1, 1}, {1, -1, 1}, {2, 0, -1}, {0, 2, -1}}};
+    const unsigned choice = guesses_[point].choice < sum_guesses ? guesses_[point].choice : 0;
+    const Shares shares = all_shares[choice];
+    const std::uint32_t third = terms_of(around, choice)[shares.other > 0 ? 1 : 2];
     for (const bool is_to : {false, true}) {
         for (const std::uint32_t influence : numbers_[is_to ? around.to : around.from]) {
             if (influence == 0) break;
             const std::uint32_t joint = joint_of(influence);
-            const std::int32_t from = weight_at(around.from, joint);
-            if (is_to && from > 0) continue;
-            const std::int32_t to = weight_at(around.to, joint);
-            const std::int32_t behind = weight_at(around.behind, joint);
+            const std::int32_t across = weight_at(is_to ? around.from : around.to, joint);
+            if (is_to && across > 0) continue;
+            const std::int32_t from = is_to ? 0 : signed_of(weight_of(influence));
+            const std::int32_t to = is_to ? signed_of(weight_of(influence)) : across;
+            const std::int32_t other = weight_at(third, joint);
             // Weights change smoothly, but level off, so the guess goes only three quarters of the way that the slope
             // would.
-            const std::int32_t sloped = weight_at(a, joint) + weight_at(b, joint) - weight_at(opposite, joint);
+            const std::int32_t sloped = shares.from * from + shares.to * to + shares.other * other;
             const std::int32_t weight = (6 * sloped + from + to + 4) / 8;
             guess.entries[guess.count] = {joint, static_cast<std::uint32_t>(std::clamp(weight, 1, 0xFFFF)),
-                                          (from > 0 ? 1U : 0U) + (to > 0 ? 2U : 0U) + (behind > 0 ? 4U : 0U)};
+                                          (from > 0 ? 1U : 0U) + (to > 0 ? 2U : 0U) + (other > 0 ? 4U : 0U)};
             if (guess.entries[guess.count].weight > guess.entries[0].weight)
                 std::swap(guess.entries[guess.count], guess.entries[0]);
             ++guess.count;
@@ -73,7 +82,7 @@ SkinGuess SkinWalk::guess_for(std::uint32_t point) const {
 SymbolModel& SkinWalk::kind_model(std::uint32_t point) const {
     if (point == 0) return models_.kind[0];
     const Neighbours& around = surface_.points[point].around;
-    const unsigned agree = numbers_[around.from] == numbers_[around.to] ? 1 : 0;
+    const unsigned agree = are_equal(numbers_[around.from], numbers_[around.to]) ? 1 : 0;
     const unsigned has_image = guesses_[point].image_corner != nothing ? 1 : 0;
     const unsigned joints = numbers_[around.from][1] == 0 ? 0 : numbers_[around.from][3] == 0 ? 1 : 2;
     return models_.kind[((hints_[point - 1].sizes[1] * 3 + joints) * 2 + agree) * 2 + has_image];

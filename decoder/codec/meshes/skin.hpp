@@ -34,7 +34,7 @@ enum SkinKind : std::uint8_t { like_from, like_to, like_image, blended };
 struct SkinGuess {
     struct Entry {
         std::uint32_t joint, weight;
-        unsigned holders;  // Bit 0 is set if `from` has it, bit 1 if `to` has, and bit 2 if `behind` has.
+        unsigned holders;  // Bit 0 is set if `from` has it, bit 1 if `to` has, and bit 2 if the third has.
     };
 
     std::array<Entry, 8> entries;
@@ -109,7 +109,7 @@ class SkinWalk {
         return skin;
     }
 
-    const Surface& surface_;
+    Surface surface_;
     SkinModels& models_;
     const PointGuess* guesses_;
     Numbers* numbers_;

@@ -24,18 +24,13 @@ std::uint32_t corner_of_index(const Surface& surface, const PartHeader& part, st
     return 3 * triangle + (k + surface.first_corners[triangle]) % 3;
 }
 
-Numbers bits_of(const Direction& v, float last) {
-    return std::bit_cast<Numbers>(std::array{v[0], v[1], v[2], last});
+Numbers lengths_of(Numbers n, float step) {
+    for (std::uint32_t& part : n) part = std::bit_cast<std::uint32_t>(length_of(signed_of(part), step));
+    return n;
 }
 
-// The bytes of one element, with zeros after its components.
-Numbers element_of(const Workspace& workspace, const ArrayHeader& array, std::uint32_t vertex) {
-    if (array.storage == Storage::normal) return bits_of(workspace.normals[vertex], 0);
-    if (array.storage == Storage::tangent)
-        return bits_of(workspace.sums[vertex].direction, static_cast<float>(workspace.sums[vertex].handedness));
-
-    const Numbers* source = array.method == Method::positions ? workspace.positions : workspace.numbers;
-    Numbers n = source[array.method <= Method::weights ? workspace.surface.vertices[vertex].point : vertex];
+// The bytes of an element, with zeros after its components.
+Numbers element_of(Numbers n, const ArrayHeader& array) {
     if (array.method == Method::joints) {
         for (std::uint32_t& part : n) part = joint_of(part);
     } else if (array.method == Method::weights) {
@@ -43,11 +38,24 @@ Numbers element_of(const Workspace& workspace, const ArrayHeader& array, std::ui
     }
     if (array.storage == Storage::bytes) return {(n[0] & 255) | (n[1] & 255) << 8 | (n[2] & 255) << 16 | n[3] << 24};
     if (array.storage == Storage::shorts) return {(n[0] & 0xFFFF) | n[1] << 16, (n[2] & 0xFFFF) | n[3] << 16};
-    if (array.storage == Storage::lengths) {
-        for (std::uint32_t& part : n)
-            part = std::bit_cast<std::uint32_t>(length_of(static_cast<std::int32_t>(part), array.step));
+    return array.storage == Storage::lengths ? lengths_of(n, array.step) : n;
+}
+
+// `element_at(vertex)` gives four words, of which an element has the first few.
+template <class ElementAt>
+void store_elements(const Workspace& workspace, const PartHeader& part, std::size_t size,
+                    std::uint8_t* HWY_RESTRICT out, ElementAt element_at) {
+    const std::uint32_t* places = part.order == Order::vertices ? workspace.places : nullptr;
+    const std::uint32_t count = part.vertex_count;
+    for (std::uint32_t vertex = 0; vertex < count; ++vertex) {
+        const Numbers element = element_at(vertex);
+        if (places == nullptr && vertex + 3 < count) [[likely]] {
+            // A copy of a fixed size needs no call, and the next elements overwrite what is too much.
+            std::memcpy(out + size * vertex, &element, sizeof element);
+        } else {
+            std::memcpy(out + size * (places != nullptr ? places[vertex] : vertex), &element, size);
+        }
     }
-    return n;
 }
 
 }  // namespace
@@ -74,18 +82,31 @@ void store_indices(const Workspace& workspace, const PartHeader& part, const Arr
     }
 }
 
-// Nothing else points into `out`, and saying so lets a compiler read the headers once.
-void store_attribute(const Workspace& workspace, const PartHeader& part, const ArrayHeader& array,
-                     std::uint8_t* HWY_RESTRICT out) {
+CUBEWARP_FLATTEN void store_attribute(const Workspace& workspace, const PartHeader& part, const ArrayHeader& array,
+                                      std::uint8_t* out) {
     const std::size_t size = array.element_size();
-    for (std::uint32_t vertex = 0; vertex < part.vertex_count; ++vertex) {
-        const auto [first, second, third, fourth] = element_of(workspace, array, vertex);
-        std::uint8_t* element = out + size * (part.order == Order::vertices ? workspace.places[vertex] : vertex);
-        // Copies of a fixed size need no call.
-        std::memcpy(element, &first, 4);
-        if (size > 4) std::memcpy(element + 4, &second, 4);
-        if (size > 8) std::memcpy(element + 8, &third, 4);
-        if (size > 12) std::memcpy(element + 12, &fourth, 4);
+    if (array.storage >= Storage::normal) {
+        // These are as they should be already.
+        const auto* bytes = array.storage == Storage::normal ? reinterpret_cast<const std::uint8_t*>(workspace.normals)
+                                                             : reinterpret_cast<const std::uint8_t*>(workspace.sums);
+        if (part.order != Order::vertices) std::memcpy(out, bytes, size * part.vertex_count);
+        for (std::uint32_t vertex = 0; part.order == Order::vertices && vertex < part.vertex_count; ++vertex)
+            std::memcpy(out + size * workspace.places[vertex], bytes + size * vertex, size);
+        return;
+    }
+
+    const Numbers* source = array.method == Method::positions ? workspace.positions : workspace.numbers;
+    const Vertex* vertices = workspace.surface.vertices;
+    const auto numbers_at = [source, vertices, is_by_point = array.method <= Method::weights](std::uint32_t vertex) {
+        return source[is_by_point ? vertices[vertex].point : vertex];
+    };
+    if (takes_shortcuts && array.storage == Storage::lengths) {
+        store_elements(workspace, part, size, out, [numbers_at, step = array.step](std::uint32_t vertex) {
+            return lengths_of(numbers_at(vertex), step);
+        });
+    } else {
+        store_elements(workspace, part, size, out,
+                       [numbers_at, array](std::uint32_t vertex) { return element_of(numbers_at(vertex), array); });
     }
 }
 

@@ -2,37 +2,37 @@
 
 namespace cubewarp::meshes {
 
-SymbolModel SymbolModel::weighted(const std::array<unsigned, symbol_count>& weights, unsigned age) {
-    unsigned total = 0;
-    for (const unsigned weight : weights) total += weight;
-    SymbolModel model;
-    unsigned below = 0;
-    for (unsigned symbol = 0; symbol <= symbol_count; ++symbol) {
-        model.starts_[symbol] = static_cast<std::uint16_t>(symbol + below * (all_odds - symbol_count) / total);
-        if (symbol < symbol_count) below += weights[symbol];
+bool SymbolReader::start(SymbolTable* tables) {
+    state_ = next_word();
+    state_ = (state_ << 32) | next_word();
+    if (state_ < least_state) return false;
+    tables_ = tables;
+    last_table_ = bits(table_count_bits);
+    for (std::uint32_t i = 0; i <= last_table_; ++i) {
+        if (!read_table(tables[i])) return false;
     }
-    model.age_ = static_cast<std::uint16_t>(age);
-    return model;
+    return true;
 }
 
-SymbolModel SymbolModel::even(unsigned used) {
-    assert(used >= 1 && used <= symbol_count);
-    std::array<unsigned, symbol_count> weights{};
-    std::fill_n(weights.begin(), used, 1);
-    // It moves by a quarter at first.
-    return weighted(weights, 2);
-}
-
-SymbolModel SymbolModel::peaked(unsigned likeliest) {
-    // By distance from the peak. A guess that is far off is soon unlearnt, since no symbol starts very unlikely.
-    constexpr std::array<std::uint8_t, 6> slope{64, 48, 24, 10, 4, 1};
-    std::array<unsigned, symbol_count> weights;
+bool SymbolReader::read_table(SymbolTable& table) {
+    const unsigned likeliest = bits(4);
+    std::array<unsigned, symbol_count> slots;
+    unsigned taken = 0;
     for (unsigned symbol = 0; symbol < symbol_count; ++symbol) {
-        const unsigned distance = symbol < likeliest ? likeliest - symbol : symbol - likeliest;
-        weights[symbol] = slope[std::min<std::size_t>(distance, slope.size() - 1)];
+        slots[symbol] = symbol != likeliest && bits(1) != 0 ? slot_ladder[bits(4)] : 0;
+        taken += slots[symbol];
     }
-    // It knows something already, and moves by an eighth.
-    return weighted(weights, 4);
+    if (taken >= all_odds) return false;
+    slots[likeliest] = all_odds - taken;
+
+    table.starts[0] = 0;
+    for (unsigned symbol = 0; symbol < symbol_count; ++symbol) {
+        const unsigned end = table.starts[symbol] + slots[symbol];
+        for (unsigned slot = table.starts[symbol]; slot < end; slot += 16)
+            std::memset(&table.owners[slot], static_cast<int>(symbol), 16);
+        table.starts[symbol + 1] = static_cast<std::uint16_t>(end);
+    }
+    return true;
 }
 
 }  // namespace cubewarp::meshes

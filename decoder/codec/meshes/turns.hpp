@@ -23,9 +23,11 @@ inline Direction blend(const Direction& a, float a_share, const Direction& b, fl
 }
 
 // What has next to no length becomes the z axis. Only a damaged payload asks for that.
+constexpr float least_square = 0x1p-100F;
+
 inline Direction unit(const Direction& v) {
     const float square = dot(v, v);
-    if (!(square > 0x1p-100F)) return {0, 0, 1};
+    if (!(square > least_square)) return {0, 0, 1};
     const float length = std::sqrt(square);
     return {v[0] / length, v[1] / length, v[2] / length};
 }

@@ -5,18 +5,6 @@
 
 namespace cubewarp::meshes {
 
-// The two other vertices of the first face of a vertex, where they are earlier ones. In a list, the one before it.
-struct Beside {
-    std::uint32_t next = nothing, previous = nothing;
-};
-
-inline Beside earlier_beside(const Surface& surface, std::uint32_t vertex) {
-    const std::uint32_t corner = surface.vertices[vertex].first_corner;
-    if (corner == nothing || !surface.has_triangles) return {};
-    const auto if_earlier = [&](std::uint32_t other) { return other < vertex ? other : nothing; };
-    return {if_earlier(surface.corner_vertices[after(corner)]), if_earlier(surface.corner_vertices[before(corner)])};
-}
-
 class TwinWalk {
   public:
     // Arrays of one `family`, from 0 to 3, learn from one another.

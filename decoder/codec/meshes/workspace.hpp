@@ -10,11 +10,11 @@ namespace cubewarp::meshes {
 
 using Direction = std::array<float, 3>;
 
-// What the faces around a vertex add up to. For a tangent, `handedness` counts those whose UVs are not mirrored, less
-// those whose UVs are.
+// What the faces around a vertex add up to. face_sums.hpp says what is tallied. A finished tangent is one of these too,
+// and its tally is its handedness.
 struct FaceSum {
     Direction direction;
-    std::int32_t handedness;
+    float tally;
 };
 
 // How a point's position was guessed.
@@ -39,6 +39,7 @@ struct Workspace {
     Workspace(const MeshHeader& header, std::uint8_t* scratch) { lay_out(header, scratch); }
 
     Models* models;
+    SymbolTable* tables;
     Surface surface;
     std::uint32_t* places;  // By vertex: its index in the decoded arrays, where the part keeps their order.
 
@@ -53,9 +54,10 @@ struct Workspace {
     std::uint32_t* owners;      // The first twin with the same value.
     std::uint8_t* twin_habits;  // For TwinWalk. Zero before the first array.
     Hint* hints;
+    std::uint32_t* unturned;  // For FrameWalk: the vertices that are not turns from their faces, and then nothing.
     PointGuess* guesses;
     std::uint32_t* earlier_corners;  // By corner: the one before it at the same point, or nothing.
-    float* angles;                   // By corner.
+    float* cotangents;               // By corner: of its angle.
 
   private:
     Workspace() = default;

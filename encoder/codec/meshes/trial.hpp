@@ -1,7 +1,7 @@
 // Prices a way of coding an array without writing it, so that the cheapest of several can be chosen.
 #pragma once
 
-#include <memory>
+#include <utility>
 
 #include "decoder/codec/meshes/workspace.hpp"
 #include "encoder/codec/meshes/symbol_writer.hpp"
@@ -11,15 +11,15 @@ namespace cubewarp::meshes {
 // A trial codes no more elements than this, from the first on.
 constexpr std::uint32_t most_tried_elements = 4096;
 
-// Calls `code(pricer)`, and then takes back all that the models and the twins have learnt from it.
+// Calls `code(pricer)`, with unused models, and then puts back the models and what the twins have learnt.
 template <class Code>
 double bits_of_trial(Workspace& workspace, Code code) {
-    const auto models = std::make_unique<Models>(*workspace.models);
+    const Models models = std::exchange(*workspace.models, {});
     const std::vector<std::uint8_t> habits(
         workspace.twin_habits, workspace.twin_habits + std::min(workspace.surface.vertex_count, most_tried_elements));
     SymbolPricer pricer;
     code(pricer);
-    *workspace.models = *models;
+    *workspace.models = models;
     std::ranges::copy(habits, workspace.twin_habits);
     return pricer.bits;
 }

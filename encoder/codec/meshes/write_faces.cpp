@@ -38,7 +38,7 @@ class FaceWriter {
           part_(part),
           point_of_(welding.points),
           corners_(std::move(corners)),
-          walk_(workspace, header),
+          walk_(workspace.surface, workspace, header),
           coded_vertices_(part.vertex_count(), nothing),
           coded_points_(coded_vertices_) {}
 
@@ -54,7 +54,7 @@ class FaceWriter {
         for (std::uint32_t vertex = 0;
              vertex < coded_vertices_.size() && (part_.order == Order::vertices || corners_.empty()); ++vertex) {
             if (coded_vertices_[vertex] != nothing) continue;
-            walk_.front().add_vertex(nothing);
+            walk_.front().add_unused_vertex();
             sources_.push_back(vertex);
         }
         return std::move(sources_);
@@ -101,10 +101,21 @@ class FaceWriter {
         return {Step::named, 0, point};
     }
 
+    // The corners are those at points that the surface has already.
+    bool opens_seam(std::span<const std::uint32_t> corners) {
+        bool has_new_vertex = false;
+        for (const std::uint32_t corner : corners) {
+            if (walk_.front().has_twins(coded_points_[point_at(corner)]) != 0) return false;
+            has_new_vertex = has_new_vertex || coded_vertices_[corners_[corner]] == nothing;
+        }
+        return has_new_vertex;
+    }
+
     // The triangle of a corner whose edge runs against the gate.
     void write_triangle(std::uint32_t gate, std::uint32_t corner) {
         const std::array own{corner, after(corner), before(corner)};
         TriangleChoice choice = step_to(gate, take_point(own[2]));
+        choice.opens_seam = opens_seam(std::span(own).first(choice.step == Step::fresh ? 2 : 3));
         require(walk_.code_step(writer_, gate, choice));
 
         const std::uint32_t first = surface_.corner_count - 3;
@@ -245,6 +256,7 @@ std::vector<std::uint32_t> write_faces(SymbolWriter& writer, Workspace& workspac
     std::vector<std::uint32_t> sources =
         FaceWriter(writer, workspace, part, welding, std::move(corners), header).write();
     assert(sources.size() == header.vertex_count && workspace.surface.vertex_count == header.vertex_count);
+    workspace.surface.finish();
     if (part.order == Order::vertices) {
         std::ranges::copy(sources, workspace.places);
         code_places(writer, workspace);

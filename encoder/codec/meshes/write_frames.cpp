@@ -141,7 +141,7 @@ class FrameWriter {
         double least = HUGE_VAL;
         for (const Weighting weighting :
              {Weighting::angle, Weighting::area, Weighting::equal, Weighting::angle_and_area}) {
-            sum_face_normals(workspace_, weighting, nullptr);
+            sum_face_normals(workspace_, weighting);
             double bits = 0;
             for (std::uint32_t vertex = 0; vertex < values_.size(); ++vertex) {
                 if (ranks_[vertex] > 0) continue;
@@ -159,8 +159,13 @@ class FrameWriter {
 
     // It builds each vertex as a decoder would, since later ones may copy it.
     void choose_codes(const ArrayHeader& array) {
-        sum_face_normals(workspace_, array.weighting, bulks_.data());
-        if (is_tangent_) sum_face_tangents(workspace_, bulks_.data());
+        if (is_tangent_) {
+            sum_face_tangents(workspace_, Tally::bulk);
+        } else {
+            sum_face_normals(workspace_, array.weighting);
+        }
+        for (std::size_t vertex = 0; vertex < values_.size(); ++vertex) bulks_[vertex] = workspace_.sums[vertex].tally;
+        if (is_tangent_) sum_face_tangents(workspace_, Tally::handedness);
         for (std::uint32_t vertex = 0; vertex < values_.size(); ++vertex) {
             const std::uint32_t owner = workspace_.owners[vertex];
             Numbers& own = workspace_.numbers[vertex];
@@ -190,8 +195,8 @@ class FrameWriter {
     // The vertex must be able to have the code.
     float normal_gain(const ArrayHeader& array, std::uint32_t vertex, const Numbers& code) const {
         if (code[3] == outright) return 1;
-        if (code[3] == like_next) return task_.normal_gains[earlier_beside(surface_, vertex).next];
-        if (code[3] == like_previous) return task_.normal_gains[earlier_beside(surface_, vertex).previous];
+        if (code[3] == like_next) return task_.normal_gains[surface_.vertices[vertex].next];
+        if (code[3] == like_previous) return task_.normal_gains[surface_.vertices[vertex].previous];
         if (code[3] == like_mirror_image) {
             const std::uint32_t image = workspace_.guesses[surface_.vertices[vertex].point].image_corner;
             return task_.normal_gains[surface_.corner_vertices[image]];
@@ -208,13 +213,13 @@ class FrameWriter {
 
     // The kind that copies a vertex of the first face with the same source value, if there is one.
     std::optional<std::uint32_t> flat_kind(std::uint32_t vertex) const {
-        const Beside beside = earlier_beside(surface_, vertex);
+        const Vertex& own = surface_.vertices[vertex];
         const auto is_same = [&](std::uint32_t other) {
-            return other != nothing &&
+            return other != vertex &&
                    gap_squared(wanted(other), wanted(vertex)) <= flat_share * flat_share * most_gap_squared_;
         };
-        if (is_same(beside.previous)) return like_previous;
-        if (is_same(beside.next)) return like_next;
+        if (is_same(own.previous)) return like_previous;
+        if (is_same(own.next)) return like_next;
         return std::nullopt;
     }
 
@@ -267,7 +272,7 @@ class FrameWriter {
         const auto serves = [&](Numbers& code) {
             FaceSum tangent;
             if (!build_tangent(workspace_, array, vertex, code, tangent)) return false;
-            if ((tangent.handedness < 0) != (values_[vertex][3] != 0)) code[3] += other_hand;
+            if ((tangent.tally < 0) != (values_[vertex][3] != 0)) code[3] += other_hand;
             return gap_squared(tangent.direction, goal) <= most_gap_squared_;
         };
         const Direction flat = without_part_along(workspace_.sums[vertex].direction, normal);
@@ -294,7 +299,10 @@ class FrameWriter {
     template <class Coder>
     void code(Coder& coder, const ArrayHeader& array, std::uint32_t count) {
         FrameWalk walk(workspace_, array);
-        for (std::uint32_t vertex = 0; vertex < count; ++vertex) require(walk.code(coder, vertex, ranks_[vertex]));
+        for (std::uint32_t vertex = 0; vertex < count; ++vertex) {
+            const auto kind = static_cast<std::uint8_t>(workspace_.numbers[vertex][3]);
+            require(walk.code(coder, vertex, ranks_[vertex], kind));
+        }
     }
 
     Workspace& workspace_;

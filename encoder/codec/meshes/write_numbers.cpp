@@ -2,8 +2,9 @@
 
 #include <cmath>
 
-#include "decoder/codec/meshes/numbers.hpp"
+#include "decoder/codec/meshes/face_sums.hpp"
 #include "decoder/codec/meshes/skin.hpp"
+#include "decoder/codec/meshes/uvs.hpp"
 #include "encoder/codec/meshes/trial.hpp"
 
 namespace cubewarp::meshes {
@@ -15,13 +16,19 @@ constexpr double sparse_share = 0.25;
 template <class Coder>
 void code_numbers(Coder& coder, Workspace& workspace, const ArrayHeader& array, std::uint32_t most) {
     const Numbers* values = workspace.numbers;
+    const auto rank_of = [&](std::uint32_t vertex) {
+        return twin_rank(workspace.surface, vertex, [&](std::uint32_t twin) { return values[twin] == values[vertex]; });
+    };
+    if (array.method == Method::unfolded) {
+        UvWalk walk(workspace, array);
+        for (std::uint32_t i = 0; i < std::min(walk.count(), most); ++i) require(walk.code(coder, i, rank_of(i)));
+        return;
+    }
     NumberWalk walk(workspace, array);
     for (std::uint32_t i = 0; i < std::min(walk.count(), most); ++i) {
         NumberChoice choice;
         choice.is_zero = values[i] == Numbers{} ? 1 : 0;
-        if (array.method != Method::like_points)
-            choice.twin_rank =
-                twin_rank(workspace.surface, i, [&](std::uint32_t twin) { return values[twin] == values[i]; });
+        if (array.method != Method::like_points) choice.twin_rank = rank_of(i);
         require(walk.code(coder, i, choice));
     }
 }
@@ -34,6 +41,8 @@ double choose_number_method(Workspace& workspace, Role role, bool is_part_mirror
                            is_by_point ? workspace.surface.point_count : workspace.surface.vertex_count);
     if (static_cast<double>(std::ranges::count(values, Numbers{})) > sparse_share * static_cast<double>(values.size()))
         array.traits |= is_sparse;
+
+    if (role == Role::uv) find_cotangents(workspace);
 
     double least = HUGE_VAL;
     const auto consider = [&](Method method, unsigned trait) {

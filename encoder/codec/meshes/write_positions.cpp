@@ -84,14 +84,17 @@ void write_positions(SymbolWriter& writer, Workspace& workspace, ArrayHeader& ar
         find_plane(positions, finder, array);
 
     PositionWalk walk(workspace, array);
-    for (std::uint32_t point = 0; point < surface.point_count; ++point) {
+    require(walk.code(writer, 0, {}));
+    for (std::uint32_t point = 1; point < surface.point_count; ++point) {
         const Neighbours& around = surface.points[point].around;
         const Numbers& position = positions[point];
         const SymbolModel& model = walk.guess_model(point);
         PositionChoice best;
         float least = HUGE_VALF;
-        const auto consider = [&](const PositionChoice& choice, float bits) {
-            bits += bits_for(model, choice.guess);
+        const auto consider = [&](PositionChoice choice, const Numbers& guess, float bits) {
+            choice.is_exact = guess == position;
+            bits += choice.is_exact ? writer.bits_for(model, choice.guess + guess_count)
+                                    : writer.bits_for(model, choice.guess) + size_bits;
             if (bits >= least) return;
             least = bits;
             best = choice;
@@ -104,19 +107,20 @@ void write_positions(SymbolWriter& writer, Workspace& workspace, ArrayHeader& ar
             const Numbers guess = sum_of_neighbours(positions.data(), around, i);
             const std::uint32_t first = position[u] - guess[u];
             const std::uint32_t second = position[v] - guess[v];
-            consider({i}, rough_bits(first) + rough_bits(second) +
-                              rough_bits(position[w] - guess[w] - slope.rise(first, second)) + size_bits);
+            consider({i}, guess,
+                     rough_bits(first) + rough_bits(second) +
+                         rough_bits(position[w] - guess[w] - slope.rise({first, second})));
         }
 
         const auto consider_image = [&](const PositionChoice& choice, float bits) {
             const std::uint32_t corner = walk.image_corner(point, choice);
             if (corner == nothing) return;
             const Numbers image = walk.mirrored(surface.corner_points[corner]);
-            // Their models expect nothing, and so make anything more dear.
+            // Their model expects little, and so makes anything more dear.
             for (std::size_t k = 0; k < 3; ++k) bits += 2 * rough_bits(position[k] - image[k]);
-            consider(choice, bits);
+            consider(choice, image, bits);
         };
-        if (array.has(is_mirrored) && point > 0) {
+        if (array.has(is_mirrored)) {
             consider_image({mirrors_across}, 0);
             for (std::uint8_t rank = 0; rank < ranks_tried; ++rank) consider_image({mirrors_beside, rank}, 1);
             const std::uint32_t image = finder.image_of(point, array.axis, array.mirror_sum);
