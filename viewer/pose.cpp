@@ -199,9 +199,10 @@ Pose CharacterPlayer::pose_at(const std::array<Playing, 2>& clips, const Mirror*
     for (const Node& node : model_->scene.nodes) pose.weights.emplace_back(node.weights.begin(), node.weights.end());
     for (std::size_t joint = 0; joint < animation.joints().size(); ++joint)
         pose.weights[animation.joints()[joint].node].assign(local.weights(joint).begin(), local.weights(joint).end());
-    for (const Skeleton::Skin& skin : animation.skeleton().skins) {
-        std::vector<Matrix4> matrices(skin.nodes.size());
-        in_model_.write_skin(pose.skins.size(), matrices);
+    const Skeleton skeleton = animation.skeleton();
+    for (std::size_t skin = 0; skin < skeleton.skin_count(); ++skin) {
+        std::vector<Matrix4> matrices(skeleton.skin_nodes(skin).size());
+        in_model_.write_skin(skin, matrices);
         std::ranges::transform(matrices, std::back_inserter(pose.skins.emplace_back()), to_glm);
     }
     return pose;

@@ -39,14 +39,9 @@ class ClipExpander {
         Json& clip = array_member(document_.json, "animations")[index];
         const std::size_t view = uint_member(*extension(clip, packed_clips_extension), "bufferView");
         if (!holds_clip(document_.views[view]))
-            throw fault(index, pointer_to("bufferViews", view) + " holds no payload of mode CLIP");
-        const auto channels = array_member(clip, "channels");
+            throw packing_fault(index, pointer_to("bufferViews", view) + " holds no payload of mode CLIP");
+        check_stand_in(clip, index);
         const auto samplers = array_member(clip, "samplers");
-        const auto is_stand_in = [&](const Json& channel) {
-            return uint_member(channel, "sampler") + 1 == samplers.size();
-        };
-        if (channels.empty() || !is_stand_in(channels.back()) || std::ranges::count_if(channels, is_stand_in) > 1)
-            throw fault(index, "the last channel, and no other, must have the last sampler");
 
         for (const char* key : {"input", "output"}) stand_ins_.insert(uint_member(samplers.back(), key));
         for (const char* key : {"channels", "samplers"}) member(clip, key)->get_ref<Json::array_t&>().pop_back();
@@ -68,7 +63,7 @@ class ClipExpander {
         Json& clip = array_member(document_.json, "animations")[index];
         const auto listed = array_member(clip, "channels");
         if (std::ranges::count(table, 1, &ChannelEntry::listed) != std::ssize(listed))
-            throw fault(index, "its payload expects another number of channels in the JSON");
+            throw packing_fault(index, "its payload expects another number of channels in the JSON");
 
         Json channels = Json::array();
         Json& samplers = *member(clip, "samplers");
@@ -80,7 +75,8 @@ class ClipExpander {
                 continue;
             }
             if (entry.node >= array_member(document_.json, "nodes").size())
-                throw fault(index, "a channel refers to " + pointer_to("nodes", entry.node) + ", which does not exist");
+                throw packing_fault(
+                    index, "a channel refers to " + pointer_to("nodes", entry.node) + ", which does not exist");
             Json target = object_of(std::pair("node", entry.node),
                                     std::pair("path", property_names[static_cast<std::size_t>(entry.property)]));
             channels.push_back(
@@ -100,13 +96,9 @@ class ClipExpander {
     }
 
   private:
-    static Error fault(std::size_t clip, const std::string& cause) {
-        return {pointer_to("animations", clip) + "/extensions/" + std::string(packed_clips_extension), cause};
-    }
-
     void spend(std::uint64_t bytes, std::size_t clip) {
         if (bytes > bytes_left_)
-            throw fault(clip, "its channels would take the decoded model over the limit on its size");
+            throw packing_fault(clip, "its channels would take the decoded model over the limit on its size");
         bytes_left_ -= bytes;
     }
 
@@ -126,7 +118,7 @@ class ClipExpander {
         const std::size_t index = in_view_[entry.times] = add_accessor(view, entry.times, entry.key_count, 1);
         const std::vector<float> times = Accessor(document_, index).read<float>();
         if (!std::ranges::all_of(times, [](float time) { return std::isfinite(time); }))
-            throw fault(clip, "a key time is not finite");
+            throw packing_fault(clip, "a key time is not finite");
         Json& accessor = array_member(document_.json, "accessors")[index];
         set(accessor, "min", Json::array({std::ranges::min(times)}));
         set(accessor, "max", Json::array({std::ranges::max(times)}));
@@ -161,6 +153,19 @@ class ClipExpander {
 };
 
 }  // namespace
+
+Error packing_fault(std::size_t clip, const std::string& cause) {
+    return {pointer_to("animations", clip) + "/extensions/" + std::string(packed_clips_extension), cause};
+}
+
+void check_stand_in(const Json& clip, std::size_t index) {
+    const auto channels = array_member(clip, "channels");
+    const auto is_stand_in = [last = array_member(clip, "samplers").size() - 1](const Json& channel) {
+        return uint_member(channel, "sampler") == last;
+    };
+    if (channels.empty() || !is_stand_in(channels.back()) || std::ranges::count_if(channels, is_stand_in) > 1)
+        throw packing_fault(index, "the last channel, and no other, must have the last sampler");
+}
 
 bool holds_clip(const View& view) {
     PayloadInfo info;

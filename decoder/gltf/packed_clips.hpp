@@ -4,6 +4,7 @@
 // read the payload's view, which stays as it is. encoder/rewrite/compact_clips.hpp is the way back.
 #pragma once
 
+#include <cubewarp/error.hpp>
 #include <string_view>
 #include <vector>
 
@@ -17,6 +18,11 @@ constexpr std::string_view packed_clips_extension = "CUBEWARP_packed_clips";
 // By clips::Property and clips::Easing.
 constexpr std::array<std::string_view, 4> property_names{"translation", "rotation", "scale", "weights"};
 constexpr std::array<std::string_view, 3> easing_names{"LINEAR", "STEP", "CUBICSPLINE"};
+
+Error packing_fault(std::size_t clip, const std::string& cause);
+
+// Throws unless the last channel of this packed animation, which is number `index`, is its stand-in.
+void check_stand_in(const Json& clip, std::size_t index);
 
 bool holds_clip(const View& view);
 

@@ -27,15 +27,7 @@ void load_images(Document& document, Resources& resources) {
 
 Document read(const Bytes& file, Resources resources, const ReadOptions& options) {
     const Container container = open_container(file);
-    Document document;
-    document.json = parse_model(file, container, document.warnings);
-    document.extra_chunks = container.extra_chunks;
-
-    check_version(document.json);
-    tolerate_structure(document.json, document.warnings);
-    check_graph(document.json);
-    check_decoded_size(document.json, options.max_decoded_bytes);
-
+    Document document = read_structure(file, container, options);
     load_buffers(document, container.binary, resources);
     load_views(document, options.max_decoded_bytes);
     tolerate_accessors(document, options.max_decoded_bytes);
@@ -53,11 +45,27 @@ Document read(const Bytes& file, Resources resources, const ReadOptions& options
 
 }  // namespace
 
+Document read_structure(const Bytes& file, const Container& container, const ReadOptions& options) {
+    Document document;
+    document.json = parse_model(file, container, document.warnings);
+    document.extra_chunks = container.extra_chunks;
+
+    check_version(document.json);
+    tolerate_structure(document.json, document.warnings);
+    check_graph(document.json);
+    check_decoded_size(document.json, options.max_decoded_bytes);
+    return document;
+}
+
+Resources resources_beside(const std::filesystem::path& path, const ReadOptions& options) {
+    const std::filesystem::path folder = std::filesystem::absolute(path).parent_path();
+    return {folder, options.root.empty() ? folder : options.root};
+}
+
 Document read_document(const std::filesystem::path& path, const ReadOptions& options) {
     return naming_file(path, [&] {
         const Bytes file = read_file(path);
-        const std::filesystem::path folder = std::filesystem::absolute(path).parent_path();
-        Document document = read(file, {folder, options.root.empty() ? folder : options.root}, options);
+        Document document = read(file, resources_beside(path, options), options);
         document.files.insert(document.files.begin(), std::filesystem::canonical(path));
         return document;
     });

@@ -6,11 +6,16 @@
 #include <cubewarp/read_options.hpp>
 
 #include "decoder/gltf/document.hpp"
+#include "decoder/gltf/resources.hpp"
 
 namespace cubewarp {
 
 Document read_document(const std::filesystem::path& path, const ReadOptions& options = {});
 Document read_document(const Bytes& file, const ReadOptions& options = {});
+
+// The first stages, for a LazyDocument. They give checked JSON, and no buffers, views or images.
+Document read_structure(const Bytes& file, const Container& container, const ReadOptions& options);
+Resources resources_beside(const std::filesystem::path& path, const ReadOptions& options);
 
 // Runs `work`, and adds the file's name to an Error that has none.
 template <class Work>

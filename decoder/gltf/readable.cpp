@@ -23,16 +23,6 @@ std::optional<Error> unreadable_place(const Document& document, const Json& plac
     return held_by_unknown(pointer_to("bufferViews", view), name);
 }
 
-std::optional<Error> unreadable_accessor(const Document& document, std::size_t index) {
-    if (const std::string_view name = required_unknown_extension_on(document.json, "accessors", index); !name.empty())
-        return held_by_unknown(pointer_to("accessors", index), name);
-    const Json& accessor = array_member(document.json, "accessors")[index];
-    const Json* sparse = member(accessor, "sparse");
-    if (auto error = unreadable_place(document, accessor); error || sparse == nullptr) return error;
-    if (auto error = unreadable_place(document, *member(*sparse, "indices"))) return error;
-    return unreadable_place(document, *member(*sparse, "values"));
-}
-
 std::optional<Error> unreadable_motion(const Document& document) {
     for (const Json& clip : array_member(document.json, "animations")) {
         for (const Json& sampler : array_member(clip, "samplers")) {
@@ -67,6 +57,16 @@ std::optional<Error> unreadable_primitives(const Document& document) {
 }
 
 }  // namespace
+
+std::optional<Error> unreadable_accessor(const Document& document, std::size_t index) {
+    if (const std::string_view name = required_unknown_extension_on(document.json, "accessors", index); !name.empty())
+        return held_by_unknown(pointer_to("accessors", index), name);
+    const Json& accessor = array_member(document.json, "accessors")[index];
+    const Json* sparse = member(accessor, "sparse");
+    if (auto error = unreadable_place(document, accessor); error || sparse == nullptr) return error;
+    if (auto error = unreadable_place(document, *member(*sparse, "indices"))) return error;
+    return unreadable_place(document, *member(*sparse, "values"));
+}
 
 Error unreadable_view(const Document& document, std::size_t view) {
     const std::string pointer = pointer_to("bufferViews", view);

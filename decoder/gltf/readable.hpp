@@ -17,6 +17,9 @@ enum class Needs : std::uint8_t { motion, everything };
 // them: a Scene marks those, and their stated bounds stand in for them.
 std::optional<Error> find_unreadable(const Document& document, Needs needs);
 
+// The same for one accessor.
+std::optional<Error> unreadable_accessor(const Document& document, std::size_t index);
+
 // Throws that Error.
 void require_readable(const Document& document, Needs needs);
 

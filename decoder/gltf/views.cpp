@@ -94,7 +94,8 @@ class PayloadDecoder {
     std::map<std::pair<const std::uint8_t*, std::size_t>, Bytes> meshes_;
 };
 
-View load_view(const Document& document, const Json& json, const BytePlace& place, PayloadDecoder& decoder) {
+// Without a decoder, a compressed view gets only its payload.
+View view_at(const Document& document, const Json& json, const BytePlace& place, PayloadDecoder* decoder) {
     View view{{}, {}, compression_of(json)};
     // glTF allows no empty view, and here no data means data that cannot be read. So four zeros stand in.
     if (view.compression.empty() && place.length == 0) return {Bytes(std::vector<std::uint8_t>(4)), {}, {}};
@@ -117,8 +118,9 @@ View load_view(const Document& document, const Json& json, const BytePlace& plac
     const std::size_t size = place.length;
     check_range(document, payload);
     view.payload = bytes_at(document, payload);
+    if (decoder == nullptr) return view;
     if (view.compression == cubewarp_extension) {
-        decoder.decode(parameters, size, where, view);
+        decoder->decode(parameters, size, where, view);
     } else if (uint_member(parameters, "count") * uint_member(parameters, "byteStride") != size) {
         throw Error(where, "count times byteStride is not the view's byteLength");
     } else if (can_decode_meshopt(view.compression)) {
@@ -164,28 +166,42 @@ std::string_view compression_of(const Json& view) {
     return {};
 }
 
-void load_buffers(Document& document, const std::optional<Bytes>& binary_chunk, Resources& resources) {
-    const auto buffers = array_member(document.json, "buffers");
-    std::vector<bool> is_named_by_view(buffers.size());
-    std::vector<std::size_t> used(buffers.size());  // Where the last stored byte ends.
-    for (const Json& view : array_member(document.json, "bufferViews")) {
-        const std::string_view compression = compression_of(view);
-        is_named_by_view[uint_member(view, "buffer")] = true;
-        const Json& place = compression.empty() ? view : *extension(view, compression);
-        std::size_t& end = used[uint_member(place, "buffer")];
+const Json& stored_place(const Json& view) {
+    const std::string_view compression = compression_of(view);
+    return compression.empty() ? view : *extension(view, compression);
+}
+
+BufferLoader::BufferLoader(const Json& root, std::optional<Bytes> binary_chunk)
+    : binary_chunk_(std::move(binary_chunk)),
+      is_named_by_view_(array_member(root, "buffers").size()),
+      used_(is_named_by_view_.size()) {
+    for (const Json& view : array_member(root, "bufferViews")) {
+        is_named_by_view_[uint_member(view, "buffer")] = true;
+        const Json& place = stored_place(view);
+        std::size_t& end = used_[uint_member(place, "buffer")];
         end = std::max(end, uint_member(place, "byteOffset") + uint_member(place, "byteLength"));
     }
+}
 
+bool BufferLoader::load(Document& document, std::size_t index, Resources& resources) const {
+    Json& buffer = array_member(document.json, "buffers")[index];
+    const std::size_t used = used_[index];
+    if (used == 0 && is_named_by_view_[index]) return false;
+    const std::optional<Bytes> source = read_source(buffer, index, binary_chunk_, resources);
+    if (!source) return false;
+    const std::size_t stated = uint_member(buffer, "byteLength");
+    const bool is_miscounted = used > 0 && used <= source->size() && (stated < used || stated > source->size());
+    if (is_miscounted) set(buffer, "byteLength", source->size());
+    document.buffers[index] = stated_part(buffer, index, *source);
+    return is_miscounted;
+}
+
+void load_buffers(Document& document, const std::optional<Bytes>& binary_chunk, Resources& resources) {
+    const BufferLoader loader(document.json, binary_chunk);
+    document.buffers.resize(array_member(document.json, "buffers").size());
     std::vector<std::string> miscounted;
-    for (std::size_t i = 0; i < buffers.size(); ++i) {
-        const bool needed = used[i] > 0 || !is_named_by_view[i];
-        const auto source = needed ? read_source(buffers[i], i, binary_chunk, resources) : std::nullopt;
-        const std::size_t stated = uint_member(buffers[i], "byteLength");
-        if (source && used[i] > 0 && used[i] <= source->size() && (stated < used[i] || stated > source->size())) {
-            set(buffers[i], "byteLength", source->size());
-            miscounted.push_back(pointer_to("buffers", i) + "/byteLength");
-        }
-        document.buffers.push_back(source ? stated_part(buffers[i], i, *source) : Bytes());
+    for (std::size_t i = 0; i < document.buffers.size(); ++i) {
+        if (loader.load(document, i, resources)) miscounted.push_back(pointer_to("buffers", i) + "/byteLength");
     }
     warn_of(miscounted, "is wrong, but every byte that a view uses is there", document.warnings);
 }
@@ -203,6 +219,12 @@ void MeshLimit::add(std::span<const std::uint8_t> payload, std::uint32_t decoded
         throw Error(pointer, "decoding it would take over the limit of " + std::to_string(limit_ >> 20) + " MiB");
 }
 
+View load_view(const Document& document, std::size_t index, std::uint64_t max_decoded_bytes, bool decoded) {
+    PayloadDecoder decoder(max_decoded_bytes);
+    const Json& view = array_member(document.json, "bufferViews")[index];
+    return view_at(document, view, {view, index}, decoded ? &decoder : nullptr);
+}
+
 void load_views(Document& document, std::uint64_t max_decoded_bytes) {
     PayloadDecoder decoder(max_decoded_bytes);
     bool opaque_meshopt = false;
@@ -211,7 +233,7 @@ void load_views(Document& document, std::uint64_t max_decoded_bytes) {
     document.views.reserve(views.size());
     for (const Json& view : views) {
         const BytePlace place(view, document.views.size());
-        document.views.push_back(load_view(document, view, place, decoder));
+        document.views.push_back(view_at(document, view, place, &decoder));
         opaque_meshopt |= !document.views.back().readable() && !document.views.back().compression.empty();
         if (place.length == 0) empty.push_back(place.pointer());
     }

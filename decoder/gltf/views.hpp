@@ -13,7 +13,21 @@ namespace cubewarp {
 // Empty for a placeholder.
 Bytes read_buffer(const Json& buffer, std::size_t index, const std::optional<Bytes>& binary, Resources& resources);
 
-// A buffer that only compressed views use is a placeholder or a fallback, and is not read.
+// Reads buffers, and mends a byteLength that is wrong but harmless. One that only compressed views use is a placeholder
+// or a fallback, and is not read.
+class BufferLoader {
+  public:
+    BufferLoader(const Json& root, std::optional<Bytes> binary_chunk);
+
+    // Returns whether it mended the length.
+    bool load(Document& document, std::size_t index, Resources& resources) const;
+
+  private:
+    std::optional<Bytes> binary_chunk_;
+    std::vector<bool> is_named_by_view_;
+    std::vector<std::size_t> used_;  // Where the last stored byte ends.
+};
+
 void load_buffers(Document& document, const std::optional<Bytes>& binary_chunk, Resources& resources);
 
 // As decode_payload(), with scratch memory of its own.
@@ -32,6 +46,13 @@ class MeshLimit {
 };
 
 void load_views(Document& document, std::uint64_t max_decoded_bytes);
+
+// One view, whose stored bytes must be in the document's buffers. Unless `decoded`, a compressed one gets only its
+// payload.
+View load_view(const Document& document, std::size_t index, std::uint64_t max_decoded_bytes, bool decoded = true);
+
+// Where a view's stored bytes are: itself, or its compression extension.
+const Json& stored_place(const Json& view);
 
 // The compression extension on a view's JSON, or nothing.
 std::string_view compression_of(const Json& view);

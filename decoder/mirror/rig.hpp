@@ -13,6 +13,10 @@ struct Rig {
     // The scene must be the document's.
     Rig(const Document& document, const Scene& scene);
 
+    // Of the nodes it needs only the names, parents and rests. `moved` is by node.
+    Rig(std::span<const Node> nodes, std::vector<std::size_t> order, std::span<const Skin> skins,
+        const std::vector<bool>& moved, Avatar own_avatar);
+
     struct Bone : Named {
         std::size_t parent = none;
         bool is_joint = false;       // Some clip moves it, or a skin uses it.

@@ -7,6 +7,7 @@
 #include <hwy/foreach_target.h>
 // This must follow foreach_target.h.
 #include <hwy/highway.h>
+#include <algorithm>
 
 #include "decoder/runtime/pose-inl.hpp"
 
@@ -35,13 +36,6 @@ HWY_INLINE Floats for_each_blended(std::span<const Layer> layers, const float* r
     }
     if (!AllFalse(floats, Lt(total, one))) add(rest, Max(Sub(one, total), Zero(floats)));
     return Max(total, one);
-}
-
-HWY_INLINE Quats lane_product(const Quats& a, const Quats& b) {
-    return {MulAdd(a.w, b.x, MulAdd(a.x, b.w, MulSub(a.y, b.z, Mul(a.z, b.y)))),
-            MulAdd(a.w, b.y, MulAdd(a.y, b.w, MulSub(a.z, b.x, Mul(a.x, b.z)))),
-            MulAdd(a.w, b.z, MulAdd(a.z, b.w, MulSub(a.x, b.y, Mul(a.y, b.x)))),
-            MulSub(a.w, b.w, MulAdd(a.x, b.x, MulAdd(a.y, b.y, Mul(a.z, b.z))))};
 }
 
 HWY_INLINE void blend_rotations(std::span<const Layer> layers, const float* rest, std::size_t first, float* pose) {
@@ -95,16 +89,37 @@ HWY_INLINE void blend_triples(std::span<const Layer> layers, const float* rest, 
     StoreInterleaved3(sum[0], sum[1], sum[2], floats, pose + place);
 }
 
+// Where no layer has a mask or is additive, all floats but the rotations' take the same shares, whatever joints they
+// are of.
+HWY_INLINE void blend_evenly(std::span<const Layer> layers, const float* rest, std::size_t first, std::size_t end,
+                             float* pose) {
+    float total = 0;
+    for (const Layer& layer : layers) total += layer.weight;
+    const float scale = 1 / std::max(total, 1.0F);
+    const float* sum = rest;
+    float of_sum = std::max(1 - total, 0.0F);
+    if (layers.empty()) std::copy(rest + first, rest + end, pose + first);
+    for (const Layer& layer : layers) {
+        const float* from = Contents::of(*layer.pose);
+        for (std::size_t i = first; i < end; i += Lanes(floats))
+            StoreU(MulAdd(LoadU(floats, from + i), Set(floats, scale * layer.weight),
+                          Mul(LoadU(floats, sum + i), Set(floats, of_sum))),
+                   floats, pose + i);
+        sum = pose;
+        of_sum = 1;
+    }
+}
+
 // A joint has many, so here the compiler's vectors run along them.
-HWY_INLINE void blend_morphs(const runtime::PoseLayout& layout, std::span<const Layer> layers, const float* rest,
-                             std::size_t joint, float* HWY_RESTRICT pose) {
-    const std::size_t first = layout.weight_starts[joint];
-    const std::size_t end = layout.weight_starts[joint + 1];
+HWY_INLINE void blend_morphs(const runtime::PoseLayout::Morphs& morphs, std::span<const Layer> layers,
+                             const float* rest, float* HWY_RESTRICT pose) {
+    const std::size_t first = morphs.first;
+    const std::size_t end = first + morphs.count;
     const auto add = [&](const float* from, float weight) {
         for (std::size_t i = first; i < end; ++i) pose[i] += weight * from[i];
     };
     const auto weight_of = [&](const Layer& layer) {
-        return layer.weight * (layer.mask != nullptr ? Contents::of(*layer.mask)[joint] : 1);
+        return layer.weight * (layer.mask != nullptr ? Contents::of(*layer.mask)[morphs.joint] : 1);
     };
     float total = 0;
     for (const Layer& layer : layers) total += layer.relative_to == nullptr ? weight_of(layer) : 0;
@@ -124,11 +139,14 @@ HWY_FLATTEN void blend_kernel(const runtime::PoseLayout& layout, std::span<const
                               float* pose) {
     const std::size_t lanes = Lanes(floats);
     for (std::size_t first = 0; first < layout.joints; first += lanes) blend_rotations(layers, rest, first, pose);
+    const auto is_even = [](const Layer& layer) { return layer.mask == nullptr && layer.relative_to == nullptr; };
+    if (std::ranges::all_of(layers, is_even))
+        return blend_evenly(layers, rest, layout.translation(0), layout.spare(), pose);
     for (std::size_t first = 0; first < layout.joints; first += lanes)
         blend_triples<false>(layers, rest, first, layout.translation(first), pose);
     for (std::size_t first = 0; first < layout.joints; first += lanes)
         blend_triples<true>(layers, rest, first, layout.scale(first), pose);
-    for (const std::size_t joint : layout.morphing) blend_morphs(layout, layers, rest, joint, pose);
+    for (const auto& morphs : layout.morphs) blend_morphs(morphs, layers, rest, pose);
 }
 
 }  // namespace cubewarp::HWY_NAMESPACE

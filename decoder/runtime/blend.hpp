@@ -3,7 +3,7 @@
 
 #include <cubewarp/runtime.hpp>
 
-#include "decoder/runtime/packed_clip.hpp"
+#include "decoder/runtime/pose_layout.hpp"
 
 namespace cubewarp::runtime {
 

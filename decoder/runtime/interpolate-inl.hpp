@@ -27,6 +27,14 @@ HWY_INLINE Quats weighted_sum(const Quats& a, Floats of_a, const Quats& b, Float
             MulAdd(a.w, of_a, Mul(b.w, of_b))};
 }
 
+// The Hamilton product.
+HWY_INLINE Quats lane_product(const Quats& a, const Quats& b) {
+    return {MulAdd(a.w, b.x, MulAdd(a.x, b.w, MulSub(a.y, b.z, Mul(a.z, b.y)))),
+            MulAdd(a.w, b.y, MulAdd(a.y, b.w, MulSub(a.z, b.x, Mul(a.x, b.z)))),
+            MulAdd(a.w, b.z, MulAdd(a.z, b.w, MulSub(a.x, b.y, Mul(a.y, b.x)))),
+            MulSub(a.w, b.w, MulAdd(a.x, b.x, MulAdd(a.y, b.y, Mul(a.z, b.z))))};
+}
+
 // A step of Newton's method, which doubles the bits that are right.
 HWY_INLINE Floats refine_inverse_root(Floats x, Floats root) {
     return Mul(Mul(root, Set(floats, 0.5F)), NegMulAdd(Mul(x, root), root, Set(floats, 3)));
@@ -64,14 +72,16 @@ HWY_INLINE Floats arc_weight(Floats t, Floats x) {
 // The longest arc has x = -1, where each term is under half the one before it.
 constexpr int long_arc_terms = 17;
 
-// For keys of any length, and any distance apart. The result is of unit length.
+// For keys of any length, and any distance apart. The result is of unit length. Without `may_negate`, the keys are
+// known to be on the same side of the sphere.
+template <bool may_negate = true>
 HWY_INLINE Quats long_slerp(const Quats& a, const Quats& b, Floats t) {
     const Floats one = Set(floats, 1);
     const Floats a_scale = inverse_root(fused_dot(a, a));
     const Floats b_scale = inverse_root(fused_dot(b, b));
     const Floats cosine = Mul(Mul(fused_dot(a, b), a_scale), b_scale);
     const Floats x = Sub(Abs(cosine), one);
-    const Floats short_way = IfThenElse(Lt(cosine, Zero(floats)), Neg(b_scale), b_scale);
+    const Floats short_way = may_negate ? IfThenElse(Lt(cosine, Zero(floats)), Neg(b_scale), b_scale) : b_scale;
     return weighted_sum(a, Mul(a_scale, arc_weight<long_arc_terms>(Sub(one, t), x)), b,
                         Mul(short_way, arc_weight<long_arc_terms>(t, x)));
 }

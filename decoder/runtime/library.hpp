@@ -1,26 +1,28 @@
-// What an Animation holds, and how it is made from a document.
+// What an Animation holds: a body, and clips that are packed for it.
 #pragma once
 
 #include <cubewarp/runtime.hpp>
 
-#include "decoder/mirror/rig.hpp"
-#include "decoder/runtime/model_space.hpp"
+#include "decoder/runtime/body.hpp"
 #include "decoder/runtime/packed_clip.hpp"
+#include "decoder/runtime/tracks.hpp"
 
 namespace cubewarp::runtime {
 
 struct Library {
-    // The scene must be the document's. Neither is needed afterwards.
+    explicit Library(std::shared_ptr<const Body> own_body) : body(std::move(own_body)) {}
+
+    // With the given clips, and a joint for what they move. The scene must be the document's. Neither is needed
+    // afterwards.
+    Library(const Document& document, const Scene& scene, std::span<const ClipTracks> own_clips);
+
+    // The same for a document that was read whole, with all its clips.
     Library(const Document& document, const Scene& scene);
 
-    Rig rig;
-    Skeleton skeleton;
-    ModelPlan model_plan;
-    std::vector<Animation::Joint> joints;
-    std::vector<std::size_t> joint_of;  // By node; `none` for other nodes.
-    PoseLayout layout;
-    std::vector<float> rest;
-    std::vector<std::vector<std::string>> target_names;  // For each of the layout's morphing joints.
+    // See pack_clip().
+    void add(const ClipTracks& clip, const Scene& scene, std::span<const std::size_t> joints);
+
+    std::shared_ptr<const Body> body;
     std::vector<Animation::ClipInfo> infos;
     std::vector<PackedClip> clips;
 };

@@ -18,22 +18,19 @@ struct runtime::Reflection {
 namespace {
 
 // A face has both sides' targets in one mesh. Two eyes may be opposite nodes, whose targets have the same names.
-std::vector<std::pair<std::size_t, std::size_t>> mirror_weights(const runtime::Library& library) {
-    const runtime::PoseLayout& layout = library.layout;
-    std::vector<std::string> names;
-    names.reserve(layout.morphing.size());
-    for (const std::size_t joint : layout.morphing) names.push_back(library.joints[joint].name);
+std::vector<std::pair<std::size_t, std::size_t>> mirror_weights(const runtime::Body& body) {
+    const auto& morphs = body.layout.morphs;
+    std::vector<std::string> names(morphs.size());
+    for (std::size_t i = 0; i < names.size(); ++i) names[i] = body.joints[morphs[i].joint].name;
     const std::vector<std::size_t> opposites = runtime::pair_names(names, names);
 
     std::vector<std::pair<std::size_t, std::size_t>> pairs;
-    for (std::size_t own = 0; own < layout.morphing.size(); ++own) {
+    for (std::size_t own = 0; own < morphs.size(); ++own) {
         const std::size_t other = opposites[own];
-        const std::vector<std::size_t> targets =
-            runtime::pair_names(library.target_names[own], library.target_names[other]);
+        const std::vector<std::size_t> targets = runtime::pair_names(body.target_names[own], body.target_names[other]);
         for (std::size_t target = 0; target < targets.size(); ++target) {
             if (targets[target] != none)
-                pairs.emplace_back(layout.weight_starts[layout.morphing[own]] + target,
-                                   layout.weight_starts[layout.morphing[other]] + targets[target]);
+                pairs.emplace_back(morphs[own].first + target, morphs[other].first + targets[target]);
         }
     }
     return pairs;
@@ -42,22 +39,23 @@ std::vector<std::pair<std::size_t, std::size_t>> mirror_weights(const runtime::L
 }  // namespace
 
 Mirror::Mirror(const Animation& animation, Plane plane, std::span<const std::pair<std::string, std::string>> pairs) {
-    const runtime::Library& library = *animation.library_;
-    const std::vector<std::size_t> opposites = runtime::pair_joints(library.rig, pairs);
-    const runtime::Stance stance = runtime::choose_stance(library.rig, opposites, plane);
-    const std::vector<runtime::MirrorRule> rules = runtime::mirror_rules(library.rig, opposites, stance, plane);
+    const runtime::Body& body = *animation.library_->body;
+    const runtime::Rig rig = body.make_rig();
+    const std::vector<std::size_t> opposites = runtime::pair_joints(rig, pairs);
+    const runtime::Stance stance = runtime::choose_stance(rig, opposites, plane);
+    const std::vector<runtime::MirrorRule> rules = runtime::mirror_rules(rig, opposites, stance, plane);
     runtime::Reflection reflection;
-    for (std::size_t joint = 0; joint < library.joints.size(); ++joint) {
-        const std::size_t node = library.joints[joint].node;
+    for (std::size_t joint = 0; joint < body.joints.size(); ++joint) {
+        const std::size_t node = body.joints[joint].node;
         runtime::MirrorRule rule = rules[node];
-        if (rule.opposite != none) rule.opposite = library.joint_of[rule.opposite];
+        if (rule.opposite != none) rule.opposite = body.joint(rule.opposite);
         if (rule.opposite != none) {
             reflection.rules.emplace_back(joint, rule);
-        } else if (library.rig.bones[node].is_joint) {
+        } else if (rig.bones[node].is_joint) {
             reflection.unpaired.push_back(joint);
         }
     }
-    reflection.weights = mirror_weights(library);
+    reflection.weights = mirror_weights(body);
     reflection_ = std::make_shared<const runtime::Reflection>(std::move(reflection));
 }
 
@@ -67,11 +65,11 @@ std::span<const std::size_t> Mirror::unpaired() const {
 
 void Mirror::apply(const LocalPose& pose, LocalPose& mirrored) const noexcept {
     assert(&pose != &mirrored && pose.values_.size() == mirrored.values_.size());
-    const runtime::PoseLayout& layout = pose.library_->layout;
+    const runtime::PoseLayout& layout = pose.body_->layout;
     const float* from = pose.values_.data();
     float* to = mirrored.values_.data();
     std::ranges::copy(pose.values_, to);
-    mirrored.is_edited_ = true;
+    mirrored.note_edit();
     for (const auto& [joint, rule] : reflection_->rules) {
         std::ranges::copy(rule.rotation(from + runtime::PoseLayout::rotation(rule.opposite)),
                           to + runtime::PoseLayout::rotation(joint));

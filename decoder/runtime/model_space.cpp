@@ -71,11 +71,11 @@ void model_kernel(const runtime::ModelPlan& plan, const runtime::PoseLayout& lay
     }
 }
 
-void skin_kernel(const Skeleton::Skin& skin, const Matrix4* model, Matrix4* HWY_RESTRICT matrices) {
+void skin_kernel(const runtime::Body::Skin& skin, const Matrix4* model, Matrix4* HWY_RESTRICT matrices) {
     for (std::size_t i = 0; i < skin.nodes.size(); ++i) {
-        const Matrix4& bind = skin.inverse_binds[i];
+        const runtime::Matrix12& bind = skin.inverse_binds[i];
         multiply_matrices(
-            model[skin.nodes[i]], [&](std::size_t column, std::size_t row) { return bind[4 * column + row]; },
+            model[skin.nodes[i]], [&](std::size_t column, std::size_t row) { return bind[3 * column + row]; },
             matrices[i]);
     }
 }
@@ -99,25 +99,25 @@ Matrix4 runtime::matrix_of(const Affine& transform) {
     return matrix;
 }
 
-runtime::ModelPlan::ModelPlan(const Skeleton& skeleton, std::size_t joint_count)
-    : columns((joint_count + chunk_lanes - 1) / chunk_lanes * chunk_lanes) {
-    std::vector<bool> moves(skeleton.nodes.size());
-    for (const std::size_t index : skeleton.parents_first) {
-        const Skeleton::Node& node = skeleton.nodes[index];
-        const bool is_root = node.parent == Skeleton::none;
-        moves[index] = node.joint != Skeleton::none || (!is_root && moves[node.parent]);
-        if (!moves[index]) continue;
-        steps.push_back({static_cast<std::uint32_t>(index),
-                         static_cast<std::uint32_t>(is_root ? skeleton.nodes.size() : node.parent),
-                         static_cast<std::uint32_t>(node.joint != Skeleton::none ? node.joint : columns++)});
+runtime::ModelPlan::ModelPlan(const Body& body)
+    : columns((body.joints.size() + widest_vector - 1) / widest_vector * widest_vector) {
+    std::vector<bool> moves(body.links.size());
+    for (const std::uint32_t node : body.parents_first) {
+        const std::size_t parent = body.parent(node);
+        const std::size_t joint = body.joint(node);
+        moves[node] = joint != none || (parent != none && moves[parent]);
+        if (!moves[node]) continue;
+        steps.push_back({node, static_cast<std::uint32_t>(parent == none ? body.links.size() : parent),
+                         static_cast<std::uint32_t>(joint != none ? joint : columns++)});
     }
 }
 
-std::vector<float> runtime::ModelPlan::make_planes(const Skeleton& skeleton) const {
+std::vector<float> runtime::ModelPlan::make_planes(const Body& body) const {
     std::vector<float> planes(12 * columns);
     for (const Step& step : steps) {
+        const Affine rest = body.local_transform(step.node, body.rest.data());
         for (std::size_t i = 0; i < 12; ++i)
-            planes[i * columns + step.column] = skeleton.nodes[step.node].rest[i / 3 * 4 + i % 3];
+            planes[i * columns + step.column] = static_cast<float>(rest.rows[i % 3][i / 3]);
     }
     return planes;
 }
@@ -127,7 +127,7 @@ void runtime::find_model_matrices(const ModelPlan& plan, const PoseLayout& layou
     HWY_DYNAMIC_DISPATCH(model_kernel)(plan, layout, pose, planes, matrices);
 }
 
-void runtime::find_skin_matrices(const Skeleton::Skin& skin, const Matrix4* model, Matrix4* matrices) {
+void runtime::find_skin_matrices(const Body::Skin& skin, const Matrix4* model, Matrix4* matrices) {
     HWY_DYNAMIC_DISPATCH(skin_kernel)(skin, model, matrices);
 }
 

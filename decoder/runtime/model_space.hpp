@@ -4,7 +4,7 @@
 #include <cubewarp/runtime.hpp>
 
 #include "decoder/math/affine.hpp"
-#include "decoder/runtime/packed_clip.hpp"
+#include "decoder/runtime/body.hpp"
 
 namespace cubewarp::runtime {
 
@@ -17,11 +17,10 @@ struct ModelPlan {
         std::uint32_t node, parent, column;
     };
 
-    ModelPlan() = default;
-    ModelPlan(const Skeleton& skeleton, std::size_t joint_count);
+    explicit ModelPlan(const Body& body);
 
     // With the columns of the nodes that are no joints, which never change.
-    std::vector<float> make_planes(const Skeleton& skeleton) const;
+    std::vector<float> make_planes(const Body& body) const;
 
     std::vector<Step> steps;  // The joints and all below them, parents first. A root's parent is the last matrix.
     std::size_t columns = 0;  // The joints' come first, up to a whole vector.
@@ -30,6 +29,6 @@ struct ModelPlan {
 void find_model_matrices(const ModelPlan& plan, const PoseLayout& layout, const float* pose, float* planes,
                          Matrix4* matrices);
 
-void find_skin_matrices(const Skeleton::Skin& skin, const Matrix4* model, Matrix4* matrices);
+void find_skin_matrices(const Body::Skin& skin, const Matrix4* model, Matrix4* matrices);
 
 }  // namespace cubewarp::runtime

@@ -1,230 +1,229 @@
-// A constant track becomes part of the clip's constants. Moving rotations are grouped by timeline, sorted by how wide
-// their digits are, and cut into chunks of one vector's worth, so that a chunk seldom pays for one wide track. Every
-// other track becomes columns of floats.
+// What does not move becomes a constant, or nothing if it is at rest. The rest become digits, and are sorted by kind
+// and by timeline into the tables of batches.
 #include "decoder/runtime/pack_clip.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <cassert>
-#include <cstring>
-#include <tuple>
+#include <cmath>
+#include <map>
 
-#include "decoder/codec/expand.hpp"
-#include "decoder/math/angles.hpp"
+#include "decoder/codec/scalar.hpp"
+#include "decoder/runtime/digits.hpp"
 
 namespace cubewarp::runtime {
 namespace {
 
-// Fewer tracks than this on one timeline are better gathered into a full chunk.
-constexpr std::size_t least_sharing = 4;
+// Rotations whose components differ by no more than this count as one. It is 0.0002 degrees at most.
+constexpr float rotation_noise = 1.0F / (1 << 20);
 
-struct RotationTrack : DigitRun {
-    const Accessor* values;
+// A component of a translation, a scale or weights is still if it stays this near to one value, as a share of the
+// largest in its track. That is the noise which exporters leave in tracks that are meant to be still.
+constexpr float noise_share = 1.0F / (1 << 20);
+
+struct MovingTrack : TrackDigits {
     std::uint32_t place, timeline;
-    bool cubic;
-
-    // Whether the digits, counted from the reference, are signed numbers of these widths on one chart.
-    bool fits(const std::array<int, 3>& widths) const {
-        for (std::size_t axis = 0; axis < 3; ++axis) {
-            const std::int64_t low = grid->origin[axis] / 2;
-            const std::int64_t limit = 1 << (widths[axis] - 1);
-            if (grid->origin[axis] % 2 != 0 || low < -limit || low + grid->levels[axis] > limit) return false;
-        }
-        return grid->charts == 1;
-    }
-
-    Vec4 reference() const {
-        return grid == nullptr ? Vec4{0, 0, 0, 1} : scalar::normalise(scalar::cube_point(grid->reference));
-    }
-
-    KeyKind kind() const {
-        if (grid == nullptr) return KeyKind::floats;
-        if (fits({11, 11, 10})) return KeyKind::narrow;
-        return fits({16, 16, 16}) ? KeyKind::wide : KeyKind::charted;
-    }
 };
 
-void set_lane(RotationChunk& chunk, std::size_t lane, const RotationTrack& track) {
-    chunk.places[lane] = track.place;
-    chunk.timelines[lane] = track.timeline;
-    const Quat reference = narrow(track.reference());
-    for (std::size_t k = 0; k < 4; ++k) chunk.reference[k][lane] = reference[k];
-    if (track.grid == nullptr) return;
-    const Expansion expansion(*track.grid, Mode::rotations, Format::float32);
-    chunk.cubic_terms[lane] = expansion.cubic;
-    chunk.linear_terms[lane] = expansion.linear;
-    for (std::size_t axis = 0; axis < 3; ++axis) chunk.offsets[axis][lane] = expansion.half_origin[axis];
+// The least and the greatest value of one component, leaving out tangents.
+std::pair<float, float> range_of(const Track& track, std::size_t component) {
+    const bool is_cubic = track.interpolation == Interpolation::cubic;
+    const std::size_t stride = (is_cubic ? 3 : 1) * track.width;
+    const float* values = &track.values[component + (is_cubic ? track.width : 0)];
+    std::pair range(values[0], values[0]);
+    for (std::size_t key = 1; key < track.times.size(); ++key)
+        range = {std::min(range.first, values[key * stride]), std::max(range.second, values[key * stride])};
+    return range;
 }
 
-void write_key(const RotationChunk& chunk, const RotationTrack& track, std::size_t key, std::uint8_t* row,
-               std::size_t lane, std::size_t lanes) {
-    std::size_t offset = 0;
-    const auto put = [&](auto field) {
-        std::memcpy(row + offset * lanes + sizeof field * lane, &field, sizeof field);
-        offset += sizeof field;
-    };
-    if (chunk.kind == KeyKind::floats) {
-        for (const float component : track.values->element<4>(track.cubic ? 3 * key + 1 : key)) put(component);
-    } else {
-        const Digits& digits = track.digits[key];
-        const auto field = [&](std::size_t axis, unsigned bits) {
-            const std::int32_t origin = chunk.kind == KeyKind::charted ? 0 : track.grid->origin[axis] / 2;
-            return static_cast<std::uint32_t>(digits.axis[axis] + origin) & ((1U << bits) - 1);
-        };
-        if (chunk.kind == KeyKind::narrow) {
-            put(field(0, 11) | field(1, 11) << 11 | field(2, 10) << 22);
-        } else {
-            put(field(0, 16) | field(1, 16) << 16);
-            put(static_cast<std::uint16_t>(field(2, 16)));
-        }
-        if (chunk.kind == KeyKind::charted) put(static_cast<std::uint8_t>(digits.chart));
-    }
-    if (!track.cubic) return;
-    const Vec4 undo_reference = conjugate(track.reference());
-    for (const std::size_t tangent : {3 * key, 3 * key + 2}) {
-        const Vec4 relative = scalar::multiply(undo_reference, widen(track.values->element<4>(tangent)));
-        for (const float component : narrow(relative)) put(component);
-    }
+// All that a sample can read.
+std::span<const float> used_values(const Track& track) {
+    if (track.interpolation != Interpolation::cubic) return track.values.first(track.times.size() * track.width);
+    return track.values.subspan(track.width, (3 * track.times.size() - 2) * track.width);
 }
 
-// The tracks are in order of kind, and the last one's can hold the rest.
-void add_chunk(std::span<const RotationTrack> tracks, std::size_t spare, PackedClip& clip) {
-    assert(!tracks.empty() && tracks.size() <= chunk_lanes);
-    RotationChunk& chunk = clip.chunks.emplace_back();
-    chunk.count = static_cast<std::uint32_t>(tracks.size());
-    chunk.kind = tracks.back().kind();
-    chunk.cubic = tracks.back().cubic;
-    chunk.places.fill(static_cast<std::uint32_t>(spare));
-    chunk.shares_rows =
-        std::ranges::count(tracks, tracks.front().timeline, &RotationTrack::timeline) == std::ssize(tracks);
-    const std::size_t lanes = chunk.shares_rows ? tracks.size() : 1;
-    for (std::size_t lane = 0; lane < tracks.size(); ++lane) {
-        set_lane(chunk, lane, tracks[lane]);
-        const std::size_t count = clip.timelines[tracks[lane].timeline].times.size();
-        chunk.row_size = static_cast<std::uint32_t>(lanes * chunk.bytes_per_key());
-        const std::size_t row_size = chunk.row_size;
-        chunk.starts[lane] = lane % lanes != 0 ? chunk.starts[0] : static_cast<std::uint32_t>(clip.rows.size());
-        if (clip.rows.size() + count * row_size > std::numeric_limits<std::uint32_t>::max())
-            throw Error("", "one clip would take over 4 GiB");
-        clip.rows.resize(chunk.starts[lane] + count * row_size);
-        for (std::size_t key = 0; key < count; ++key) {
-            write_key(chunk, tracks[lane], key, &clip.rows[chunk.starts[lane] + key * row_size], lane % lanes, lanes);
-        }
+bool has_tangents(const Track& track, std::size_t component) {
+    if (track.interpolation != Interpolation::cubic) return false;
+    const std::span<const float> values = used_values(track);
+    for (std::size_t element = 0; element * track.width < values.size(); ++element) {
+        if (element % 3 != 0 && values[element * track.width + component] != 0) return true;
     }
+    return false;
 }
 
-void add_chunks(std::span<const RotationTrack> tracks, std::size_t spare, PackedClip& clip) {
-    std::vector<std::size_t> sharing(clip.timelines.size());
-    for (const RotationTrack& track : tracks) ++sharing[track.timeline];
-    std::map<std::tuple<bool, bool, std::size_t>, std::vector<RotationTrack>> groups;
-    for (const RotationTrack& track : tracks) {
-        const std::size_t timeline = sharing[track.timeline] < least_sharing ? none : track.timeline;
-        groups[{track.cubic, track.grid == nullptr, timeline}].push_back(track);
-    }
-    for (auto& entry : groups) {
-        std::ranges::stable_sort(entry.second, {}, &RotationTrack::kind);
-        for (std::span<const RotationTrack> rest = entry.second; !rest.empty();) {
-            const std::size_t count = std::min(chunk_lanes, rest.size());
-            add_chunk(rest.first(count), spare, clip);
-            rest = rest.subspan(count);
-        }
-    }
-    clip.rows.resize(clip.rows.size() + chunk_lanes * sizeof(float));
-    clip.rows.shrink_to_fit();
-}
-
-// Where a joint's translation, scale or weights start in a pose.
-std::size_t place_of_floats(const PoseLayout& layout, Path path, std::size_t joint) {
-    assert(path != Path::rotation);
-    if (path == Path::weights) return layout.weight_starts[joint];
-    return path == Path::scale ? layout.scale(joint) : layout.translation(joint);
-}
-
-// Each component is a track of its own, so one that never changes costs nothing.
-class FloatPacker {
+class ClipPacker {
   public:
-    void add(const Accessor& accessor, std::size_t keys, bool cubic, std::size_t place, std::uint32_t timeline,
-             std::span<float> base) {
-        const std::vector<float> values = accessor.read<float>();
-        const std::size_t elements = keys * (cubic ? 3 : 1);
-        const std::size_t width = accessor.width == 3 ? 3 : values.size() / elements;
-        for (std::size_t k = 0; k < width; ++k) {
-            std::vector<float> column(elements);
-            for (std::size_t i = 0; i < elements; ++i) column[i] = values[i * width + k];
-            base[place + k] = column[cubic ? 1 : 0];
-            if (!cubic && std::ranges::count(column, column[0]) == std::ssize(column)) continue;
-            columns_[{timeline, cubic}].emplace_back(static_cast<std::uint32_t>(place + k), std::move(column));
+    ClipPacker(const Scene& scene, const Body& body) : scene_(scene), body_(body) {}
+
+    void add(const Track& track, std::size_t joint) {
+        const PoseLayout& layout = body_.layout;
+        const Node& node = scene_.nodes[track.node];
+        if (track.path == Path::rotation) {
+            const std::size_t place = PoseLayout::rotation(joint);
+            if (track.values.empty()) return add_still_rotation(place, node.rotation);
+            return add_rotation(track, place);
         }
+        if (track.path == Path::weights) {
+            const PoseLayout::Morphs morphs = layout.weights(joint);
+            return add_floats(track, morphs.first, std::min<std::size_t>(track.width, morphs.count));
+        }
+        const std::size_t place = track.path == Path::scale ? layout.scale(joint) : layout.translation(joint);
+        if (!track.values.empty()) return add_floats(track, place, 3);
+        const Vec3& value = track.path == Path::scale ? node.scale : node.translation;
+        for (std::size_t k = 0; k < 3; ++k) add_still_float(place + k, static_cast<float>(value[k]));
     }
 
-    void finish(PackedClip& clip) const {
-        for (const auto& [key, columns] : columns_) {
-            FloatTracks& tracks = clip.floats.emplace_back(FloatTracks{key.first, key.second, {}, {}});
-            tracks.rows.resize(columns.size() * columns.front().second.size() + chunk_lanes);
-            for (const auto& [place, column] : columns) {
-                for (std::size_t i = 0; i < column.size(); ++i)
-                    tracks.rows[i * columns.size() + tracks.places.size()] = column[i];
-                tracks.places.push_back(place);
+    PackedClip finish() && {
+        std::ranges::stable_sort(moving_, {},
+                                 [](const MovingTrack& track) { return std::pair(track.kind, track.timeline); });
+        std::vector<Batch> batches;
+        for (std::span<const MovingTrack> rest = moving_; !rest.empty(); rest = rest.subspan(batches.back().tracks)) {
+            const auto most = rest.first(std::min(rest.size(), Batch::max_tracks));
+            batches.push_back(write_batch(leading_run(most, &MovingTrack::kind)));
+        }
+        packed_.still_rotations = blob_.add(still_rotations_);
+        packed_.still_floats = blob_.add(still_floats_);
+        packed_.cubic_rotations = blob_.add(cubic_rotations_);
+        packed_.batches = blob_.add(batches);
+        packed_.timelines = blob_.add(timelines_);
+        packed_.spare_place = static_cast<std::uint32_t>(body_.layout.spare());
+        packed_.blob = blob_.finish();
+        return std::move(packed_);
+    }
+
+  private:
+    template <class Member>
+    static std::span<const MovingTrack> leading_run(std::span<const MovingTrack> tracks, Member member) {
+        const auto differs = [&](const MovingTrack& track) { return track.*member != tracks.front().*member; };
+        return {tracks.begin(), std::ranges::find_if(tracks, differs)};
+    }
+
+    static bool is_finite(const Track& track) {
+        // A sum needs no branch, and only what is not finite fails to vanish.
+        float sum = 0;
+        for (const float value : used_values(track)) sum += value * 0;
+        return sum == 0;
+    }
+
+    std::uint32_t use(std::size_t place, std::size_t count) {
+        const auto first = static_cast<std::uint32_t>(place);
+        packed_.first_place = packed_.end_place > 0 ? std::min(packed_.first_place, first) : first;
+        packed_.end_place = std::max(packed_.end_place, static_cast<std::uint32_t>(place + count));
+        return first;
+    }
+
+    void add_still_rotation(std::size_t place, const Vec4& value) {
+        const float* rest = &body_.rest[place];
+        const Quat unit = narrow(scalar::normalise(value));
+        const auto is_near = [&](float sign) {
+            return std::ranges::equal(unit, std::span(rest, 4),
+                                      [&](float a, float b) { return std::abs(sign * a - b) <= rotation_noise; });
+        };
+        if (!is_near(1) && !is_near(-1)) still_rotations_.push_back({use(place, 4), unit});
+    }
+
+    void add_still_float(std::size_t place, float value) {
+        if (value != body_.rest[place]) still_floats_.push_back({use(place, 1), value});
+    }
+
+    void add_rotation(const Track& track, std::size_t place) {
+        if (!is_finite(track)) return add_still_rotation(place, {NAN, NAN, NAN, NAN});
+        bool moves = false;
+        for (std::size_t k = 0; k < 4 && !moves; ++k) {
+            const auto [least, greatest] = range_of(track, k);
+            moves = greatest - least > rotation_noise || has_tangents(track, k);
+        }
+        const float* first = used_values(track).data();
+        if (!moves) return add_still_rotation(place, {first[0], first[1], first[2], first[3]});
+        if (track.interpolation != Interpolation::cubic)
+            return moving_.push_back({rotation_digits(track), use(place, 4), timeline_of(track)});
+        add_floats(track, place, 4);
+        cubic_rotations_.push_back(use(place, 4));
+    }
+
+    // Each component is a track of its own, so one that never changes costs nothing.
+    void add_floats(const Track& track, std::size_t place, std::size_t count) {
+        if (!is_finite(track)) {
+            for (std::size_t k = 0; k < count; ++k) add_still_float(place + k, NAN);
+            return;
+        }
+        ranges_.resize(count);
+        float largest = 0;
+        for (std::size_t k = 0; k < count; ++k) {
+            ranges_[k] = range_of(track, k);
+            largest = std::max({largest, -ranges_[k].first, ranges_[k].second});
+        }
+        const float noise = noise_share * largest;
+        for (std::size_t k = 0; k < count; ++k) {
+            const auto [least, greatest] = ranges_[k];
+            if (greatest - least > 2 * noise || has_tangents(track, k)) {
+                moving_.push_back({scalar_digits(track, k, largest), use(place + k, 1), timeline_of(track)});
+            } else if (const float rest = body_.rest[place + k]; !(rest - least <= noise && greatest - rest <= noise)) {
+                add_still_float(place + k, least + (greatest - least) / 2);
             }
         }
     }
 
-  private:
-    std::map<std::pair<std::uint32_t, bool>, std::vector<std::pair<std::uint32_t, std::vector<float>>>> columns_;
+    // Exporters repeat equal times in many accessors. They are compared by their bytes, which NaN cannot upset.
+    std::uint32_t timeline_of(const Track& track) {
+        const bool steps = track.interpolation == Interpolation::step;
+        const std::string_view bytes(reinterpret_cast<const char*>(track.times.data()), track.times.size_bytes());
+        const auto [entry, is_new] = known_times_.try_emplace({bytes, steps}, timelines_.size());
+        if (is_new) timelines_.push_back(write_timeline(track.times, steps, blob_));
+        return entry->second;
+    }
+
+    Table write_tracks(std::span<const MovingTrack> tracks) {
+        const std::size_t key_count = timelines_[tracks.front().timeline].last + std::size_t{1};
+        std::vector<Column> columns;
+        columns.reserve(planes_of(tracks.front().kind) * tracks.size());
+        for (std::size_t plane = 0; plane < planes_of(tracks.front().kind); ++plane) {
+            for (const MovingTrack& track : tracks)
+                columns.push_back(std::span(track.digits).subspan(plane * key_count, key_count));
+        }
+        return {pack_columns(columns, blob_), tracks.front().timeline, static_cast<std::uint32_t>(tracks.size())};
+    }
+
+    Batch write_batch(std::span<const MovingTrack> tracks) {
+        std::vector<Table> tables;
+        for (std::span<const MovingTrack> rest = tracks; !rest.empty(); rest = rest.subspan(tables.back().tracks))
+            tables.push_back(write_tracks(leading_run(rest, &MovingTrack::timeline)));
+
+        const KeyKind kind = tracks.front().kind;
+        std::vector<std::uint32_t> words((1 + factors_of(kind)) * tracks.size());
+        for (std::size_t i = 0; i < tracks.size(); ++i) {
+            words[i] = tracks[i].place;
+            for (std::size_t k = 0; k < factors_of(kind); ++k)
+                words[(1 + k) * tracks.size() + i] = std::bit_cast<std::uint32_t>(tracks[i].factors[k]);
+        }
+        const std::uint32_t places = blob_.add(words, widest_vector * sizeof(float)).offset;
+        return {blob_.add(tables), places, static_cast<std::uint16_t>(tracks.size()), kind};
+    }
+
+    const Scene& scene_;
+    const Body& body_;
+    PackedClip packed_;
+    BlobWriter blob_;
+
+    std::vector<MovingTrack> moving_;
+    std::vector<Constant<Quat>> still_rotations_;
+    std::vector<Constant<float>> still_floats_;
+    std::vector<std::uint32_t> cubic_rotations_;
+    std::vector<Timeline> timelines_;
+    std::map<std::pair<std::string_view, bool>, std::uint32_t> known_times_;
+    std::vector<std::pair<float, float>> ranges_;  // Of the track in hand.
 };
 
 }  // namespace
 
-std::size_t PackedClip::memory_bytes() const {
-    std::size_t bytes = bytes_of(constants).size() + bytes_of(chunks).size() + rows.size();
-    for (const Timeline& timeline : timelines) bytes += sizeof timeline + bytes_of(timeline.times).size();
-    for (const FloatTracks& tracks : floats)
-        bytes += sizeof tracks + bytes_of(tracks.places).size() + bytes_of(tracks.rows).size();
-    return bytes;
-}
-
-PackedClip pack_clip(const Document& document, const Scene& scene, const Clip& clip, const Library& library,
-                     DigitCache& cache) {
-    PackedClip packed{0, library.rest, {}, {}, {}, {}};
-    std::map<std::pair<std::vector<std::uint32_t>, bool>, std::uint32_t> timelines;
-    std::vector<RotationTrack> rotations;
-    FloatPacker floats;
-    for (const Channel& channel : clip.channels) {
-        if (channel.node == none || !scene.playable(clip, channel)) continue;
-        const std::size_t joint = library.joint_of[channel.node];
-        const Sampler& sampler = clip.samplers[channel.sampler];
-        const Curve curve = scene.curve(sampler);
-        const PoseLayout& layout = library.layout;
-        if (channel.path == Path::rotation && curve.is_constant<4>()) {
-            std::ranges::copy(narrow(scalar::normalise(curve.key_rotation(0))),
-                              &packed.constants[PoseLayout::rotation(joint)]);
-            continue;
-        }
-        if (channel.path != Path::rotation && channel.path != Path::weights && curve.is_constant<3>()) {
-            std::ranges::copy(curve.key_vector(0), &packed.constants[place_of_floats(layout, channel.path, joint)]);
-            continue;
-        }
-
-        // Exporters repeat equal times in many accessors. They are compared by their bits, which NaN cannot upset.
-        const Accessor& times = scene.accessors[sampler.input];
-        const bool steps = sampler.interpolation == Interpolation::step;
-        const auto [entry, is_new] =
-            timelines.emplace(std::pair(times.read<std::uint32_t>(), steps), packed.timelines.size());
-        if (is_new) packed.timelines.push_back({times.read<float>(), steps});
-
-        const bool cubic = sampler.interpolation == Interpolation::cubic;
-        const Accessor& values = scene.accessors[sampler.output];
-        if (channel.path == Path::rotation) {
-            rotations.push_back({find_digits(document, values, cubic, cache), &values,
-                                 static_cast<std::uint32_t>(PoseLayout::rotation(joint)), entry->second, cubic});
-        } else {
-            const std::size_t place = place_of_floats(layout, channel.path, joint);
-            floats.add(values, times.count, cubic, place, entry->second, packed.constants);
-        }
+PackedClip pack_clip(const ClipTracks& clip, const Scene& scene, std::span<const std::size_t> joints,
+                     const Body& body) {
+    assert(joints.size() == scene.nodes.size());
+    ClipPacker packer(scene, body);
+    for (const Track& track : clip.tracks) {
+        if (joints[track.node] != none) packer.add(track, joints[track.node]);
     }
-    std::ranges::stable_sort(rotations, {}, &RotationTrack::place);
-    add_chunks(rotations, library.layout.spare(), packed);
-    floats.finish(packed);
-    return packed;
+    return std::move(packer).finish();
 }
 
 }  // namespace cubewarp::runtime

@@ -1,13 +1,13 @@
-// Lays one clip out for the sampler. Coded tracks keep their digits, so nothing more is lost.
+// Lays one clip out for the sampler.
 #pragma once
 
-#include "decoder/gltf/digit_run.hpp"
-#include "decoder/runtime/library.hpp"
+#include "decoder/runtime/body.hpp"
+#include "decoder/runtime/packed_clip.hpp"
+#include "decoder/runtime/tracks.hpp"
 
 namespace cubewarp::runtime {
 
-// The library needs only its joints, its layout and its rest pose. The constants come as a whole pose, for it to trim.
-PackedClip pack_clip(const Document& document, const Scene& scene, const Clip& clip, const Library& library,
-                     DigitCache& cache);
+// `scene` is that of the clip's file, and `joints` has a joint of the body, or none, for each of its nodes.
+PackedClip pack_clip(const ClipTracks& clip, const Scene& scene, std::span<const std::size_t> joints, const Body& body);
 
 }  // namespace cubewarp::runtime

@@ -1,97 +1,81 @@
-// A clip in the form that the sampler reads: keys side by side across joints, and rotations still as digits.
+// A clip in the form that the sampler reads: keys side by side across joints, and still as digits.
 #pragma once
 
 #include <array>
 #include <cstddef>
 #include <cstdint>
-#include <span>
-#include <vector>
+
+#include "decoder/codec/grid.hpp"
+#include "decoder/runtime/columns.hpp"
+#include "decoder/runtime/timeline.hpp"
 
 namespace cubewarp::runtime {
 
-// A pose is one array of floats: every rotation, every translation, every scale, the morph weights, and some
-// spare floats. Lanes that have no track write their rotations there, and a vector may run into them.
-struct PoseLayout {
-    std::size_t joints = 0;
-    std::vector<std::size_t> weight_starts;  // For each joint, and then the end.
-    std::vector<std::size_t> morphing;       // The joints that have any weight.
-
-    static std::size_t rotation(std::size_t joint) { return 4 * joint; }
-    std::size_t translation(std::size_t joint) const { return 4 * joints + 3 * joint; }
-    std::size_t scale(std::size_t joint) const { return 7 * joints + 3 * joint; }
-    std::size_t spare() const { return weight_starts.back(); }
-};
-
-// Key times that any number of tracks share.
-struct Timeline {
-    std::vector<float> times;
-    bool steps = false;
-};
-
-// How a key is stored. Digits lie in bit fields, since a division would cost more than mixed radix saves. The first two
-// kinds count them from the reference, as signed numbers.
+// What a track's digits mean. They are those of the file wherever it has any, so nothing more is lost.
 enum class KeyKind : std::uint8_t {
-    narrow,   // 11, 11 and 10 bits in one word.
-    wide,     // Two shorts in a word, and one more.
-    charted,  // As wide but unsigned, with a byte for the chart. It holds any grid.
-    floats,   // A track that is not coded.
+    cube,           // A rotation: three axes of the warped cube, around a reference.
+    charted,        // The same, and a chart.
+    stereographic,  // Three axes of a packed clip's projection, around a reference.
+    components,     // Four components of any length. No key is more than a quarter of the sphere from the last.
+    scalar,         // One float of the pose, as a multiple of a step.
+    exact,          // One float that has no step, as the two halves of its bits.
+    cubic,  // One float, as multiples for an in-tangent, a value and an out-tangent. Cubic rotations are four of these.
 };
 
-constexpr std::size_t key_size(KeyKind kind) {
-    return std::array<std::size_t, 4>{4, 6, 7, 16}[static_cast<std::size_t>(kind)];
+constexpr std::size_t max_planes = 4;
+constexpr std::size_t max_factors = 4;
+
+// The columns of a track.
+constexpr std::size_t planes_of(KeyKind kind) {
+    return std::array<std::size_t, 7>{3, 4, 3, 4, 1, 2, 3}[static_cast<std::size_t>(kind)];
 }
 
-// A row holds one key of several tracks, as a plane for each field. The size of the field that starts at an offset:
-constexpr std::size_t field_size(KeyKind kind, std::size_t offset) {
-    if (kind == KeyKind::floats || offset < 4 || offset >= key_size(kind)) return 4;
-    return offset == 4 ? 2 : 1;
+// The floats of a track. With a reference they are a step that has the sign of its w, and then its x, y and z over its
+// w. Otherwise they are a step for each plane, or none.
+constexpr std::size_t factors_of(KeyKind kind) {
+    return std::array<std::size_t, 7>{4, 4, 4, 0, 1, 0, 3}[static_cast<std::size_t>(kind)];
 }
 
-constexpr std::size_t tangents_size = 32;  // A cubic key's in- and out-tangent follow it, relative to the reference.
-constexpr std::size_t chunk_lanes = 16;    // The floats in the widest vector.
-
-template <class T>
-using ByLane = std::array<T, chunk_lanes>;
-
-// Rotation tracks that are sampled together, one in each lane.
-struct alignas(64) RotationChunk {
-    // With n the digit (plus its offset, if charted), the warped coordinate is cubic * n^3 + linear * n.
-    ByLane<float> cubic_terms{}, linear_terms{};
-    std::array<ByLane<float>, 4> reference{};
-    ByLane<std::uint32_t> places{};  // In the pose.
-
-    std::uint32_t count = 0, row_size = 0;
-    KeyKind kind = KeyKind::narrow;
-    bool cubic = false;
-
-    // Tracks with one timeline share rows. Otherwise each has rows of its own, which are gathered for each sample.
-    bool shares_rows = true;
-    ByLane<std::uint32_t> starts{}, timelines{};
-    std::array<ByLane<float>, 3> offsets{};
-
-    std::size_t bytes_per_key() const { return key_size(kind) + (cubic ? tangents_size : 0); }
+// The digits of some tracks that share their key times, with a row for each key. The columns are the first plane of all
+// the tracks, then the second, and so on.
+struct Table {
+    PackedColumns columns;
+    std::uint32_t timeline = 0;  // Among the clip's.
+    std::uint32_t tracks = 0;
 };
 
-// Translations, scales and weights with one timeline. A row has each value, or its in-tangent, itself and its
-// out-tangent.
-struct FloatTracks {
-    std::uint32_t timeline = 0;
-    bool cubic = false;
-    std::vector<std::uint32_t> places;
-    std::vector<float> rows;
+// Tracks of one kind, which are sampled together with one in each lane. Each timeline among them has a table.
+struct Batch {
+    static constexpr std::size_t max_tracks = 64;  // So that their keys fit on the stack.
+
+    Slice<Table> tables;
+    // In the blob: each track's place in a pose, and after those the first factor of each, the second, and so on.
+    std::uint32_t places = 0;
+    std::uint16_t tracks = 0;
+    KeyKind kind = KeyKind::scalar;
+};
+
+template <class Value>
+struct Constant {
+    std::uint32_t place;
+    Value value;
 };
 
 struct PackedClip {
-    // The part of a pose that holds what this clip keeps still and some clip moves from rest.
-    std::size_t first_constant = 0;
-    std::vector<float> constants;
+    Blob blob;
+    Slice<Timeline> timelines;
+    Slice<Batch> batches;
 
-    std::vector<Timeline> timelines;
-    std::vector<RotationChunk> chunks;
-    std::vector<std::uint8_t> rows;  // With room for a vector to be loaded at any key.
-    std::vector<FloatTracks> floats;
+    // Only those that differ from rest.
+    Slice<Constant<Quat>> still_rotations;
+    Slice<Constant<float>> still_floats;
 
-    std::size_t memory_bytes() const;
+    Slice<std::uint32_t> cubic_rotations;  // Their places, where they are normalised last of all.
+
+    std::uint32_t first_place = 0, end_place = 0;  // All that it writes lies between these,
+    std::uint32_t spare_place = 0;                 // or here.
+
+    std::size_t memory_bytes() const { return sizeof(PackedClip) + blob.size(); }
 };
 
 }  // namespace cubewarp::runtime

@@ -1,4 +1,4 @@
-// Loads and stores a vector's worth of a pose's joints. The last vector runs on into whatever follows in the pose.
+// Loads and stores a vector's worth of a pose's joints. A last load runs on into whatever follows in the pose.
 #if defined(CUBEWARP_POSE_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef CUBEWARP_POSE_INL
 #undef CUBEWARP_POSE_INL
@@ -23,6 +23,11 @@ HWY_INLINE Triples load_triples(const float* first) {
     Triples v;
     LoadInterleaved3(floats, first, v[0], v[1], v[2]);
     return v;
+}
+
+// Writes each lane's rotation at its own place.
+HWY_INLINE void scatter_rotations(const Quats& q, const std::uint32_t* places, float* HWY_RESTRICT pose) {
+    scatter_lanes(q.x, q.y, q.z, q.w, [&](std::size_t lane) { return pose + places[lane]; });
 }
 
 }  // namespace cubewarp::HWY_NAMESPACE

@@ -7,20 +7,15 @@
 
 #include "decoder/runtime/library.hpp"
 
+#include "decoder/runtime/blend.hpp"
+#include "decoder/runtime/model_space.hpp"
+
 namespace cubewarp {
 namespace {
 
-Affine local_transform(const Skeleton::Node& node, const LocalPose* pose) {
-    if (pose == nullptr || node.joint == Skeleton::none) return Affine::from_columns(node.rest);
-    return Affine::from(to_vec3(pose->translations()[node.joint]), widen(pose->rotations()[node.joint]),
-                        to_vec3(pose->scales()[node.joint]));
-}
-
-// With no pose, at rest.
-Affine model_transform(const Skeleton& skeleton, std::size_t node, const LocalPose* pose) {
+Affine model_transform(const runtime::Body& body, std::size_t node, const float* pose) {
     Affine transform;
-    for (; node != Skeleton::none; node = skeleton.nodes[node].parent)
-        transform = local_transform(skeleton.nodes[node], pose) * transform;
+    for (; node != none; node = body.parent(node)) transform = body.local_transform(node, pose) * transform;
     return transform;
 }
 
@@ -53,12 +48,13 @@ Matrix4 Travel::matrix() const noexcept {
 
 RootMotion::RootMotion(const Animation& animation, std::size_t node, Turns turns)
     : animation_(animation), node_(node), turns_(turns), cursor_(animation), pose_(animation) {
-    assert(node < animation.skeleton().nodes.size());
+    assert(node < animation.skeleton().size());
 }
 
 Travel RootMotion::of(const LocalPose& pose) const noexcept {
-    const Affine posed = model_transform(animation_.skeleton(), node_, &pose);
-    const Affine at_rest = model_transform(animation_.skeleton(), node_, nullptr);
+    const runtime::Body& body = *animation_.library_->body;
+    const Affine posed = model_transform(body, node_, runtime::Contents::of(pose));
+    const Affine at_rest = model_transform(body, node_, body.rest.data());
     double radians = 0;
     if (turns_ == Turns::travel) {
         // The turn about y that is nearest to the whole turn from rest, whichever way the node's own axes point.

@@ -1,14 +1,12 @@
 // Samples a whole pose, in SIMD across joints.
 #pragma once
 
-#include <cubewarp/runtime.hpp>
-
 #include "decoder/runtime/packed_clip.hpp"
 
 namespace cubewarp::runtime {
 
-// There must be a moment for each of the clip's timelines; any values will do. The pose must start at rest, and only
-// the clips of one library may write to it.
-void sample_clip(const PackedClip& clip, double seconds, Moment* moments, float* pose);
+// Writes what the clip moves or holds away from rest, and leaves all else as it is. There must be at least one hint,
+// and any values will do. With one for each timeline, forward play never searches.
+void sample_clip(const PackedClip& clip, double seconds, std::span<std::uint32_t> hints, float* pose);
 
 }  // namespace cubewarp::runtime

@@ -24,8 +24,8 @@ std::size_t node_named(const cubewarp::Skeleton& skeleton, const std::string& na
 void play(const std::vector<std::string>& words) {
     // Set-up. One Animation serves every character of its kind.
     const auto animation = cubewarp::Animation::load(words[0]);
-    const cubewarp::Skeleton& skeleton = animation.skeleton();
-    if (skeleton.skins.empty() || skeleton.skins[0].nodes.empty()) throw std::runtime_error("the model has no skin");
+    const cubewarp::Skeleton skeleton = animation.skeleton();
+    if (skeleton.skin_count() == 0 || skeleton.skin_nodes(0).empty()) throw std::runtime_error("the model has no skin");
     const std::array clips{animation.find_clip(words[1]), animation.find_clip(words[2])};
     const std::size_t limb = node_named(skeleton, words[3]);
     const std::size_t socket = node_named(skeleton, words[4]);
@@ -36,8 +36,8 @@ void play(const std::vector<std::string>& words) {
     cubewarp::ModelPose model(animation);
     cubewarp::JointMask body(animation, 1);
     cubewarp::JointMask gesture(animation, 0);
-    cubewarp::RootMotion root(animation, skeleton.skins[0].nodes[0]);
-    std::vector<cubewarp::Matrix4> skin(skeleton.skins[0].nodes.size());
+    cubewarp::RootMotion root(animation, skeleton.skin_nodes(0)[0]);
+    std::vector<cubewarp::Matrix4> skin(skeleton.skin_nodes(0).size());
     cubewarp::Travel place;
 
     // The frames, in which nothing is allocated.

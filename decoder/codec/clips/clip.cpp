@@ -6,6 +6,8 @@
 #include "decoder/codec/clips/finish.hpp"
 #include "decoder/codec/clips/timeline.hpp"
 
+#include <cassert>
+
 namespace cubewarp::clips {
 namespace {
 
@@ -42,8 +44,14 @@ LatticePoint read_code(stream::Fields fields, unsigned bits) {
 class ClipReader {
   public:
     ClipReader(std::span<const std::uint8_t> list, std::span<const std::uint8_t> heads,
-               std::span<const std::uint8_t> plain, Strands& strands, std::span<std::uint8_t> destination)
-        : list_(list), heads_(heads), plain_(plain), strands_(strands), destination_(destination) {}
+               std::span<const std::uint8_t> plain, Strands& strands, std::span<std::uint8_t> destination,
+               std::span<Lattice> lattices)
+        : list_(list),
+          heads_(heads),
+          plain_(plain),
+          strands_(strands),
+          destination_(destination),
+          lattices_(lattices) {}
 
     Status read() {
         for (const auto pass :
@@ -79,6 +87,9 @@ class ClipReader {
     // Entries are changed in place. A copy of a whole one would wait for each narrow store to it.
     std::span<ChannelEntry> channels() const {
         return {reinterpret_cast<ChannelEntry*>(destination_.data() + channel_offset(0)), header_.channel_count};
+    }
+    std::size_t index_of(const ChannelEntry& entry) const {
+        return static_cast<std::size_t>(&entry - channels().data());
     }
     TimelineEntry timeline(std::uint32_t index) const {
         return entry_at<TimelineEntry>(destination_, timeline_offset(header_, index));
@@ -162,7 +173,7 @@ class ClipReader {
     }
 
     Status read_twin(ChannelEntry& entry) {
-        const auto index = static_cast<std::size_t>(&entry - channels().data());
+        const std::size_t index = index_of(entry);
         const std::uint32_t back = heads_.number(index_order) + 1;
         if (back > index) return Status::bad_data;
         const ChannelEntry& other = channels()[index - back];
@@ -170,6 +181,7 @@ class ClipReader {
             return Status::bad_data;
         entry = {entry.node,      entry.property, entry.easing, entry.storage, entry.listed,
                  other.key_count, other.width,    other.times,  other.values};
+        if (!lattices_.empty()) lattices_[index] = lattices_[index - back];
         return Status::ok;
     }
 
@@ -234,6 +246,7 @@ class ClipReader {
                      .stride = static_cast<std::size_t>(entry.key_floats()),
                      .width = std::min<std::size_t>(most, entry.width - first)};
             if (const Status status = read_curve_head(curve); status != Status::ok) return status;
+            if (is_rotation && !lattices_.empty()) lattices_[index_of(entry)] = {curve.reference, curve.step};
         }
         return Status::ok;
     }
@@ -274,6 +287,10 @@ class ClipReader {
         for (const ChannelEntry& entry : channels()) {
             if (!entry.has_values() || entry.storage == Storage::twin) continue;
             if (entry.storage == Storage::constant && entry.easing != Easing::cubic) continue;
+            if (entry.storage == Storage::components && (lattices_.empty() || entry.easing == Easing::cubic)) {
+                for (std::size_t key = 0; key < entry.key_count; ++key)
+                    normalise_key(floats(entry.value_offset()) + key * entry.key_floats());
+            }
             if (const Status status = finish_channel(entry, heads_, plain_, floats(entry.values)); status != Status::ok)
                 return status;
         }
@@ -284,6 +301,7 @@ class ClipReader {
     ByteReader plain_;
     Strands& strands_;
     std::span<std::uint8_t> destination_;
+    std::span<Lattice> lattices_;  // Empty unless they are wanted.
     std::uint32_t used_ = 0;
 
     TableHeader header_{};
@@ -296,6 +314,11 @@ class ClipReader {
 }  // namespace
 
 Status decode(ByteReader reader, std::span<std::uint8_t> destination) {
+    return decode_on_lattices(reader, destination, {});
+}
+
+Status decode_on_lattices(ByteReader reader, std::span<std::uint8_t> destination, std::span<Lattice> lattices) {
+    assert(lattices.empty() || lattices.size() >= destination.size() / sizeof(ChannelEntry));
     if (reader.rest().size() > max_payload_bytes) return Status::bad_data;
     const auto list = reader.bytes(reader.varint());
     const auto plain = reader.bytes(reader.varint());
@@ -309,7 +332,7 @@ Status decode(ByteReader reader, std::span<std::uint8_t> destination) {
     Strands strands{stream::BitReader(reader.rest())};
     for (std::size_t strand = 0; strand < strand_count; ++strand)
         strands.positions[strand] = static_cast<std::size_t>(8 * starts[strand]);
-    Status status = ClipReader(list, heads, plain, strands, destination).read();
+    Status status = ClipReader(list, heads, plain, strands, destination, lattices).read();
     for (std::size_t strand = 0; strand < strand_count && status == Status::ok; ++strand)
         status = status_at_end(strands.positions[strand], static_cast<std::size_t>(8 * starts[strand + 1]));
     return status;

@@ -47,10 +47,6 @@ void read_tangents(const ChannelEntry& channel, stream::BitReader& heads, ByteRe
 
 Status finish_channel(const ChannelEntry& channel, stream::BitReader& heads, ByteReader& plain, float* values) {
     float* first_value = values + (channel.easing == Easing::cubic ? channel.width : 0);
-    if (channel.storage == Storage::components) {
-        for (std::size_t key = 0; key < channel.key_count; ++key)
-            normalise_key(first_value + key * channel.key_floats());
-    }
     if (channel.storage == Storage::curve || channel.storage == Storage::components) {
         if (const Status status = read_patches(channel, heads, first_value); status != Status::ok) return status;
     }

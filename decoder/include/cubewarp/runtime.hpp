@@ -21,15 +21,12 @@
 namespace cubewarp {
 
 namespace runtime {
+struct Body;
+class ClipSource;
 struct Contents;
 struct Library;
+struct ModelPlan;
 struct Reflection;
-
-// Where a time falls among one list of key times.
-struct Moment {
-    std::uint32_t key = 0, next = 0;
-    float fraction = 0, duration = 0;
-};
 }  // namespace runtime
 
 class Cursor;
@@ -40,30 +37,32 @@ enum class Ends : std::uint8_t { hold, loop };
 using Matrix4 = std::array<float, 16>;  // Column after column, as in glTF and OpenGL.
 
 // Every node of a model, by its index in the file. So it has the sockets and the meshes too, which no clip moves.
-struct Skeleton {
+class Skeleton {
+  public:
     static constexpr std::size_t none = SIZE_MAX;
 
-    struct Node {
-        std::string name;
-        std::size_t parent;  // Or none.
-        std::size_t joint;   // Its place in a LocalPose, or none if it always keeps its rest.
-        Matrix4 rest;        // Relative to its parent.
-    };
+    std::size_t size() const;
+    std::size_t find(std::string_view name) const;         // The first node of this name, or none.
+    std::span<const std::uint32_t> parents_first() const;  // Every node, after its parent.
 
-    struct Skin {
-        std::vector<std::size_t> nodes;
-        std::vector<Matrix4> inverse_binds;
-    };
+    std::string_view name(std::size_t node) const;
+    std::size_t parent(std::size_t node) const;  // Or none.
+    std::size_t joint(std::size_t node) const;   // Its place in a LocalPose, or none if it always keeps its rest.
+    Matrix4 rest(std::size_t node) const;        // Relative to its parent.
 
-    std::vector<Node> nodes;
-    std::vector<std::size_t> parents_first;  // Every node, after its parent.
-    std::vector<Skin> skins;
+    std::size_t skin_count() const;
+    std::span<const std::uint32_t> skin_nodes(std::size_t skin) const;
+    Matrix4 inverse_bind(std::size_t skin, std::size_t index) const;  // Of that entry of skin_nodes().
 
-    // The first node of this name, or none.
-    std::size_t find(std::string_view name) const;
+  private:
+    friend class Animation;
+
+    explicit Skeleton(std::shared_ptr<const runtime::Body> body) : body_(std::move(body)) {}
+
+    std::shared_ptr<const runtime::Body> body_;
 };
 
-// Every clip of a model. It never changes, so any number of threads may sample it, and copies share their data.
+// A skeleton and its clips. It never changes, so any number of threads may sample it, and copies share their data.
 class Animation {
   public:
     // A node that some clip moves or a skin uses, or its opposite. Joints are in the order of their nodes.
@@ -78,12 +77,14 @@ class Animation {
         std::size_t memory_bytes;
     };
 
-    // These take plain and encoded files, are safe on untrusted ones, and throw cubewarp::Error.
+    // These take plain, encoded and packed files, and decode every clip but no mesh or image. They are safe on
+    // untrusted
+    // files, and throw cubewarp::Error.
     static Animation load(const std::filesystem::path& path, const ReadOptions& options = {});
     static Animation load(std::span<const std::uint8_t> bytes, const ReadOptions& options = {});
     explicit Animation(std::shared_ptr<const runtime::Library> library) : library_(std::move(library)) {}
 
-    const Skeleton& skeleton() const;
+    Skeleton skeleton() const;
     std::span<const Joint> joints() const;
     std::span<const ClipInfo> clips() const;
 
@@ -91,17 +92,47 @@ class Animation {
     std::size_t find_clip(std::string_view name) const;
 
     // Fills the whole pose; what the clip does not move is at rest. It never allocates. The clip must exist, and the
-    // cursor and the pose must have been made for this animation.
+    // pose must have been made for this animation, or for another that shares its skeleton through add_clips().
     void sample(std::size_t clip, double seconds, Ends ends, Cursor& cursor, LocalPose& pose) const noexcept;
 
   private:
+    friend class AnimationFile;
     friend class Cursor;
     friend class JointMask;
     friend class LocalPose;
     friend class Mirror;
     friend class ModelPose;
+    friend class RootMotion;
 
     std::shared_ptr<const runtime::Library> library_;
+};
+
+// A file whose clips are decoded only when they are asked for, also from files of their own. One serves one thread, and
+// copies count as one. The constructors and add_clips() are safe on untrusted files, and throw cubewarp::Error.
+class AnimationFile {
+  public:
+    explicit AnimationFile(const std::filesystem::path& path, const ReadOptions& options = {});
+    explicit AnimationFile(std::vector<std::uint8_t> bytes, const ReadOptions& options = {});
+
+    std::span<const std::string> clip_names() const;
+    std::size_t find_clip(std::string_view name) const;  // As Animation's.
+
+    // Its skeleton. Any clip may be added, so every node is a joint, unless the file gives it as a matrix.
+    Animation without_clips() const;
+
+    struct Binding {
+        Animation animation;
+        // The nodes that those clips drive, and for which the skeleton has no joint or too few morph weights.
+        std::vector<std::string> unbound;
+    };
+
+    // An animation that shares the skeleton and the clips of the given one, and has these clips after them. The two may
+    // be from different files: nodes go to the joints of the same names. A clip is freed with the last animation that
+    // has it.
+    Binding add_clips(const Animation& animation, std::span<const std::size_t> clips);
+
+  private:
+    std::shared_ptr<runtime::ClipSource> source_;
 };
 
 // One character's place in a clip, which spares forward play a search. Any time and any clip may still come next.
@@ -112,7 +143,7 @@ class Cursor {
   private:
     friend class Animation;
 
-    std::vector<runtime::Moment> moments_;
+    std::vector<std::uint32_t> hints_;
 };
 
 // How much of a layer each joint takes.
@@ -128,7 +159,7 @@ class JointMask {
     friend class LocalPose;
     friend struct runtime::Contents;
 
-    std::shared_ptr<const runtime::Library> library_;
+    std::shared_ptr<const runtime::Body> body_;
     std::vector<float> weights_;
 };
 
@@ -166,9 +197,11 @@ class LocalPose {
     friend class ModelPose;
     friend struct runtime::Contents;
 
-    std::shared_ptr<const runtime::Library> library_;
+    void note_edit() noexcept;
+
+    std::shared_ptr<const runtime::Body> body_;
     std::vector<float> values_;
-    bool is_edited_ = false;  // If so, even what no clip moves may have left its rest.
+    std::uint32_t first_changed_ = 0, end_changed_ = 0;  // The other values are at rest.
 };
 
 // Every node's transform in the model's space, by node. It starts at rest.
@@ -185,7 +218,8 @@ class ModelPose {
     void write_skin(std::size_t skin, std::span<Matrix4> matrices) const noexcept;
 
   private:
-    std::shared_ptr<const runtime::Library> library_;
+    std::shared_ptr<const runtime::Body> body_;
+    std::shared_ptr<const runtime::ModelPlan> plan_;
     std::vector<Matrix4> matrices_;  // The last is the identity, as the parent of the roots.
     std::vector<float> locals_;
 };
@@ -210,8 +244,7 @@ class RootMotion {
     RootMotion(const Animation& animation, std::size_t node, Turns turns = Turns::stay_in_pose);
 
     // From one time to another, forwards or back. A loop goes on from where it ended, however often that is between.
-    // The
-    // turn is the shorter way round.
+    // The turn is the shorter way round.
     Travel between(std::size_t clip, double from_seconds, double to_seconds, Ends ends) noexcept;
 
     // How far a pose has travelled from the rest pose. Drawing with the inverse of this keeps it in place.

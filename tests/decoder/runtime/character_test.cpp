@@ -173,10 +173,10 @@ TEST_CASE("model and skinning matrices match the same in double precision, also 
         const Builder builder = tangled_rig(random, count);
         const Scene scene(open(builder));
         const Animation animation = Animation::load(builder.glb());
-        const Skeleton& skeleton = animation.skeleton();
+        const Skeleton skeleton = animation.skeleton();
         CHECK(skeleton.find("node2") == 2);
         CHECK(skeleton.find("tail") == Skeleton::none);
-        if (count > 3) CHECK(skeleton.nodes[3].joint == Skeleton::none);
+        if (count > 3) CHECK(skeleton.joint(3) == Skeleton::none);
 
         Cursor cursor(animation);
         LocalPose local(animation);
@@ -188,10 +188,10 @@ TEST_CASE("model and skinning matrices match the same in double precision, also 
             animation.sample(1, random.between(0, 1), Ends::hold, cursor, local);
             model.update(local);
             std::vector<Affine> exact(count);
-            for (const std::size_t node : skeleton.parents_first) {
+            for (const std::size_t node : skeleton.parents_first()) {
                 exact[node] = scene.nodes[node].rest;
-                if (skeleton.nodes[node].joint != Skeleton::none) {
-                    const ExactJoint own(local, skeleton.nodes[node].joint);
+                if (skeleton.joint(node) != Skeleton::none) {
+                    const ExactJoint own(local, skeleton.joint(node));
                     exact[node] = Affine::from(own.translation, own.rotation, own.scale);
                 }
                 if (scene.nodes[node].parent != none) exact[node] = exact[scene.nodes[node].parent] * exact[node];
@@ -259,8 +259,8 @@ TEST_CASE("a mirror swaps left and right morph weights, within a face and betwee
 
 TEST_CASE("a whole frame allocates nothing, a mask takes a branch, and a sample forgets an edit") {
     const Animation animation = Animation::load(samples::skinned_walk().glb());
-    const Skeleton& skeleton = animation.skeleton();
-    const auto joint_named = [&](const char* name) { return skeleton.nodes[skeleton.find(name)].joint; };
+    const Skeleton skeleton = animation.skeleton();
+    const auto joint_named = [&](const char* name) { return skeleton.joint(skeleton.find(name)); };
     Cursor cursor(animation);
     const LocalPose rest(animation);
     LocalPose pose(animation);
@@ -268,7 +268,7 @@ TEST_CASE("a whole frame allocates nothing, a mask takes a branch, and a sample 
     ModelPose model(animation);
     JointMask mask(animation);
     RootMotion root(animation, skeleton.find("Hips"));
-    std::vector<Matrix4> skin(skeleton.skins[0].nodes.size());
+    std::vector<Matrix4> skin(skeleton.skin_nodes(0).size());
 
     const std::size_t before = allocation_count();
     mask.set_branch(skeleton.find("RightArm"), 1);
