@@ -2,10 +2,13 @@
 #include <iostream>
 #include <stdexcept>
 
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
+
 #include <CLI/CLI.hpp>
 
 #include "cli/commands.hpp"
-#include "cli/heap.hpp"
 #include "cli/signals.hpp"
 #include "encoder/support/table.hpp"
 
@@ -78,7 +81,10 @@ void print_warnings(const std::string& file, const std::vector<std::string>& war
 
 int main(int argc, char** argv) {
     using namespace cubewarp::cli;
-    prepare_heap();
+#ifdef __GLIBC__
+    // A document is a hundred thousand small allocations, and the heap would grow by a system call for every few.
+    mallopt(M_TOP_PAD, 16 << 20);
+#endif
     handle_signals();
     try {
         const int status = run(argc, argv);

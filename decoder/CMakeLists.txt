@@ -16,8 +16,12 @@ cubewarp_use_meshoptimizer(cubewarp_decoder gltf/meshopt.cpp)
 set_source_files_properties(math/affine_product.cpp runtime/blend.cpp runtime/model_space.cpp runtime/sampler.cpp
   PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)
 
-# In the folder's unit, GCC would use up its allowance for inlining before it came to these.
-set_source_files_properties(gltf/parse_json.cpp gltf/print_json.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+# Parsing and printing take a third of the time for a many-clip file, and twice as long with GCC's usual inlining.
+set_source_files_properties(gltf/json.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+  set_source_files_properties(gltf/json.cpp PROPERTIES COMPILE_OPTIONS
+    "$<$<CONFIG:Release>:-O3>;--param=max-inline-insns-single=600;--param=max-inline-insns-auto=200;--param=inline-unit-growth=200;--param=large-function-growth=400")
+endif()
 
 # The shared library has its own copy of this file, and so must be able to link the rest of the folder without it.
 set_source_files_properties(gltf/c_api.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
