@@ -1,4 +1,5 @@
 find_package(benchmark REQUIRED)
+find_package(glm REQUIRED)
 find_package(meshoptimizer REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(PkgConfig REQUIRED)
@@ -28,4 +29,4 @@ else()
   target_link_libraries(cubewarp-bench PRIVATE meshoptimizer::meshoptimizer)
 endif()
 target_link_libraries(cubewarp-bench PRIVATE
-  cubewarp::sample_models cubewarp::encoder_codec benchmark::benchmark hwy::hwy nlohmann_json::nlohmann_json PkgConfig::brotli)
+  cubewarp::sample_models cubewarp::encoder_codec benchmark::benchmark glm::glm hwy::hwy nlohmann_json::nlohmann_json PkgConfig::brotli)

@@ -1,19 +1,30 @@
-// The peer of our sampler: the same code, over ozz-animation's 48-bit key. That key holds which component is the
-// largest, its sign, and the other three in 15 bits each.
+// The peer of our sampler: the same seeking, slerp and scattering, over keys of one fixed size. ozz-animation's has 48
+// bits, for which component is the largest, its sign, and the other three in 15 bits each.
 #pragma once
 
-#include <cubewarp/runtime.hpp>
+#include <vector>
 
-#include "decoder/runtime/packed_clip.hpp"
+#include "decoder/runtime/pose_layout.hpp"
+#include "decoder/runtime/timeline.hpp"
+#include "decoder/scene/scene.hpp"
 
 namespace cubewarp {
 
-// The clip's rotations must be floats, on shared rows, with no cubic keys.
-runtime::PackedClip to_smallest_three(runtime::PackedClip clip);
+enum class FixedKeys : std::uint8_t { smallest_three, floats };
 
-void sample_smallest_three(const runtime::PackedClip& clip, double seconds, runtime::Moment* moments, float* pose);
+// A clip that turns each node and moves the first, all on one timeline. Its nodes are the joints of its pose.
+struct FixedClip {
+    FixedClip(const Scene& scene, const Clip& clip, FixedKeys key_kind);
 
-// The same again over the floats that `to_smallest_three` takes, trusted to be of unit length.
-void sample_unit_floats(const runtime::PackedClip& clip, double seconds, runtime::Moment* moments, float* pose);
+    FixedKeys kind;
+    std::size_t joints;
+    runtime::Blob blob;
+    runtime::Timeline timeline;
+    std::vector<std::uint32_t> places;  // By joint, up to a whole vector.
+    std::vector<std::uint8_t> rows;     // By key, with a plane for each field.
+    std::vector<Float3> path;
+
+    void sample(double seconds, std::uint32_t& hint, float* pose) const;
+};
 
 }  // namespace cubewarp

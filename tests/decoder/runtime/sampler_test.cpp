@@ -5,7 +5,7 @@
 
 #include "tests/support/allocations.hpp"
 #include "tests/support/codec.hpp"
-#include "tests/support/files.hpp"
+#include "tests/support/packing.hpp"
 
 namespace cubewarp::test {
 namespace {
@@ -70,7 +70,7 @@ struct Misfit {
 
 }  // namespace
 
-TEST_CASE("samples match glTF's interpolation, from plain keys and from either layout, playing or seeking") {
+TEST_CASE("samples match glTF's interpolation, from plain, encoded and packed keys, playing or seeking") {
     const Builder model = busy_model();
     std::vector<std::vector<std::uint8_t>> files{model.glb()};
     for (const auto& [layout, degrees] :
@@ -80,6 +80,9 @@ TEST_CASE("samples match glTF's interpolation, from plain keys and from either l
         options.rotation_error_degrees = degrees;
         files.push_back(RoundTrip(model, options).file);
     }
+    for (const double distance : {1e-2, 1e-4}) files.push_back(PackTrip(model, packing_within(distance)).file);
+    const Scene source(open(model));
+    const Curve shared_times = source.curve(source.clips[0].samplers[0]);
     for (const std::vector<std::uint8_t>& file : files) {
         const Animation animation = Animation::load(file);
         const Scene scene(read_document(Bytes(file)));
@@ -92,7 +95,7 @@ TEST_CASE("samples match glTF's interpolation, from plain keys and from either l
             Misfit misfit;
             for (int step = -2; step < 110; ++step) {
                 const double seconds = step < 80   ? step * 0.035
-                                       : step < 90 ? scene.curve(scene.clips[0].samplers[0]).time(2 * (step - 80))
+                                       : step < 90 ? shared_times.time(2 * (step - 80))
                                                    : random.between(-1, 3);
                 animation.sample(0, seconds, Ends::hold, cursor, pose);
                 misfit.add(scene, pose, seconds);
@@ -102,6 +105,95 @@ TEST_CASE("samples match glTF's interpolation, from plain keys and from either l
             CHECK(pose.translations()[1] == Float3{1, 2, 3});
         });
     }
+}
+
+TEST_CASE("long clips match at and between keys, however their times were rounded, and hold ends, rests and repeats") {
+    // As exporters make them: by a division, by a float's product, by a running sum, and from a start that is no tick.
+    const std::array<float (*)(std::size_t, float), 4> clocks{
+        [](std::size_t key, float) { return static_cast<float>(static_cast<double>(key) / 120); },
+        [](std::size_t key, float) { return static_cast<float>(key + 1) * 0.0083333F; },
+        [](std::size_t, float last) { return last + 1.0F / 120; },
+        [](std::size_t key, float) { return 0.0312F + static_cast<float>(key) / 120; }};
+    Random random(93);
+    for (const auto clock : clocks) {
+        std::vector<float> times(257);
+        for (std::size_t key = 0; key < times.size(); ++key) times[key] = clock(key, times[key - (key > 0 ? 1 : 0)]);
+        Builder builder;
+        const std::size_t clip = builder.add("animations", Json::object());
+        const std::size_t input = builder.add_times(times);
+        // More than one batch.
+        for (std::size_t node = 0; node < 70; ++node) {
+            builder.add_node({{"translation", {1, 2, 3}}});
+            std::vector<Quat> keys = random.motion(times.size(), node == 5 ? 9 : 0.5);
+            std::fill(&keys[node], &keys[node + 80], node % 9 == 0 ? Quat{0, 0, 0, 1} : keys[node]);
+            builder.add_channel(clip, node, "rotation", input, builder.add_accessor(keys, "VEC4"),
+                                node == 3 ? "STEP" : "LINEAR");
+        }
+        for (const auto& file :
+             {builder.glb(), RoundTrip(builder).file, PackTrip(builder, packing_within(1e-3)).file}) {
+            const Animation animation = Animation::load(file);
+            const Scene scene(read_document(Bytes(file)));
+            Cursor cursor(animation);
+            LocalPose pose(animation);
+            Misfit misfit;
+            for (std::size_t key = 0; key < times.size(); key += key < 250 ? 4 : 1) {
+                for (const double seconds : {double{times[key]}, times[key] - 1e-9, times[key] + 0.003}) {
+                    animation.sample(0, seconds, Ends::hold, cursor, pose);
+                    misfit.add(scene, pose, seconds);
+                }
+            }
+            CHECK(misfit.degrees.largest < 0.001);
+        }
+    }
+}
+
+TEST_CASE("a half turn goes the way that its keys say, and a key that is not finite spoils only its own track") {
+    for (const float w : {-4e-8F, 0.0F, 4e-8F}) {
+        const Builder builder = one_track({{0, 0.6F, 0, 0.8F}, {0, 0, 0, 1}, {0, 1, 0, w}});
+        const Animation animation = Animation::load(builder.glb());
+        Cursor cursor(animation);
+        LocalPose pose(animation);
+        animation.sample(0, 1.5, Ends::hold, cursor, pose);
+        CHECK(rotation_degrees(widen(pose.rotations()[0]), {0, w < 0 ? -1.0 : 1.0, 0, 1}) < 0.001);
+    }
+    Builder builder = one_track({{0, 0, 0, 1}, {0, NAN, 0, 1}});
+    builder.add_channel(0, 0, "translation", 0,
+                        builder.add_accessor(std::vector<Float3>{{0, 0, 0}, {2, 0, 0}}, "VEC3"));
+    const Animation animation = Animation::load(builder.glb());
+    Cursor cursor(animation);
+    LocalPose pose(animation);
+    animation.sample(0, 0.5, Ends::hold, cursor, pose);
+    CHECK(std::isnan(pose.rotations()[0][1]));
+    CHECK(pose.translations()[0] == Float3{1, 0, 0});
+}
+
+TEST_CASE("memory follows what moves: noise and rests take none, and coded keys about their bits") {
+    constexpr std::size_t joints = 32;
+    constexpr std::size_t key_count = 200;
+    const auto make = [&](bool with_still_tracks) {
+        Random random(94);
+        Random noise(95);
+        Builder builder;
+        const std::size_t clip = builder.add("animations", Json::object());
+        const std::size_t times = builder.add_times(samples::even_times(key_count, 1.0 / 30));
+        for (std::size_t node = 0; node < joints; ++node) {
+            builder.add_node({{"translation", {0, 0.5, 0}}});
+            builder.add_channel(clip, node, "rotation", times,
+                                builder.add_accessor(random.motion(key_count, 0.3), "VEC4"));
+            std::vector<Float3> places(key_count);
+            for (Float3& place : places)
+                place = samples::narrow3({noise.between(-1e-7, 1e-7), 0.5 + noise.between(-1e-7, 1e-7), 0});
+            if (with_still_tracks)
+                builder.add_channel(clip, node, "translation", times, builder.add_accessor(places, "VEC3"));
+        }
+        return builder;
+    };
+    const auto bytes_of_file = [](const std::vector<std::uint8_t>& file) {
+        return Animation::load(file).clips()[0].memory_bytes;
+    };
+    CHECK(bytes_of_file(make(true).glb()) == bytes_of_file(make(false).glb()));
+    CHECK(bytes_of_file(RoundTrip(make(true)).file) < 4 * joints * key_count);
+    CHECK(bytes_of_file(PackTrip(make(true), packing_within(1e-3)).file) < 4 * joints * key_count);
 }
 
 TEST_CASE("the quick slerp of short arcs keeps the tolerance up to its longest arc") {
