@@ -69,6 +69,7 @@ class FaceReader {
             surface.corners[gate].state = step === 7 && surface.isOpen(gate) ? "postponed" : "border";
             return;
         }
+        for (const c of [after(gate), gate]) surface.load(surface.corners[c].point);
         if (step === 0 || step === 5) {
             this.addTriangle(gate, step, step === 0 ? surface.addPoint(gate) : this.namedPoint(0));
         } else {

@@ -185,9 +185,7 @@ export class Surface {
         this.focus = NONE;
         for (; this.lowestWaiting < corners.length; this.lowestWaiting++) {
             const gate = this.lowestWaiting;
-            if (!["open", "postponed"].includes(corners[gate].state)) continue;
-            for (const c of [after(gate), gate]) this.load(corners[c].point);
-            return gate;
+            if (["open", "postponed"].includes(corners[gate].state)) return gate;
         }
         return NONE;
     }
