@@ -44,7 +44,7 @@ const binaryenFlags = [
   "--dealign",
 ];
 
-// For src/warm-up.ts. In 400 bytes they reach nearly all the code that a character needs.
+// For src/warm-up.ts. In under a kilobyte they reach nearly all the code that a character needs.
 const samples = ["mesh-mixed-3", "clip-listed"].map((name) => `extension-spec/vectors/${name}.payload`);
 
 /** @param {string[]} folders */

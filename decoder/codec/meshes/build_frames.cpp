@@ -1,5 +1,6 @@
 // First every vertex is built as if it were a turn from its faces, many at a time, with the formulas of turns.hpp. Then
-// the few that are not are built again, in their order. WebAssembly saves the code, and builds each vertex alone.
+// the few that are not are built again, in their order. WebAssembly saves the code, and builds each vertex alone. The
+// kernels round exactly as turns.hpp does, so both ways give the same bits.
 #include "decoder/codec/meshes/build_frames.hpp"
 
 #include "decoder/codec/meshes/frames.hpp"
@@ -26,6 +27,10 @@ Triple unit_of(const Triple& v) {
 
 Triple plus(const Triple& a, Floats factor, const Triple& b) {
     return {Add(a.x, Mul(factor, b.x)), Add(a.y, Mul(factor, b.y)), Add(a.z, Mul(factor, b.z))};
+}
+
+Triple either(hn::Mask<decltype(floats)> takes_first, const Triple& a, const Triple& b) {
+    return {IfThenElse(takes_first, a.x, b.x), IfThenElse(takes_first, a.y, b.y), IfThenElse(takes_first, a.z, b.z)};
 }
 
 // The sums and the codes of a batch of vertices.
@@ -55,8 +60,10 @@ CUBEWARP_FLATTEN void swing_kernel(const meshes::Workspace& workspace, float ste
         const Triple predicted = unit_of(batch.sum);
         const Triple axis = unit_of(cross_of(pole, predicted));
         const Floats along = Mul(Add(batch.first_steps, Mul(batch.second_steps, Set(floats, 0.5F))), Set(floats, step));
-        const Floats rows = Mul(batch.second_steps, Set(floats, meshes::SwingAxes::row_height * step));
-        const Triple normal = unit_of(plus(plus(predicted, along, axis), rows, cross_of(predicted, axis)));
+        const Floats rows = Mul(Mul(batch.second_steps, Set(floats, meshes::SwingAxes::row_height)), Set(floats, step));
+        const Triple swing = plus(scaled(axis, along), rows, cross_of(predicted, axis));
+        const auto stays = And(Eq(batch.first_steps, Zero(floats)), Eq(batch.second_steps, Zero(floats)));
+        const Triple normal = either(stays, predicted, unit_of(plus(predicted, Set(floats, 1), swing)));
         StoreInterleaved3(normal.x, normal.y, normal.z, floats, workspace.normals[first].data());
     }
 }
@@ -70,10 +77,12 @@ CUBEWARP_FLATTEN void roll_kernel(const meshes::Workspace& workspace, float step
         const Triple predicted = unit_of(plus(batch.sum, Neg(dot_of(batch.sum, normal)), normal));
 
         const auto is_reversed = Eq(And(batch.kind, Set(ints, meshes::other_hand - 1)), Set(ints, meshes::reversed));
+        const Triple start = scaled(predicted, IfThenElse(RebindMask(floats, is_reversed), Neg(one), one));
         const Floats half = Mul(batch.first_steps, Set(floats, step / 2));
-        const Floats scale = Div(IfThenElse(RebindMask(floats, is_reversed), Neg(one), one), Add(one, Mul(half, half)));
-        const Triple tangent = plus(scaled(predicted, Mul(Sub(one, Mul(half, half)), scale)),
-                                    Mul(Add(half, half), scale), cross_of(normal, predicted));
+        const Floats scale = Div(one, Add(one, Mul(half, half)));
+        const Triple rolled = plus(scaled(start, Mul(Sub(one, Mul(half, half)), scale)), Mul(Add(half, half), scale),
+                                   cross_of(normal, start));
+        const Triple tangent = either(Eq(batch.first_steps, Zero(floats)), start, rolled);
 
         const auto is_other = RebindMask(floats, Gt(batch.kind, Set(ints, meshes::other_hand - 1)));
         const Floats handedness = IfThenElse(Xor(Lt(batch.tally, Zero(floats)), is_other), Neg(one), one);
