@@ -16,7 +16,7 @@ namespace cubewarp::viewer {
 namespace {
 
 struct Arguments {
-    std::filesystem::path file, source, screenshot;
+    std::filesystem::path file, clips, source, screenshot;
     ReadOptions read;
     std::string server, clip, look = "shaded", heat;
     double seconds = -1;  // Negative unless --time is given.
@@ -37,6 +37,10 @@ void declare(CLI::App& app, Arguments& arguments) {
     auto* compare =
         app.add_option("--compare", arguments.source, "Show this source beside it, with a heat map of the error");
     compare->type_name("SOURCE")->needs(file);
+    app.add_option("--clips", arguments.clips, "Play this file's clips on the model, matching nodes by name")
+        ->type_name("FILE")
+        ->needs(file)
+        ->excludes(compare);
     app.add_option("--heat", arguments.heat, "What the heat map shows [positions if it is animated]")
         ->type_name("")
         ->check(CLI::IsMember({"frames", "positions"}))
@@ -84,12 +88,17 @@ void set_up(Viewer& viewer, const Arguments& arguments) {
     viewer.read_options = arguments.read;
     viewer.crowd = arguments.crowd;
     viewer.mirrored = arguments.mirror;
-    if (!arguments.file.empty()) viewer.open(arguments.file);
+    if (!arguments.clips.empty()) {
+        viewer.open_with_clips(arguments.file, arguments.clips);
+    } else if (!arguments.file.empty()) {
+        viewer.open(arguments.file);
+    }
     if (!arguments.file.empty() && !arguments.clip.empty()) {
-        viewer.choose_clip(
-            naming_file(arguments.file, [&] { return viewer.subject->model.scene.find_clip(arguments.clip); }));
-        for (const std::string& warning : clip_name_warnings(viewer.subject->model.scene.clips, arguments.clip))
-            std::cerr << printable(arguments.file.string() + ": warning: " + warning) << "\n";
+        const Animation& animation = viewer.subject->model.animation;
+        const std::filesystem::path& owner = arguments.clips.empty() ? arguments.file : arguments.clips;
+        viewer.choose_clip(naming_file(owner, [&] { return animation.find_clip(arguments.clip); }));
+        for (const std::string& warning : clip_name_warnings(animation.clips(), arguments.clip))
+            std::cerr << printable(owner.string() + ": warning: " + warning) << "\n";
     }
     if (!arguments.source.empty()) viewer.compare_with(arguments.source);
     if (!arguments.heat.empty()) viewer.heat = arguments.heat == "frames" ? Heat::frames : Heat::positions;

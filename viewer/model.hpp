@@ -26,13 +26,14 @@ struct Model {
     std::string name;
     Scene scene;
     runtime::Rig rig;
-    Animation animation;
+    Animation animation;  // Its clips may be another file's, and so not the scene's.
     std::vector<View> views;
     std::uint64_t file_bytes;
     std::vector<std::string> warnings;
     tinygltf::Model gltf;
     std::vector<Item> items;  // What is drawn; opaque ones first.
 
+    std::size_t clip_count() const { return animation.clips().size(); }
     double duration(std::size_t clip) const { return clip == none ? 0 : animation.clips()[clip].duration_seconds; }
 
     const Primitive& primitive(const Item& item) const { return scene.meshes[item.mesh].primitives[item.primitive]; }

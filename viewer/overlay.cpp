@@ -30,7 +30,8 @@ void show_text(const std::string& text) {
 
 std::string clip_title(const Model& model, std::size_t clip) {
     if (clip == none) return "rest pose";
-    return model.scene.clips[clip].name.empty() ? model.scene.clips[clip].label : model.scene.clips[clip].name;
+    const std::string& name = model.animation.clips()[clip].name;
+    return name.empty() ? "clip " + std::to_string(clip) : name;
 }
 
 void show_sizes(const Subject& subject) {
@@ -99,7 +100,7 @@ void choose_clip(Viewer& viewer) {
     for (std::size_t at = 0; (at = preview.find("##", at)) != std::string::npos;) preview.insert(++at, " ");
     if (!ImGui::BeginCombo("##clip", preview.c_str(), ImGuiComboFlags_HeightLarge)) return;
     // Counting up from `none` wraps round to the first clip.
-    for (std::size_t clip = none; clip != model.scene.clips.size(); ++clip) {
+    for (std::size_t clip = none; clip != model.clip_count(); ++clip) {
         ImGui::PushID(static_cast<int>(clip));
         if (ImGui::Selectable("##row", clip == viewer.clip)) viewer.fade_to_clip(clip);
         ImGui::SameLine();
@@ -119,7 +120,7 @@ void show_controls(Viewer& viewer) {
     if (viewer.feed) {
         show_text(viewer.clip == none ? "waiting for the first block"
                                       : "live: " + clip_title(viewer.subject->model, 0));
-    } else if (!viewer.subject->model.scene.clips.empty()) {
+    } else if (viewer.subject->model.clip_count() > 0) {
         choose_clip(viewer);
         ImGui::SameLine();
         if (ImGui::Button(viewer.playing ? "pause" : "play", {56, 0})) viewer.playing = !viewer.playing;

@@ -7,8 +7,6 @@
 #include <glm/gtc/type_ptr.hpp>
 
 #include "decoder/scene/instances.hpp"
-#include "decoder/scene/poser.hpp"
-#include "decoder/scene/skinning.hpp"
 
 namespace cubewarp::viewer {
 namespace {
@@ -23,22 +21,6 @@ glm::mat4 to_matrix(const Affine& affine) {
         for (int column = 0; column < 4; ++column) matrix[column][row] = static_cast<float>(affine.rows[row][column]);
     }
     return matrix;
-}
-
-// By the reference sampler, which can play any list of channels.
-Pose pose_through(const Scene& scene, const Clip& clip, double seconds) {
-    Poser poser(scene, clip);
-    poser.pose(seconds);
-    Pose pose;
-    for (std::size_t node = 0; node < scene.nodes.size(); ++node) {
-        pose.world.push_back(to_matrix(poser.world(node)));
-        pose.weights.emplace_back(poser.weights(node).begin(), poser.weights(node).end());
-    }
-    for (const Skin& skin : scene.skins) {
-        std::ranges::transform(skin_matrices(skin, [&](std::size_t node) { return poser.world(node); }),
-                               std::back_inserter(pose.skins.emplace_back()), to_matrix);
-    }
-    return pose;
 }
 
 // A node without instances has one. Unless `turned`, their rotations are left out.
@@ -125,23 +107,15 @@ void add_outline(const Model& model, const Item& item, const Pose& pose, std::ve
     }
 }
 
-// The channels that carry the model about, without its turns or a fitted skin's joints.
-Clip travel_of(const Model& model, std::size_t clip) {
-    if (clip == none) return {};
-    Clip travel = model.scene.clips[clip];
-    std::erase_if(travel.channels, [&](const Channel& channel) {
-        return channel.path != Path::translation || channel.node == none ||
-               (model.gltf.nodes[channel.node].children.empty() && model.scene.nodes[channel.node].mesh == none);
-    });
-    return travel;
-}
+enum class Motion : std::uint8_t { travel, all };
 
-std::vector<glm::vec3> outline_through(const Model& model, const Clip& clip) {
-    const int steps = clip.channels.empty() ? 0 : framing_steps;
-    const double duration = model.scene.duration(clip);
+std::vector<glm::vec3> outline_through(const Model& model, std::size_t clip, Motion motion) {
+    const int steps = clip == none ? 0 : framing_steps;
+    CharacterPlayer player(model);
     std::vector<glm::vec3> points;
     for (int step = 0; step <= steps; ++step) {
-        const Pose pose = pose_through(model.scene, clip, duration * step / std::max(steps, 1));
+        const Playing playing{clip, model.duration(clip) * step / std::max(steps, 1)};
+        const Pose pose = motion == Motion::travel ? player.travel_at(playing) : player.pose_at({playing}, nullptr);
         for (const Item& item : model.items) add_outline(model, item, pose, points);
         for (std::size_t node = 0; model.items.empty() && node < pose.world.size(); ++node)
             points.emplace_back(pose.world[node][3]);
@@ -190,7 +164,24 @@ Pose CharacterPlayer::pose_at(const std::array<Playing, 2>& clips, const Mirror*
     blended_.blend(layers);
     const bool mirrors = mirror != nullptr && !layers.empty();
     if (mirrors) mirror->apply(blended_, mirrored_);
-    const LocalPose& local = mirrors ? mirrored_ : blended_;
+    return placed(mirrors ? mirrored_ : blended_);
+}
+
+Pose CharacterPlayer::travel_at(const Playing& playing) {
+    const Animation& animation = model_->animation;
+    LocalPose travel(animation);
+    if (playing.clip == none) return placed(travel);
+    animation.sample(playing.clip, playing.seconds, playing.ends, cursors_[0], sampled_[0]);
+    for (std::size_t joint = 0; joint < animation.joints().size(); ++joint) {
+        const tinygltf::Node& node = model_->gltf.nodes[animation.joints()[joint].node];
+        if (!node.children.empty() || node.mesh >= 0)
+            travel.edit_translations()[joint] = sampled_[0].translations()[joint];
+    }
+    return placed(travel);
+}
+
+Pose CharacterPlayer::placed(const LocalPose& local) {
+    const Animation& animation = model_->animation;
     in_model_.update(local);
 
     const auto to_glm = [](const Matrix4& matrix) { return glm::make_mat4(matrix.data()); };
@@ -237,10 +228,10 @@ std::vector<glm::vec3> posed_vertices(const Model& model, const Item& item, cons
 }
 
 Bounds framing_bounds(const Model& model, std::size_t clip) {
-    Bounds bounds = bounds_of(outline_through(model, travel_of(model, clip)));
+    Bounds bounds = bounds_of(outline_through(model, clip, Motion::travel));
     if (clip != none) {
         // Turns and scales count only where the model would be lost without them, and then in coarse steps.
-        const Bounds whole = bounds_of(outline_through(model, model.scene.clips[clip]));
+        const Bounds whole = bounds_of(outline_through(model, clip, Motion::all));
         const bool leaves = glm::distance(whole.centre, bounds.centre) + whole.radius > 2 * bounds.radius;
         const bool dwindles = whole.radius < bounds.radius / 4;
         if (whole.radius > 0 && (leaves || dwindles)) bounds = coarsened(whole);

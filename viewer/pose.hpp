@@ -38,7 +38,12 @@ class CharacterPlayer {
     // The blend of two clips. The second counts only if it has a weight.
     Pose pose_at(const std::array<Playing, 2>& clips, const Mirror* mirror);
 
+    // With only the translations that carry the model about, and so without its turns or a fitted skin's joints.
+    Pose travel_at(const Playing& playing);
+
   private:
+    Pose placed(const LocalPose& local);
+
     const Model* model_;
     std::array<Cursor, 2> cursors_;
     std::array<LocalPose, 2> sampled_;

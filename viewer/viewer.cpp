@@ -2,6 +2,7 @@
 
 #include <cassert>
 #include <iostream>
+#include <numeric>
 
 #include "decoder/draco/expand_draco.hpp"
 #include "decoder/gltf/printable.hpp"
@@ -32,6 +33,15 @@ std::size_t matching_clip(const Scene& source, const Scene& result, std::size_t 
     return found == source.clips.end() ? none : static_cast<std::size_t>(found - source.clips.begin());
 }
 
+std::string unbound_warning(const std::vector<std::string>& nodes) {
+    constexpr std::size_t most_named = 8;  // About a line of the overlay.
+    std::string text = "the clips move nodes that have no match in the model: ";
+    for (std::size_t i = 0; i < std::min(most_named, nodes.size()); ++i)
+        text += (i > 0 ? ", " : "") + in_quotes(nodes[i]);
+    if (nodes.size() > most_named) text += " and " + std::to_string(nodes.size() - most_named) + " more";
+    return text;
+}
+
 }  // namespace
 
 std::unique_ptr<Subject> Viewer::load(const std::filesystem::path& path) const {
@@ -49,12 +59,28 @@ void Viewer::open(const std::filesystem::path& path) {
     show(load(path));
 }
 
+void Viewer::open_with_clips(const std::filesystem::path& path, const std::filesystem::path& clips) {
+    AnimationFile file(clips, read_options);
+    std::vector<std::size_t> all(file.clip_names().size());
+    std::iota(all.begin(), all.end(), 0);
+    if (all.empty()) throw std::runtime_error(clips.string() + ": it has no clips");
+
+    std::unique_ptr<Subject> opened = load(path);
+    auto [animation, unbound] = file.add_clips(AnimationFile(path, read_options).without_clips(), all);
+    opened->model.animation = std::move(animation);
+    if (!unbound.empty()) {
+        opened->model.warnings.push_back(unbound_warning(unbound));
+        std::cerr << printable(clips.string() + ": warning: " + opened->model.warnings.back()) << "\n";
+    }
+    show(std::move(opened));
+}
+
 void Viewer::show(std::unique_ptr<Subject> opened) {
     subject = std::move(opened);
     source.reset();
     feed = nullptr;
     failure.clear();
-    choose_clip(subject->model.scene.clips.empty() ? none : 0);
+    choose_clip(subject->model.clip_count() == 0 ? none : 0);
 }
 
 void Viewer::compare_with(const std::filesystem::path& path) {
@@ -67,7 +93,7 @@ void Viewer::compare_with(const std::filesystem::path& path) {
 }
 
 void Viewer::choose_clip(std::size_t index) {
-    assert(subject && (index == none || index < subject->model.scene.clips.size()));
+    assert(subject && (index == none || index < subject->model.clip_count()));
     clip = index;
     seconds = 0;
     fading_.weight = 0;

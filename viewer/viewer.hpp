@@ -33,6 +33,8 @@ class Viewer {
     void open(const std::filesystem::path& path);
     void show(std::unique_ptr<Subject> opened);
     void compare_with(const std::filesystem::path& path);
+    // Opens a model with another file's clips in place of its own. They move its nodes of the same names.
+    void open_with_clips(const std::filesystem::path& path, const std::filesystem::path& clips);
 
     // Also frames it. `none` is the rest pose.
     void choose_clip(std::size_t index);

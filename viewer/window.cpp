@@ -39,7 +39,7 @@ void on_key(GLFWwindow* window, int key, int /*code*/, int action, int /*modifie
     if (key == GLFW_KEY_TAB) viewer.has_overlay = !viewer.has_overlay;
     if (key >= GLFW_KEY_1 && key <= GLFW_KEY_4) viewer.look = static_cast<Look>(key - GLFW_KEY_1);
     if (!viewer.subject || viewer.feed) return;
-    const std::size_t clips = viewer.subject->model.scene.clips.size();
+    const std::size_t clips = viewer.subject->model.clip_count();
     if (clips == 0) return;
     const bool at_rest = viewer.clip == none;
     if (key == GLFW_KEY_RIGHT) viewer.fade_to_clip(at_rest ? 0 : (viewer.clip + 1) % clips);

@@ -79,6 +79,39 @@ TEST_CASE("a change of clip fades from the last pose to the new clip") {
     CHECK(psnr(take_picture(viewer, {200, 150}), after) > 50);
 }
 
+TEST_CASE("a model plays another file's clips, and says which nodes it lacks") {
+    const HeadlessContext context;
+    const Scratch scratch;
+    const auto save_changed = [&](const char* name, auto change) {
+        Document document = read_document(sample("SkinnedWalk"));
+        change(document.json);
+        return scratch.write(name, plain_glb(std::move(document)));
+    };
+    const auto bare = save_changed("bare.glb", [](Json& json) { json.erase("animations"); });
+    const auto renamed = save_changed("renamed.glb", [](Json& json) {
+        json["nodes"][json["animations"][0]["channels"][0]["target"]["node"].get<std::size_t>()]["name"] = "tail";
+    });
+
+    Viewer viewer;
+    viewer.has_overlay = false;
+    const auto picture = [&] {
+        viewer.choose_clip(1);
+        viewer.seconds = 0.4;
+        return take_picture(viewer, {200, 150});
+    };
+    viewer.open(sample("SkinnedWalk"));
+    const Picture own = picture();
+    viewer.open_with_clips(bare, sample("SkinnedWalk"));
+    CHECK(viewer.subject->model.warnings.empty());
+    CHECK(psnr(picture(), own) > 50);
+
+    viewer.open_with_clips(bare, renamed);
+    CHECK(viewer.subject->model.warnings ==
+          std::vector<std::string>{"the clips move nodes that have no match in the model: \"tail\""});
+    CHECK_THROWS_WITH(viewer.open_with_clips(renamed, bare), doctest::Contains("bare.glb: it has no clips"));
+    CHECK(viewer.subject->model.name == "bare.glb");
+}
+
 TEST_CASE("the packed sample moves like its source") {
     const HeadlessContext context;
     const Document plain = read_document(sample("SkinnedWalk"));

@@ -78,8 +78,7 @@ class Animation {
     };
 
     // These take plain, encoded and packed files, and decode every clip but no mesh or image. They are safe on
-    // untrusted
-    // files, and throw cubewarp::Error.
+    // untrusted files, and throw cubewarp::Error.
     static Animation load(const std::filesystem::path& path, const ReadOptions& options = {});
     static Animation load(std::span<const std::uint8_t> bytes, const ReadOptions& options = {});
     explicit Animation(std::shared_ptr<const runtime::Library> library) : library_(std::move(library)) {}
