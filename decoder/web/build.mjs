@@ -15,6 +15,8 @@ const features = ["bulk-memory", "sign-ext"];
 const llvmFlags = [
   // The kernels are vectors already, and strength reduction gains little in WebAssembly.
   ...["-vectorize-loops=false", "-vectorize-slp=false", "-disable-lsr"],
+  // These two copy code to save a load or a jump, which the engine's own compiler can do.
+  ...["-enable-load-pre=false", "-jump-threading-threshold=0"],
   // -Os has 50, which copies the header readers' helpers to every call, for 2 KB after gzip. Below 25, clips slow down.
   ...["-inline-threshold=35", "-inlinehint-threshold=35"],
 ];
@@ -39,7 +41,7 @@ const unspellerLayout = ["-Wl,--export=unspell"];
 const binaryenFlags = [
   ...["simd", "nontrapping-float-to-int", ...features].map((feature) => `--enable-${feature}`),
   // The lowest kilobyte is the far end of the stack. Knowing that it is unused lets loads take in their offsets.
-  ...["-Oz", "--low-memory-unused", "--zero-filled-memory"],
+  ...["-Oz", "--converge", "--low-memory-unused", "--zero-filled-memory"],
   // Engines ignore an access's hint of alignment, and one value throughout gzips best.
   "--dealign",
 ];
