@@ -4,7 +4,7 @@ import globals from "globals";
 import typescript from "typescript-eslint";
 
 export default defineConfig(
-  globalIgnores(["build", "decoder/web/dist"]),
+  globalIgnores(["build", "*/web/dist"]),
   js.configs.recommended,
   typescript.configs.strict,
   { rules: { eqeqeq: "error", "prefer-const": "error", "no-var": "error" } },

@@ -1,6 +1,7 @@
 // Each command adds itself to the program, with a callback that does its work.
 #pragma once
 
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -15,6 +16,11 @@ namespace cubewarp::cli {
 
 // Thrown by a command that has already said what went wrong. The program exits with status 1.
 struct Failed {};
+
+using AddCommand = void (*)(CLI::App& app);
+
+// Runs a command line, and returns the exit status. Every build has the first six commands below.
+int run_program(int argc, char** argv, std::span<const AddCommand> more_commands);
 
 void add_pack(CLI::App& app);
 void add_encode(CLI::App& app);

@@ -3,6 +3,7 @@
 
 #include <CLI/CLI.hpp>
 
+#include "cli/batches.hpp"
 #include "cli/commands.hpp"
 #include "cli/progress_bar.hpp"
 #include "encoder/files/folders.hpp"
@@ -26,19 +27,8 @@ void print_findings(const Comparison& comparison) {
 }
 
 void compare_many(const ComparePaths& folders, const CompareOne& compare_one) {
-    const std::vector<ComparedPair> pairs = [&] {
-        ProgressBar bar;
-        return compare_folders(folders, compare_one, Workers(0, bar.progress()));
-    }();
-    print(comparisons_text(pairs));
-    for (const ComparedPair& pair : pairs) {
-        if (pair.comparison) {
-            print_findings(*pair.comparison);
-        } else {
-            print_error(pair.refusal);
-        }
-    }
-    if (!std::ranges::all_of(pairs, &ComparedPair::passed)) throw Failed();
+    const auto run = [&](const FileTask& task, unsigned threads) { return compare_task(task, compare_one, threads); };
+    run_batch({"comparing files", pair_models(folders), 0, run}, comparisons_text, folders.report);
 }
 
 void compare(const CompareArguments& arguments) {

@@ -7,7 +7,7 @@
 
 namespace cubewarp::cli {
 
-// Draws from its own thread, and wipes its line when it is destroyed.
+// It wipes its line when it is destroyed. The native one draws from its own thread, and Node's when it is told to.
 class ProgressBar {
   public:
     ProgressBar();

@@ -1,5 +1,6 @@
 #include "cli/rewrite_files.hpp"
 
+#include "cli/batches.hpp"
 #include "cli/progress_bar.hpp"
 #include "encoder/report/report_text.hpp"
 
@@ -7,21 +8,10 @@ namespace cubewarp::cli {
 namespace {
 
 void rewrite_many(const RewriteArguments& arguments, const BatchJob& job) {
-    const std::vector<BatchItem> batch = [&] {
-        ProgressBar bar;
-        const std::span inputs = std::span(arguments.paths).first(arguments.paths.size() - 1);
-        return run_batch(inputs, arguments.paths.back(), job, bar.progress());
-    }();
-    print(batch_text(batch));
-    for (const BatchItem& item : batch) {
-        if (item.report) {
-            print_warnings(item.report->input, item.report->warnings);
-        } else {
-            print_error(item.refusal);
-        }
-    }
-    if (!arguments.report.empty()) write_batch_report(batch, arguments.report);
-    if (!std::ranges::all_of(batch, [](const BatchItem& item) { return item.report.has_value(); })) throw Failed();
+    const std::span inputs = std::span(arguments.paths).first(arguments.paths.size() - 1);
+    const auto run = [&](const FileTask& task, unsigned threads) { return rewrite_task(task, job, threads); };
+    run_batch({"encoding files", plan_batch(inputs, arguments.paths.back(), job), job.threads, run}, batch_text,
+              arguments.report);
 }
 
 }  // namespace

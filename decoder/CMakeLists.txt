@@ -10,7 +10,7 @@ target_link_libraries(cubewarp_decoder
   PUBLIC cubewarp::codec
   PRIVATE hwy::hwy nlohmann_json::nlohmann_json)
 cubewarp_compile_by_folder(cubewarp_decoder)
-cubewarp_use_meshoptimizer(cubewarp_decoder gltf/meshopt.cpp)
+cubewarp_use_meshoptimizer(cubewarp_decoder gltf/meshopt_decoder.cpp)
 
 # Highway includes a kernel's file again for each instruction set.
 set_source_files_properties(math/affine_product.cpp runtime/blend.cpp runtime/model_space.cpp runtime/sampler.cpp

@@ -12,7 +12,7 @@ target_link_libraries(cubewarp_encoder
 # Eigen is only headers, so the installed package does not need it.
 target_link_libraries(cubewarp_encoder PRIVATE $<BUILD_INTERFACE:Eigen3::Eigen>)
 cubewarp_compile_by_folder(cubewarp_encoder)
-cubewarp_use_meshoptimizer(cubewarp_encoder rewrite/meshopt_view.cpp)
+cubewarp_use_meshoptimizer(cubewarp_encoder rewrite/meshopt_encoder.cpp)
 
 # Highway includes a kernel's file again for each instruction set, and solve.cpp turns Eigen's SIMD off.
 set_source_files_properties(budget/probes.cpp skin/solve.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

@@ -17,7 +17,7 @@ if(draco_FOUND AND TARGET draco::draco_static)
     COMMAND ${CMAKE_LINKER} -r $<TARGET_OBJECTS:cubewarp_draco_geometry> $<TARGET_FILE:draco::draco_static> -o ${joined}
     DEPENDS cubewarp_draco_geometry $<TARGET_OBJECTS:cubewarp_draco_geometry> $<TARGET_FILE:draco::draco_static>
     VERBATIM)
-  cubewarp_library(draco expand_draco.cpp ${joined})
+  cubewarp_library(draco expand_draco.cpp header.cpp ${joined})
 else()
   message(STATUS "Draco meshes will not be read, because no package draco with a static library was found")
   cubewarp_library(draco absent.cpp)

@@ -1,57 +1,14 @@
 #include "decoder/draco/geometry.hpp"
 
 #include <draco/compression/decode.h>
-#include <draco/compression/point_cloud/point_cloud_decoder.h>
-#include <draco/core/varint_decoding.h>
-#include <draco/metadata/metadata_decoder.h>
+
+#include "decoder/draco/header.hpp"
 
 namespace cubewarp {
 namespace {
 
-[[noreturn]] void refuse_draco(const std::string& cause) {
-    throw Error("", "its Draco data is damaged: " + cause);
-}
-
 void require_draco_ok(const draco::Status& status) {
     if (!status.ok()) refuse_draco(status.error_msg_string());
-}
-
-void require_at_most(std::uint64_t claimed, std::uint64_t most, const char* what) {
-    if (claimed > most)
-        refuse_draco("it claims " + std::to_string(claimed) + " " + what + ", which is more than its accessors allow");
-}
-
-// libdraco allocates for the counts that follow the header, so they are read here first. Returns whether it is a mesh.
-bool check_draco_counts(draco::DecoderBuffer buffer, const DracoGeometry::Stated& stated) {
-    draco::DracoHeader header{};
-    require_draco_ok(draco::PointCloudDecoder::DecodeHeader(&buffer, &header));
-    if (std::pair<int, int>(header.version_major, header.version_minor) < std::pair(2, 2)) {
-        throw Error("", "its Draco data is of version " + std::to_string(header.version_major) + "." +
-                            std::to_string(header.version_minor) + ", and glTF needs 2.2; export the model again");
-    }
-    draco::GeometryMetadata metadata;
-    if ((header.flags & METADATA_FLAG_MASK) != 0 &&
-        !draco::MetadataDecoder().DecodeGeometryMetadata(&buffer, &metadata))
-        refuse_draco("its metadata cannot be read");
-
-    const bool is_mesh = header.encoder_type == draco::TRIANGULAR_MESH;
-    std::uint32_t vertices = 0;
-    std::uint32_t triangles = 0;
-    bool has_counts = false;
-    if (!is_mesh) {
-        has_counts = buffer.Decode(&vertices);
-    } else if (header.encoder_method == draco::MESH_SEQUENTIAL_ENCODING) {
-        has_counts = draco::DecodeVarint(&triangles, &buffer) && draco::DecodeVarint(&vertices, &buffer);
-    } else {
-        std::uint8_t traversal = 0;
-        has_counts = buffer.Decode(&traversal) && draco::DecodeVarint(&vertices, &buffer) &&
-                     draco::DecodeVarint(&triangles, &buffer);
-    }
-    if (!has_counts) refuse_draco("it ends within its header");
-    require_at_most(triangles, stated.triangles, "triangles");
-    // Draco splits vertices where the surface is not a manifold, and some exporters state the count from before that.
-    require_at_most(vertices, std::max<std::uint64_t>(stated.vertices, std::uint64_t{3} * triangles), "vertices");
-    return is_mesh;
 }
 
 template <class Number>
@@ -76,7 +33,7 @@ DracoGeometry::DracoGeometry(std::span<const std::uint8_t> payload, const Stated
     buffer.Init(reinterpret_cast<const char*>(payload.data()), payload.size());
     const auto decoded = std::make_shared<Decoded>();
     draco::PointCloud* cloud = &decoded->mesh;
-    require_draco_ok(check_draco_counts(buffer, stated)
+    require_draco_ok(check_draco_header(payload, stated)
                          ? draco::Decoder().DecodeBufferToGeometry(&buffer, &decoded->mesh)
                          : draco::Decoder().DecodeBufferToGeometry(&buffer, cloud));
     decoded_ = decoded;

@@ -1,4 +1,5 @@
-// One Draco payload, decoded. This is the only place that knows libdraco.
+// One Draco payload, decoded. geometry.cpp is the only place that knows libdraco, and the WebAssembly has
+// another for Draco's npm package.
 #pragma once
 
 #include <cstdint>

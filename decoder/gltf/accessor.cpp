@@ -51,17 +51,24 @@ float to_float(Component component, const std::uint8_t* bytes, bool normalized) 
     return to_float<float>(bytes, false);
 }
 
+const ElementType* element_type_named(std::string_view name) {
+    for (const ElementType& type : element_types) {
+        if (type.name == name) return &type;
+    }
+    return nullptr;
+}
+
 }  // namespace
 
 std::size_t accessor_width(std::string_view type) {
-    const auto* found = std::ranges::find(element_types, type, &ElementType::name);
-    return found == element_types.end() ? 0 : found->rows * found->columns;
+    const ElementType* found = element_type_named(type);
+    return found == nullptr ? 0 : found->rows * found->columns;
 }
 
 Accessor::Accessor(const Document& document, std::size_t index) {
     const Json& json = array_member(document.json, "accessors")[index];
-    const auto* type = std::ranges::find(element_types, text(json, "type"), &ElementType::name);
-    if (type == element_types.end()) {
+    const ElementType* type = element_type_named(text(json, "type"));
+    if (type == nullptr) {
         throw Error(pointer_to("accessors", index), in_quotes(text(json, "type")) + " is not an accessor type");
     }
     component = component_of(json, index);
@@ -120,9 +127,11 @@ const std::uint8_t* Accessor::locate(const Document& document, const Run& run, s
     // The bytes that stand in for an empty view are not there to be read.
     const std::size_t length = view.readable() && stated > 0 ? view.data.size() : stated;
     if (run.count == 0) throw Error(pointer_to("accessors", index), "count must be at least 1");
-    if (run.end() > length) {
-        throw Error(pointer_to("accessors", index), "ends " + std::to_string(run.end() - length) + " bytes after " +
-                                                        pointer_to("bufferViews", run.view));
+    // Until this has passed, run.end() could wrap round in WebAssembly, where a size has 32 bits.
+    const std::uint64_t end = run.offset + std::uint64_t{run.count - 1} * run.stride + run.element_size;
+    if (end > length) {
+        throw Error(pointer_to("accessors", index),
+                    "ends " + std::to_string(end - length) + " bytes after " + pointer_to("bufferViews", run.view));
     }
     readable_ &= view.readable();
     return view.readable() ? view.data.data() + run.offset : nullptr;

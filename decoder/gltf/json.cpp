@@ -99,7 +99,8 @@ class JsonBuilder {
 
 Json parse_json(std::span<const std::uint8_t> text) {
     JsonBuilder builder;
-    Json::sax_parse(text.data(), text.data() + text.size(), &builder);
+    const auto* first = reinterpret_cast<const char*>(text.data());
+    Json::sax_parse(first, first + text.size(), &builder);
     return builder.root();
 }
 

@@ -1,58 +1,44 @@
-// Picks meshoptimizer's decoder and filter from the extension's members, which come from a file and may be anything.
+// Checks the extension's members, which come from a file and may be anything, before meshoptimizer sees them.
 #include "decoder/gltf/meshopt.hpp"
 
-#include <meshoptimizer.h>
-
 #include "decoder/gltf/document.hpp"
+#include "decoder/gltf/meshopt_decoder.hpp"
 
 namespace cubewarp {
 namespace {
 
-using FilterFunction = void (*)(void*, std::size_t, std::size_t);
-using DecodeFunction = int (*)(void*, std::size_t, std::size_t, const unsigned char*, std::size_t);
-
-// The library asserts on sizes that it does not support, so these two check them first.
-DecodeFunction decoder_for(std::string_view mode, std::size_t count, std::size_t stride) {
-    const bool index_size = stride == 2 || stride == 4;
-    if (mode == "ATTRIBUTES" && stride % 4 == 0 && stride > 0 && stride <= 256) return meshopt_decodeVertexBuffer;
-    if (mode == "TRIANGLES" && index_size && count % 3 == 0) return meshopt_decodeIndexBuffer;
-    if (mode == "INDICES" && index_size) return meshopt_decodeIndexSequence;
-    return nullptr;
+bool suits_mode(const MeshoptLayout& layout) {
+    const bool is_index_size = layout.stride == 2 || layout.stride == 4;
+    if (layout.mode == "ATTRIBUTES") return layout.stride % 4 == 0 && layout.stride > 0 && layout.stride <= 256;
+    if (layout.mode == "TRIANGLES") return is_index_size && layout.count % 3 == 0;
+    return layout.mode == "INDICES" && is_index_size;
 }
 
-FilterFunction filter_for(std::string_view name, std::size_t stride) {
-    if (name == "OCTAHEDRAL" && (stride == 4 || stride == 8)) return meshopt_decodeFilterOct;
-    if (name == "QUATERNION" && stride == 8) return meshopt_decodeFilterQuat;
-    if (name == "EXPONENTIAL" && stride % 4 == 0) return meshopt_decodeFilterExp;
-#if MESHOPTIMIZER_VERSION >= 1000
-    if (name == "COLOR" && (stride == 4 || stride == 8)) return meshopt_decodeFilterColor;
-#endif
-    return nullptr;
+bool suits_filter(std::string_view filter, std::size_t stride) {
+    if (filter == "OCTAHEDRAL" || (filter == "COLOR" && has_meshoptimizer_1())) return stride == 4 || stride == 8;
+    if (filter == "QUATERNION") return stride == 8;
+    if (filter == "EXPONENTIAL") return stride % 4 == 0;
+    return filter.empty() || filter == "NONE";
 }
 
 }  // namespace
 
 bool can_decode_meshopt(std::string_view extension_name) {
-    return extension_name == meshopt_extension || MESHOPTIMIZER_VERSION >= 1000;
+    return extension_name == meshopt_extension || has_meshoptimizer_1();
 }
 
 Bytes decode_meshopt(const Json& parameters, const Bytes& payload, MeshoptFilter filtering,
                      const std::string& pointer) {
-    const std::size_t count = uint_member(parameters, "count");
-    const std::size_t stride = uint_member(parameters, "byteStride");
-    const DecodeFunction decode = decoder_for(text(parameters, "mode"), count, stride);
-    if (decode == nullptr) throw Error(pointer, "the mode, count and byteStride do not go together");
+    MeshoptLayout layout{text(parameters, "mode"), uint_member(parameters, "count"),
+                         uint_member(parameters, "byteStride")};
+    if (!suits_mode(layout)) throw Error(pointer, "the mode, count and byteStride do not go together");
+    const std::string_view filter = text(parameters, "filter");
+    if (!suits_filter(filter, layout.stride))
+        throw Error(pointer, "the filter " + in_quotes(filter) + " is unknown, or does not suit the byteStride");
+    if (filtering == MeshoptFilter::applied && !filter.empty()) layout.filter = filter;
 
-    const std::string_view name = text(parameters, "filter");
-    const FilterFunction filter = filter_for(name, stride);
-    if (filter == nullptr && !name.empty() && name != "NONE") {
-        throw Error(pointer, "the filter " + in_quotes(name) + " is unknown, or does not suit the byteStride");
-    }
-    return Bytes::filled(count * stride, [&](std::span<std::uint8_t> data) {
-        if (decode(data.data(), count, stride, payload.data(), payload.size()) != 0) {
-            throw Error(pointer, "the meshopt data is damaged");
-        }
-        if (filter != nullptr && filtering == MeshoptFilter::applied) filter(data.data(), count, stride);
+    return Bytes::filled(layout.count * layout.stride, [&](std::span<std::uint8_t> data) {
+        if (!run_meshopt_decoder(layout, payload, data)) throw Error(pointer, "the meshopt data is damaged");
     });
 }
 

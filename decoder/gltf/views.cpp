@@ -121,7 +121,7 @@ View view_at(const Document& document, const Json& json, const BytePlace& place,
     if (decoder == nullptr) return view;
     if (view.compression == cubewarp_extension) {
         decoder->decode(parameters, size, where, view);
-    } else if (uint_member(parameters, "count") * uint_member(parameters, "byteStride") != size) {
+    } else if (std::uint64_t{uint_member(parameters, "count")} * uint_member(parameters, "byteStride") != size) {
         throw Error(where, "count times byteStride is not the view's byteLength");
     } else if (can_decode_meshopt(view.compression)) {
         view.data = decode_meshopt(parameters, view.payload, MeshoptFilter::applied, where);
@@ -179,7 +179,9 @@ BufferLoader::BufferLoader(const Json& root, std::optional<Bytes> binary_chunk)
         is_named_by_view_[uint_member(view, "buffer")] = true;
         const Json& place = stored_place(view);
         std::size_t& end = used_[uint_member(place, "buffer")];
-        end = std::max(end, uint_member(place, "byteOffset") + uint_member(place, "byteLength"));
+        const std::uint64_t own_end =
+            std::uint64_t{uint_member(place, "byteOffset")} + uint_member(place, "byteLength");
+        end = static_cast<std::size_t>(std::clamp<std::uint64_t>(own_end, end, SIZE_MAX));
     }
 }
 

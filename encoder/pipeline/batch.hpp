@@ -2,21 +2,15 @@
 #pragma once
 
 #include <filesystem>
-#include <optional>
 #include <span>
 #include <string>
 #include <vector>
 
 #include "encoder/pipeline/encode.hpp"
+#include "encoder/pipeline/file_tasks.hpp"
 #include "encoder/pipeline/pack.hpp"
 
 namespace cubewarp {
-
-struct BatchItem {
-    RewritePaths paths;
-    std::optional<Report> report;
-    std::string refusal;  // If there is no report.
-};
 
 // Whether these command-line paths are anything but one input file and one output file.
 bool is_batch(std::span<const std::filesystem::path> paths);
@@ -37,13 +31,12 @@ BatchJob batch_job(const PackOptions& options);
 
 // Folders are searched all the way down, and their layout is kept. Every output has its batch_name(), or with
 // split_clips is a .gltf. Each holds its own images, since two models may use one name for different ones.
-std::vector<BatchItem> run_batch(std::span<const std::filesystem::path> inputs, const std::filesystem::path& folder,
-                                 const BatchJob& job, Progress* progress = nullptr);
+std::vector<FileTask> plan_batch(std::span<const std::filesystem::path> inputs, const std::filesystem::path& folder,
+                                 const BatchJob& job);
 
-// A cell of a summary table. It is empty where nothing was measured.
-std::string largest_text(const Report& report, Topic topic);
+// A refusal is an outcome, and is not thrown.
+FileOutcome rewrite_task(const FileTask& task, const BatchJob& job, unsigned threads);
 
-std::string batch_text(std::span<const BatchItem> batch);
-void write_batch_report(std::span<const BatchItem> batch, const std::filesystem::path& path);
+std::string batch_text(std::span<const FileOutcome> outcomes);
 
 }  // namespace cubewarp

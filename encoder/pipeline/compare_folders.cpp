@@ -22,7 +22,11 @@ fs::path choose_result(const std::vector<fs::path>& results, const fs::path& sou
     return results.front();
 }
 
-std::vector<ComparedPair> pair_models(const ComparePaths& folders) {
+}  // namespace
+
+std::vector<FileTask> pair_models(const ComparePaths& folders) {
+    if (!is_folder(folders.source) || !is_folder(folders.result))
+        throw std::invalid_argument("the source and the result must be two files or two folders");
     const auto name_in = [](const fs::path& folder, const fs::path& model) {
         return model.lexically_relative(folder).replace_extension();
     };
@@ -30,12 +34,12 @@ std::vector<ComparedPair> pair_models(const ComparePaths& folders) {
     for (const fs::path& model : models_in(folders.result, folders.source))
         results[name_in(folders.result, model)].push_back(model);
 
-    std::vector<ComparedPair> pairs;
+    std::vector<FileTask> pairs;
     for (const fs::path& source : models_in(folders.source, folders.result)) {
-        ComparedPair& pair = pairs.emplace_back();
-        pair.paths.source = source;
+        FileTask& pair = pairs.emplace_back();
+        pair.input = source.string();
         if (const auto found = results.find(name_in(folders.source, source)); found != results.end()) {
-            pair.paths.result = choose_result(found->second, source);
+            pair.output = choose_result(found->second, source).string();
         } else {
             pair.refusal = source.string() + ": has no result in " + in_quotes(folders.result.string());
         }
@@ -44,57 +48,40 @@ std::vector<ComparedPair> pair_models(const ComparePaths& folders) {
     return pairs;
 }
 
-void write_comparisons(std::span<const ComparedPair> pairs, const fs::path& path) {
-    Json reports = Json::array();
-    std::vector<fs::path> models;
-    for (const ComparedPair& pair : pairs) {
-        if (pair.comparison) {
-            reports.push_back(pair.comparison->to_json());
-        } else {
-            reports.push_back({{"input", pair.paths.source.string()},
-                               {"refusal", pair.refusal},
-                               {"failures", Json::array({pair.refusal})}});
-        }
-        models.insert(models.end(), {resolved(pair.paths.source), resolved(pair.paths.result)});
+FileOutcome compare_task(const FileTask& task, const CompareOne& compare, unsigned threads) {
+    const auto refused = [&](const std::string& refusal) {
+        FileOutcome outcome = refused_outcome(task, refusal);
+        outcome.row = {task.input, task.output.empty() ? "missing" : "refused"};
+        outcome.report["failures"] = Json::array({refusal});
+        return outcome;
+    };
+    if (!task.refusal.empty()) return refused(task.refusal);
+    try {
+        const Comparison comparison = compare({task.input, task.output}, Workers(threads));
+        const Report& report = comparison.report;
+        FileOutcome outcome = outcome_of(report, report.output);
+        outcome.passed = comparison.failures.empty();
+        outcome.report = comparison.to_json();
+        for (const std::string& failure : comparison.failures)
+            outcome.messages.push_back(report.output + ": " + failure);
+        outcome.row = {report.input,
+                       outcome.passed ? "passed" : "failed",
+                       with_commas(report.file_bytes.before),
+                       with_commas(report.file_bytes.after),
+                       largest_text(report, Topic::tracks),
+                       largest_text(report, Topic::frames),
+                       largest_text(report, Topic::pose)};
+        return outcome;
+    } catch (const Error& refusal) {
+        return refused(refusal.what());
     }
-    Output output;
-    output.add_text(path, dump_report(reports), models);
-    write_files(output);
 }
 
-}  // namespace
-
-std::vector<ComparedPair> compare_folders(const ComparePaths& folders, const CompareOne& compare,
-                                          const Workers& workers) {
-    if (!is_folder(folders.source) || !is_folder(folders.result))
-        throw std::invalid_argument("the source and the result must be two files or two folders");
-    std::vector<ComparedPair> pairs = pair_models(folders);
-    const Workers each(pairs.size() > 1 ? 1 : 0);
-    workers.run("comparing files", pairs.size(), [&](std::size_t i) {
-        try {
-            if (pairs[i].refusal.empty()) pairs[i].comparison = compare(pairs[i].paths, each);
-        } catch (const Error& refusal) {
-            pairs[i].refusal = refusal.what();
-        }
-    });
-    if (!folders.report.empty()) write_comparisons(pairs, folders.report);
-    return pairs;
-}
-
-std::string comparisons_text(std::span<const ComparedPair> pairs) {
+std::string comparisons_text(std::span<const FileOutcome> outcomes) {
     std::vector<std::vector<std::string>> rows{{"", "", "before", "after", "tracks", "frames", "pose"}};
-    for (const ComparedPair& pair : pairs) {
-        if (!pair.comparison) {
-            rows.push_back({pair.paths.source.string(), pair.paths.result.empty() ? "missing" : "refused"});
-            continue;
-        }
-        const Report& report = pair.comparison->report;
-        rows.push_back({report.input, pair.passed() ? "passed" : "failed", with_commas(report.file_bytes.before),
-                        with_commas(report.file_bytes.after), largest_text(report, Topic::tracks),
-                        largest_text(report, Topic::frames), largest_text(report, Topic::pose)});
-    }
-    const auto passed = static_cast<std::size_t>(std::ranges::count_if(pairs, &ComparedPair::passed));
-    rows.push_back({with_commas(passed) + " of " + with_commas(pairs.size()) + " passed"});
+    for (const FileOutcome& outcome : outcomes) rows.push_back(outcome.row);
+    const auto passed = static_cast<std::size_t>(std::ranges::count_if(outcomes, &FileOutcome::passed));
+    rows.push_back({with_commas(passed) + " of " + with_commas(outcomes.size()) + " passed"});
     return format_table(rows, "llrrrrr");
 }
 

@@ -2,28 +2,22 @@
 #pragma once
 
 #include <functional>
-#include <optional>
 #include <span>
 
 #include "encoder/pipeline/compare.hpp"
+#include "encoder/pipeline/file_tasks.hpp"
 
 namespace cubewarp {
-
-struct ComparedPair {
-    ComparePaths paths;
-    std::optional<Comparison> comparison;
-    std::string refusal;  // If there is no comparison.
-
-    bool passed() const { return comparison && comparison->failures.empty(); }
-};
 
 using CompareOne = std::function<Comparison(const ComparePaths&, const Workers&)>;
 
 // Models are paired by their paths inside the folders, without the suffix, as a batch names them. A source without a
-// result fails, and a result without a source is ignored. The report is an array.
-std::vector<ComparedPair> compare_folders(const ComparePaths& folders, const CompareOne& compare,
-                                          const Workers& workers);
+// result fails, and a result without a source is ignored.
+std::vector<FileTask> pair_models(const ComparePaths& folders);
 
-std::string comparisons_text(std::span<const ComparedPair> pairs);
+// A refusal is an outcome, and is not thrown.
+FileOutcome compare_task(const FileTask& task, const CompareOne& compare, unsigned threads);
+
+std::string comparisons_text(std::span<const FileOutcome> outcomes);
 
 }  // namespace cubewarp

@@ -6,6 +6,7 @@
 
 #include "decoder/codec/modes.hpp"
 #include "decoder/gltf/references.hpp"
+#include "encoder/support/read_double.hpp"
 
 namespace cubewarp {
 namespace {
@@ -14,7 +15,7 @@ namespace {
 double with_fewest_digits(float value) {
     std::array<char, 32> digits;
     double wide = 0;
-    std::from_chars(digits.data(), std::to_chars(digits.data(), digits.data() + digits.size(), value).ptr, wide);
+    read_double(digits.data(), std::to_chars(digits.data(), digits.data() + digits.size(), value).ptr, wide);
     return static_cast<float>(wide) == value ? wide : value;
 }
 

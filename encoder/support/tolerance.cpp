@@ -1,10 +1,10 @@
 #include "encoder/support/tolerance.hpp"
 
-#include <charconv>
 #include <stdexcept>
 #include <string>
 
 #include "decoder/gltf/printable.hpp"
+#include "encoder/support/read_double.hpp"
 
 namespace cubewarp {
 
@@ -14,7 +14,7 @@ Tolerance parse_tolerance(std::string_view text, std::string_view option) {
     if (plain.starts_with('+')) plain.erase(0, 1);
     double value = -1;
     const char* last = plain.data() + plain.size();
-    const std::string_view unit(std::from_chars(plain.data(), last, value).ptr, last);
+    const std::string_view unit(read_double(plain.data(), last, value), last);
     if (value >= 0) {
         if (unit == "%") return {value, true};
         if (unit.empty() || unit == "m") return {value, false};

@@ -15,19 +15,30 @@ namespace cubewarp {
 struct Progress {
     std::atomic<const char*> stage{""};
     std::atomic<std::size_t> done{0}, total{0};
+    void (*on_change)(const Progress&) = nullptr;  // For a watcher that has no thread of its own.
 };
+
+// A page can share memory between threads only if its server sends special headers, so the WebAssembly has one.
+#ifdef __EMSCRIPTEN__
+constexpr bool has_threads = false;
+#else
+constexpr bool has_threads = true;
+#endif
 
 class Workers {
   public:
     // With no thread count, one for each core.
     explicit Workers(unsigned threads = 0, Progress* progress = nullptr)
-        : threads_(threads != 0 ? threads : std::max(1U, std::thread::hardware_concurrency())), progress_(progress) {}
+        : threads_(threads != 0 ? threads : std::max(1U, std::thread::hardware_concurrency())), progress_(progress) {
+        if (!has_threads) threads_ = 1;
+    }
 
     void announce(const char* stage, std::size_t total = 0) const {
         if (progress_ == nullptr) return;
         progress_->done = 0;
         progress_->total = total;
         progress_->stage = stage;
+        tell_watcher();
     }
 
     // Calls job(0) to job(count - 1). Each must write only results of its own, so that these cannot depend on the
@@ -46,6 +57,7 @@ class Workers {
                     next = count;
                 }
                 if (progress_ != nullptr) ++progress_->done;
+                tell_watcher();
             }
         };
         {
@@ -65,6 +77,10 @@ class Workers {
     }
 
   private:
+    void tell_watcher() const {
+        if (progress_ != nullptr && progress_->on_change != nullptr) progress_->on_change(*progress_);
+    }
+
     unsigned threads_;
     Progress* progress_;
 };

@@ -9,7 +9,7 @@ layers=(
     decoder/{codec,math,gltf,scene,mirror,pairing,runtime,draco,loader,web}
     encoder/{support,codec} broadcast/{protocol,client} viewer
     encoder/{rewrite,measure,budget,kinds,report,files,pipeline,validate,skin,motion}
-    broadcast/server cli samples tests
+    broadcast/server cli encoder/web samples tests
 )
 
 git grep --untracked -nE '^#include "' -- '*.cpp' '*.hpp' | awk -F: -v list="${layers[*]}" '

@@ -54,10 +54,11 @@ Shear estimate_shear(std::span<const CurveTarget> targets, double step_x, Schedu
     const auto is_descending = [&](const std::array<std::uint8_t, 3>& order) {
         return std::ranges::is_sorted(order, std::greater(), [&](std::size_t axis) { return moments[axis][axis]; });
     };
-    const auto* order = std::ranges::find_if(Shear::orders, is_descending);
+    const std::span orders(Shear::orders);
+    const auto order = std::ranges::find_if(orders, is_descending);
     const auto [a, b, c] = *order;
     const double determinant = moments[a][a] * moments[b][b] - moments[a][b] * moments[a][b];
-    Shear shear{static_cast<std::uint8_t>(order - Shear::orders.begin()), {}};
+    Shear shear{static_cast<std::uint8_t>(order - orders.begin()), {}};
     shear.eighths[0] = to_eighths(moments[a][b] / moments[a][a]);
     shear.eighths[2] = to_eighths((moments[a][a] * moments[b][c] - moments[a][b] * moments[a][c]) / determinant);
     shear.eighths[1] = to_eighths((moments[a][c] - shear.eighths[2] / 8.0 * moments[a][b]) / moments[a][a]);

@@ -138,9 +138,11 @@ TEST_CASE("a split batch writes .gltf files, and refuses a name that is another'
     const Scratch scratch;
     for (const char* name : {"in/a.glb", "in/a.clip1.glb", "in/deep/b.glb"}) scratch.write(name, three_clips().glb());
     const std::array inputs{scratch / "in"};
-    const std::vector<BatchItem> batch = run_batch(inputs, scratch / "out", batch_job(splitting()));
+    const BatchJob job = batch_job(splitting());
+    const std::vector<FileTask> batch = plan_batch(inputs, scratch / "out", job);
     REQUIRE(batch.size() == 3);
     CHECK(contains(batch[0].refusal, "clashes with"));
+    for (const FileTask& task : batch) CHECK(rewrite_task(task, job, 1).passed == task.refusal.empty());
     CHECK(files_of_clip(read_document(scratch / "out/a.gltf"), 0) == FileNames{"a.clip0.bin"});
     CHECK(files_of_clip(read_document(scratch / "out/deep/b.gltf"), 0) == FileNames{"b.clip0.bin"});
 }

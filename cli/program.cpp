@@ -2,14 +2,9 @@
 #include <iostream>
 #include <stdexcept>
 
-#ifdef __GLIBC__
-#include <malloc.h>
-#endif
-
 #include <CLI/CLI.hpp>
 
 #include "cli/commands.hpp"
-#include "cli/signals.hpp"
 #include "encoder/support/table.hpp"
 
 namespace cubewarp::cli {
@@ -18,27 +13,18 @@ namespace {
 constexpr int refused = 1;
 constexpr int misused = 2;
 
-// In the order that the help lists them.
-void add_commands(CLI::App& app) {
-    for (const auto add : {add_pack, add_encode, add_decode, add_info, add_compare, add_validate, add_fit_skin,
-                           add_mirror, add_export, add_import})
-        add(app);
-#ifdef CUBEWARP_HAS_BROADCAST
-    add_serve(app);
-    add_receive(app);
-#endif
-}
-
-int run(int argc, char** argv) {
-    CLI::App app("Makes the rotations and tangent frames of a glTF file small, and changes nothing else.", "cubewarp");
+int run(int argc, char** argv, std::span<const AddCommand> more_commands) {
+    CLI::App app("Makes a glTF file small, and proves how little it moved.", "cubewarp");
     app.set_version_flag("--version", "cubewarp " CUBEWARP_VERSION);
     app.require_subcommand(0, 1);
-    add_commands(app);
+    // In the order that the help lists them.
+    for (const AddCommand add : {add_pack, add_encode, add_decode, add_info, add_compare, add_validate}) add(app);
+    for (const AddCommand add : more_commands) add(app);
     app.footer(
         "Examples:\n"
-        "  cubewarp encode fox.glb small.glb\n"
+        "  cubewarp pack fox.glb small.glb\n"
         "  cubewarp decode small.glb plain.glb\n"
-        "  cubewarp encode --help\n\n"
+        "  cubewarp pack --help\n\n"
         "Exit status: 0 for success, 1 for a refusal or a failed check, 2 for wrong usage.");
     try {
         app.parse(argc, argv);
@@ -77,17 +63,9 @@ void print_warnings(const std::string& file, const std::vector<std::string>& war
     for (const std::string& warning : warnings) print_error(prefix + warning);
 }
 
-}  // namespace cubewarp::cli
-
-int main(int argc, char** argv) {
-    using namespace cubewarp::cli;
-#ifdef __GLIBC__
-    // A document is a hundred thousand small allocations, and the heap would grow by a system call for every few.
-    mallopt(M_TOP_PAD, 16 << 20);
-#endif
-    handle_signals();
+int run_program(int argc, char** argv, std::span<const AddCommand> more_commands) {
     try {
-        const int status = run(argc, argv);
+        const int status = run(argc, argv, more_commands);
         if (!std::cout.flush()) throw std::runtime_error("cubewarp: standard output cannot be written");
         return status;
     } catch (const Failed&) {
@@ -100,3 +78,5 @@ int main(int argc, char** argv) {
         return refused;
     }
 }
+
+}  // namespace cubewarp::cli

@@ -1,5 +1,5 @@
 // A handler may call next to nothing. So all threads block the signals, and one of its own waits for them.
-#include "cli/signals.hpp"
+#include "cli/native/signals.hpp"
 
 #include <csignal>
 #include <thread>
