@@ -56,11 +56,13 @@ Container open_glb(const Bytes& file) {
 }
 
 // What people most often pass by mistake.
-constexpr std::array<std::pair<std::string_view, std::string_view>, 7> other_formats{{
+constexpr std::array<std::pair<std::string_view, std::string_view>, 9> other_formats{{
     {"version ", "it looks like a Git LFS pointer; fetch the model with `git lfs pull`"},
     {"<", "it looks like HTML or XML"},
     {"PK", "it looks like a zip archive; unpack it first"},
     {"\x1F\x8B", "it looks like a gzip archive; unpack it first"},
+    {"\x89PNG", "it looks like a PNG image"},
+    {"\xFF\xD8\xFF", "it looks like a JPEG image"},
     {"Kaydara FBX", "it looks like FBX; export it as glTF first"},
     {"\xFF\xFE", "it looks like UTF-16 text; save it as UTF-8"},
     {"\xFE\xFF", "it looks like UTF-16 text; save it as UTF-8"},

@@ -17,13 +17,28 @@ const { version } = JSON.parse(readFileSync(join(web, "package.json"), "utf8"));
 // Each list of folders is compiled as one file, which parses the library headers once. The slowest come first.
 const units = {
   coders: ["encoder/budget", "encoder/kinds", "encoder/measure", "encoder/rewrite"],
-  commands: ["cli", "encoder/web/wasm", "encoder/files", "encoder/pipeline", "encoder/report", "encoder/support", "encoder/validate"],
+  commands: [
+    "cli",
+    "encoder/web/wasm",
+    "encoder/files",
+    "encoder/pipeline",
+    "encoder/report",
+    "encoder/support",
+    "encoder/validate",
+  ],
   documents: ["decoder/draco", "decoder/gltf", "decoder/math", "decoder/pairing", "decoder/scene"],
   encoders: ["encoder/codec"],
   decoders: ["decoder/codec"],
 };
 // These need a native library or real threads, and wasm/ has others in their place.
-const nativeOnly = ["cli/native/", "decoder/draco/absent", "decoder/draco/geometry", "/c_api.", "/meshopt_decoder.", "/meshopt_encoder."];
+const nativeOnly = [
+  "cli/native/",
+  "decoder/draco/absent",
+  "decoder/draco/geometry",
+  "/c_api.",
+  "/meshopt_decoder.",
+  "/meshopt_encoder.",
+];
 
 // libc++ 19 counts std::jthread as experimental.
 const sharedFlags = ["-fwasm-exceptions", "-msimd128", "-fexperimental-library"];
@@ -64,7 +79,9 @@ async function runCompiler(args) {
 function installEmscripten() {
   if (existsSync(join(emscripten, "bin/em++"))) return;
   console.error("Installing Emscripten from conda-forge, with micromamba");
-  execFileSync("micromamba", ["create", "-y", "-q", "-p", emscripten, "-c", "conda-forge", "emscripten=4.0.9"], { stdio: [0, 2, 2] });
+  execFileSync("micromamba", ["create", "-y", "-q", "-p", emscripten, "-c", "conda-forge", "emscripten=4.0.9"], {
+    stdio: [0, 2, 2],
+  });
 }
 
 /**
@@ -84,11 +101,15 @@ async function make(output, args, inputs) {
 }
 
 async function compileProgram() {
-  const headers = filesIn([...Object.values(units).flat(), "decoder/include", "encoder/include"]).filter((path) => /\.h(pp)?$/.test(path));
+  const headers = filesIn([...Object.values(units).flat(), "decoder/include", "encoder/include"]).filter((path) =>
+    /\.h(pp)?$/.test(path),
+  );
   const waiting = Object.entries(units);
   const compileWaiting = async () => {
-    for (let unit; (unit = waiting.shift()); ) {
-      const sources = filesIn(unit[1]).filter((path) => path.endsWith(".cpp") && !nativeOnly.some((part) => path.includes(part)));
+    for (let unit; (unit = waiting.shift());) {
+      const sources = filesIn(unit[1]).filter(
+        (path) => path.endsWith(".cpp") && !nativeOnly.some((part) => path.includes(part)),
+      );
       const joined = join(objects, `${unit[0]}.cpp`);
       writeFileSync(joined, sources.map((path) => `#include "${path}"\n`).join(""));
       await make(`${joined}.o`, [...compileFlags, "-c", joined], [...headers, ...sources]);
@@ -100,6 +121,7 @@ async function compileProgram() {
 }
 
 installEmscripten();
+if (process.argv.includes("--install-only")) process.exit();
 mkdirSync(objects, { recursive: true });
 await compileProgram();
 

@@ -1,14 +1,12 @@
-// Bundles the test page and the example with Vite, and runs them in Chromium with WebGL.
+// The loaders in Chromium with WebGL.
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
 import { copyFileSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { after, afterEach, test } from "node:test";
+import { test } from "node:test";
 
 import { decodePayload } from "cubewarp";
-import { chromium } from "playwright-core";
-import { build } from "vite";
 
+import { bundle, startChromium } from "./browsers.mjs";
 import { writeEveryChannel } from "./every-channel.mjs";
 import { writeEveryMesh } from "./every-mesh.mjs";
 import {
@@ -25,44 +23,9 @@ import {
   serve,
 } from "./support.mjs";
 
-// "manual:NAME" is the manual's snippet that defines the function NAME, as it is printed.
-const snippets = readFileSync(join(root, "docs/web.md"), "utf8").match(/(?<=^```js\n)[^]*?(?=^```)/gm);
-const manual = {
-  name: "manual",
-  resolveId: (id) => (id.startsWith("manual:") ? join(root, `docs/${id.replace(":", "-")}.js`) : null),
-  load: (id) => snippets.find((code) => code.includes(`function ${/docs\/manual-(\w+)\.js$/.exec(id)?.[1]}(`)),
-};
-
-for (const [folder, name] of [
-  ["tests/web/pages", "pages"],
-  ["decoder/web/example", "example"],
-]) {
-  const options = { outDir: join(scratch, name), minify: false, reportCompressedSize: false };
-  await build({ root: join(root, folder), base: "./", logLevel: "error", plugins: [manual], build: options });
-}
-
+await bundle("tests/web/pages", "pages");
 const server = await serve(scratch);
-const browser = await chromium.launch({
-  executablePath:
-    process.env.CHROMIUM ?? execFileSync("sh", ["-c", "command -v chromium"], { encoding: "utf8" }).trim(),
-  args: ["--use-angle=swiftshader", "--enable-unsafe-swiftshader", "--disable-quic"],
-});
-after(() => browser.close());
-
-const problems = [];
-afterEach(() => assert.deepEqual(problems.splice(0), []));
-
-async function open(name) {
-  const page = await browser.newPage({ viewport: { width: 720, height: 400 } });
-  page.on("pageerror", (error) => problems.push(error.message));
-  await page.route(
-    (url) => url.protocol.startsWith("http") && !url.href.startsWith(server.url),
-    (route) => route.abort().then(() => problems.push(`the page asked for ${route.request().url()}`)),
-  );
-  await page.goto(`${server.url}${name}/index.html`);
-  return page;
-}
-
+const open = await startChromium(server);
 const page = await open("pages");
 const check = (name, ...args) => page.evaluate(([name, args]) => globalThis.checks[name](...args), [name, args]);
 const vector = (name) => readFileSync(join(root, "extension-spec/vectors", name));
@@ -218,36 +181,4 @@ test("the GLSL decoder compiles in WebGL 2, and decodes the vectors of 16, 24 an
       name,
     );
   }
-});
-
-test("the example plays a dropped model, shows its sizes, and keeps names as text", async () => {
-  const markup = "<img src=x onerror=alert(1)>";
-  const text = readFileSync(encode(sample("SkinnedWalk"), "drop.gltf", "--split-clips"), "utf8");
-  const json = JSON.parse(text.replace('"Walk"', JSON.stringify(markup)));
-  const sideFiles = json.buffers.flatMap(({ uri }) => (uri ? [[uri, [...readFileSync(join(scratch, uri))]]] : []));
-  const model = [`${markup}.gltf`, [...Buffer.from(JSON.stringify(json))]];
-
-  const example = await open("example");
-  const drop = (files) =>
-    example.evaluate((files) => {
-      const dataTransfer = new globalThis.DataTransfer();
-      for (const [name, bytes] of files) dataTransfer.items.add(new File([Uint8Array.from(bytes)], name));
-      globalThis.dispatchEvent(new globalThis.DragEvent("drop", { dataTransfer }));
-    }, files);
-
-  await drop([model]);
-  await example.getByText('"drop.bin" is missing').waitFor();
-  await drop([model, ...sideFiles]);
-  await example.getByText("Cubewarp rotations").waitFor();
-  assert.equal(await example.textContent("#name"), model[0]);
-  assert.deepEqual(await example.locator("option").allTextContents(), [markup, "Wave"]);
-  assert.equal(await example.locator("img").count(), 0);
-  const total = [model, ...sideFiles].reduce((sum, [, bytes]) => sum + bytes.length, 0);
-  assert.equal(await example.textContent("#sizes tr:last-child td"), total.toLocaleString("en"));
-
-  // An empty canvas, a rest pose and a frozen first key could make three pictures. A fourth takes motion.
-  const pictures = new Set();
-  for (let i = 0; i < 30 && pictures.size < 4; i++) pictures.add((await example.screenshot()).toString("base64"));
-  assert.equal(pictures.size, 4);
-  assert.equal(await example.textContent("#problem"), "");
 });

@@ -54,7 +54,7 @@ test("an install from a git URL builds the package, and loads a model in three.j
   // A repository of its own, so that the working tree is tested and not the last commit.
   const repository = join(scratch, "repository");
   const files = [".gitignore", "LICENSE", "package.json", "package-lock.json", "tsconfig.json"];
-  for (const path of ["decoder", "extension-spec/vectors", ...files]) {
+  for (const path of ["decoder", "encoder/web/bin", "encoder/web/package.json", "extension-spec/vectors", ...files]) {
     cpSync(join(root, path), join(repository, path), { recursive: true });
   }
   const git = (...args) => run(repository, "git", "-c", "user.name=Test", "-c", "user.email=test@example.com", ...args);

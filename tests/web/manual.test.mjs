@@ -11,7 +11,7 @@ import { DefaultLoadingManager } from "three";
 import { loaderWith } from "./node-three.mjs";
 import { degreesBetween, root, sample, scratch, serve } from "./support.mjs";
 
-const pages = ["README.md", "decoder/web/README.md"].concat(
+const pages = ["README.md", "decoder/web/README.md", "encoder/web/README.md"].concat(
   readdirSync(join(root, "docs")).flatMap((name) => (name.endsWith(".md") ? `docs/${name}` : [])),
 );
 const textOf = (page) => readFileSync(join(root, page), "utf8");

@@ -20,7 +20,7 @@ export const character = (name) => (existsSync(corpus) ? join(corpus, `${name}.g
 
 /** A folder that is removed when this process ends. */
 export const scratch = mkdtempSync(join(tmpdir(), "cubewarp-web-"));
-process.on("exit", () => rmSync(scratch, { recursive: true }));
+process.on("exit", () => rmSync(scratch, { recursive: true, maxRetries: 5 }));
 
 function writeWith(command) {
   return (source, name, ...options) => {
@@ -62,7 +62,7 @@ export const faults = {
 
 /** Serves a folder on the loopback address. `requests` has each path asked for, and `broken` maps paths to faults. */
 export async function serve(folder) {
-  const types = { ".html": "text/html", ".js": "text/javascript" };
+  const types = { ".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".wasm": "application/wasm" };
   const requests = [];
   const broken = new Map();
   const server = createServer((request, response) => {

@@ -1,81 +1,137 @@
-// Drop a model, and see it play beside its sizes.
-import { clipNames, cubewarpPlugin, lazyClipsPlugin, loadClip } from "cubewarp/three";
-import { LoadingManager } from "three";
-import { MeshoptDecoder } from "three/addons/libs/meshopt_decoder.module.js";
-import { type GLTF, GLTFLoader } from "three/addons/loaders/GLTFLoader.js";
-
-import { sizeRows } from "./sizes.js";
+// Drop a model: it is packed in a worker, and plays beside its source.
+import { runInWorker } from "./encoder.js";
+import { Figure } from "./figure.js";
+import { makeLoader, unsupportedExtensions } from "./loading.js";
+import { addProblem, element, fillList, hideResult, showName, showProgress, showResult } from "./panel.js";
+import { type Picked, type Source, droppedIn, modelsIn, pickedIn, readSource } from "./picking.js";
 import { Stage } from "./stage.js";
 
-const element = <T extends HTMLElement>(id: string) => document.getElementById(id) as T;
-const picker = element<HTMLInputElement>("files");
+// The slider's stops, in percent of a character's size. It starts at the command's default.
+const tolerances = [0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1, 2];
+const defaultTolerance = 0.05;
+
+const slider = element<HTMLInputElement>("tolerance");
+const models = element<HTMLSelectElement>("models");
 const clips = element<HTMLSelectElement>("clips");
-const stage = new Stage(element<HTMLCanvasElement>("view"));
 
-let shown: GLTF | undefined;
-let urls = new Map<string, string>();
-
-// A model's URIs lead only to the files that came with it, never to the network.
-function loaderFor(files: Map<string, string>): GLTFLoader {
-  const manager = new LoadingManager().setURLModifier((url) => {
-    if (/^(data|blob):/.test(url)) return url;
-    const name = decodeURIComponent(url.slice(url.lastIndexOf("/") + 1));
-    const found = files.get(name);
-    if (found === undefined) throw new Error(`"${name}" is missing; drop it together with the model`);
-    return found;
-  });
-  return new GLTFLoader(manager).setMeshoptDecoder(MeshoptDecoder).register(cubewarpPlugin).register(lazyClipsPlugin);
-}
-
-function showSizes(gltf: GLTF, fileBytes: number): void {
-  const table = element<HTMLTableSectionElement>("sizes");
-  table.replaceChildren();
-  for (const [label, ...sizes] of sizeRows(gltf.parser.json, fileBytes)) {
-    const row = table.insertRow();
-    row.appendChild(document.createElement("th")).textContent = label;
-    for (const size of sizes) row.insertCell().textContent = size.toLocaleString("en");
+function makeStage(): Stage | undefined {
+  try {
+    return new Stage(element("view"));
+  } catch {
+    element("view").hidden = true;
+    Object.assign(element("no-picture"), {
+      hidden: false,
+      textContent: "This browser has no WebGL 2, so models cannot be shown. They can still be packed.",
+    });
+    return undefined;
   }
 }
 
-async function playSelected(): Promise<void> {
-  const [gltf, index] = [shown, clips.selectedIndex];
-  if (!gltf || index < 0) return;
-  const clip = await loadClip(gltf, index);
-  if (gltf === shown && index === clips.selectedIndex) stage.play(clip);
+const stage = makeStage();
+const loader = stage && makeLoader(stage.renderer);
+
+let picked: Picked = new Map();
+let source: Source | undefined; // Once it is on show.
+let job = new AbortController();
+
+/** Stops the last job, so that it never shows what it made. */
+function start(work: (signal: AbortSignal) => Promise<void>): void {
+  job.abort();
+  const { signal } = (job = new AbortController());
+  showProgress({ stage: "starting", done: 0, total: 0 });
+  work(signal)
+    .catch((error: Error) => signal.aborted || addProblem(error.message))
+    .finally(() => signal.aborted || showProgress());
 }
 
-async function open(files: File[]): Promise<void> {
-  const model = files.find(({ name }) => /\.(glb|gltf|vrma?)$/i.test(name));
-  if (!model) throw new Error("none of these files is a .glb, .gltf, .vrm or .vrma");
-  const ours = new Map(files.map((file) => [file.name, URL.createObjectURL(file)]));
-  const gltf = await loaderFor(ours).parseAsync(await model.arrayBuffer(), "");
-  if (!gltf.scene) throw new Error(`${model.name} has no scene`);
-  urls.forEach((url) => URL.revokeObjectURL(url));
-  [shown, urls] = [gltf, ours];
+/** A model that cannot be drawn can still be packed, so that is only said. */
+async function loadFigure(
+  name: string,
+  glb: Uint8Array<ArrayBuffer>,
+  signal: AbortSignal,
+): Promise<Figure | undefined> {
+  const gltf = await loader?.parseAsync(glb.buffer, "").catch((error: Error) => error);
+  signal.throwIfAborted();
+  if (gltf instanceof Error) addProblem(`${name}: three.js cannot show it: ${gltf.message}`);
+  if (!gltf || gltf instanceof Error) return undefined;
+  const unsupported = unsupportedExtensions(gltf).join(", ");
+  if (unsupported)
+    addProblem(`${name}: it requires ${unsupported}, which three.js does not support, so it may look wrong`);
+  return new Figure(gltf);
+}
 
-  stage.show(gltf.scene);
-  element("name").textContent = model.name;
-  showSizes(
-    gltf,
-    files.reduce((sum, { size }) => sum + size, 0),
+async function pack(model: Source, signal: AbortSignal): Promise<void> {
+  // Positions take a tenth, as they do by default. So the slider serves models that never move, too.
+  const percent = tolerances[slider.valueAsNumber];
+  const [tolerance, positionError] = [`${percent}%`, `${percent / 10}%`];
+  hideResult();
+  const result = await runInWorker("pack", model, { tolerance, positionError, signal, onProgress: showProgress });
+  const figure = await loadFigure(model.name, result.bytes, signal);
+  stage?.show("result", figure);
+  showResult(
+    model.name,
+    result,
+    percent === defaultTolerance ? "" : `--tolerance ${tolerance} --position-error ${positionError}`,
   );
-  clips.replaceChildren(...clipNames(gltf).map((name) => new Option(name)));
-  clips.hidden = clips.length === 0;
-  element("model").hidden = false;
-  await playSelected();
 }
 
-function report(work: Promise<void>): void {
-  element("problem").textContent = "";
-  work.catch((error: unknown) => {
-    element("problem").textContent = error instanceof Error ? error.message : String(error);
+function forgetModel(nextName: string): void {
+  source = undefined;
+  showName(nextName);
+  fillList(clips, [], 1);
+  for (const side of ["source", "result"] as const) stage?.show(side);
+}
+
+async function open(path: string, signal: AbortSignal): Promise<void> {
+  forgetModel(path);
+  const model = await readSource(picked, path);
+  // The encoder reads it first, since it takes more of what exporters write, and says more of what it cannot take.
+  const plain = await runInWorker("decode", model, { signal, onProgress: showProgress });
+  if (model.missingImages.length > 0)
+    addProblem(
+      `${model.name}: these images are missing, so drop them together with it: ${model.missingImages.join(", ")}`,
+    );
+  const figure = await loadFigure(model.name, plain.bytes, signal);
+  stage?.show("source", figure);
+  stage?.play(0);
+  fillList(clips, figure?.clips.map(({ name }) => name) ?? [], 1);
+  source = model;
+  await pack(model, signal);
+}
+
+function take(picking: Picked | Promise<Picked>): void {
+  start(async (signal) => {
+    forgetModel("");
+    const files = await picking;
+    signal.throwIfAborted();
+    picked = files;
+    const paths = modelsIn(files);
+    fillList(models, paths, 2);
+    if (paths.length === 0) throw new Error("none of these files is a .glb, .gltf, .vrm or .vrma");
+    await open(paths[0], signal);
   });
 }
 
-clips.addEventListener("change", () => report(playSelected()));
-picker.addEventListener("change", () => report(open([...(picker.files ?? [])])));
+for (const input of [element<HTMLInputElement>("files"), element<HTMLInputElement>("folder")]) {
+  input.addEventListener("change", () => {
+    take(pickedIn(input));
+    // Otherwise picking the same path again would be no change.
+    input.value = "";
+  });
+}
 addEventListener("dragover", (event) => event.preventDefault());
 addEventListener("drop", (event) => {
   event.preventDefault();
-  report(open([...(event.dataTransfer?.files ?? [])]));
+  if (event.dataTransfer) take(droppedIn(event.dataTransfer));
+});
+models.addEventListener("change", () => start((signal) => open(models.value, signal)));
+clips.addEventListener("change", () => stage?.play(clips.selectedIndex));
+
+const showPercent = () => (element("percent").textContent = `${tolerances[slider.valueAsNumber]}%`);
+Object.assign(slider, { max: tolerances.length - 1, value: tolerances.indexOf(defaultTolerance) });
+showPercent();
+slider.addEventListener("input", showPercent);
+slider.addEventListener("change", () => {
+  const model = source;
+  if (model) start((signal) => pack(model, signal));
 });

@@ -1,62 +1,89 @@
-// An ordinary three.js scene that shows one model. Nothing here knows of the extension.
+// Two figures side by side, at the same moment of the same clip, and under one camera.
 import * as THREE from "three";
 import { OrbitControls } from "three/addons/controls/OrbitControls.js";
+import { RoomEnvironment } from "three/addons/environments/RoomEnvironment.js";
+
+import type { Figure } from "./figure.js";
 
 export class Stage {
+  readonly renderer: THREE.WebGLRenderer;
   private readonly scene = new THREE.Scene();
-  private readonly camera = new THREE.PerspectiveCamera(35);
+  private readonly camera = new THREE.PerspectiveCamera(30);
   private readonly controls: OrbitControls;
-  private model: THREE.Object3D = new THREE.Group();
-  private mixer = new THREE.AnimationMixer(this.model);
+  private readonly figures: { source?: Figure; result?: Figure } = {};
+  private bounds = new THREE.Sphere(new THREE.Vector3(), 1);
+  private clip = 0;
+  private startedAt = 0;
+  private isStale = true;
 
-  constructor(canvas: HTMLCanvasElement) {
-    const renderer = new THREE.WebGLRenderer({ canvas, antialias: true, alpha: true });
-    const lamp = new THREE.DirectionalLight("white", 2);
-    lamp.position.set(-1, 1.5, 2);
-    this.scene.add(new THREE.HemisphereLight("white", "#445", 1.5), lamp);
+  /** Throws if the browser has no WebGL 2. */
+  constructor(private readonly canvas: HTMLCanvasElement) {
+    this.renderer = new THREE.WebGLRenderer({ canvas, antialias: true, alpha: true });
+    this.renderer.toneMapping = THREE.NeutralToneMapping;
+    // Metal shows only what it reflects.
+    this.scene.environment = new THREE.PMREMGenerator(this.renderer).fromScene(new RoomEnvironment(), 0, 0.1, 100, {
+      size: 64,
+    }).texture;
+    this.camera.position.set(1, 0.6, 3.2);
     this.controls = new OrbitControls(this.camera, canvas);
+    this.controls.addEventListener("change", () => (this.isStale = true));
+    new ResizeObserver(() => this.resize()).observe(canvas);
+    this.renderer.setAnimationLoop(() => this.draw());
+  }
 
-    new ResizeObserver(() => {
-      renderer.setDrawingBufferSize(canvas.clientWidth, canvas.clientHeight, devicePixelRatio);
-      this.camera.aspect = canvas.clientWidth / canvas.clientHeight;
-      this.camera.updateProjectionMatrix();
-    }).observe(canvas);
+  /** With no figure, that side is emptied. */
+  show(side: "source" | "result", figure?: Figure): void {
+    this.figures[side]?.dispose();
+    this.figures[side] = figure;
+    figure?.play(this.clip);
+    this.isStale = true;
+  }
 
-    let last = 0;
-    renderer.setAnimationLoop((milliseconds) => {
-      this.mixer.update((milliseconds - last) / 1000);
-      last = milliseconds;
-      renderer.render(this.scene, this.camera);
+  /** Also frames it. */
+  play(clip: number): void {
+    [this.clip, this.startedAt] = [clip, performance.now()];
+    for (const figure of Object.values(this.figures)) figure?.play(clip);
+    const bounds = this.figures.source?.bounds().getBoundingSphere(new THREE.Sphere());
+    if (bounds && bounds.radius > 0 && Number.isFinite(bounds.radius)) this.bounds = bounds;
+    this.frame();
+  }
+
+  private resize(): void {
+    const { clientWidth, clientHeight } = this.canvas;
+    if (clientWidth === 0 || clientHeight === 0) return;
+    this.renderer.setDrawingBufferSize(clientWidth, clientHeight, devicePixelRatio);
+    this.camera.aspect = clientWidth / 2 / clientHeight;
+    this.frame();
+  }
+
+  /** From the direction that the camera has, it fits the bounds into the narrower of a side's two angles. */
+  private frame(): void {
+    const { camera, controls, bounds } = this;
+    const halfAngle = Math.atan(Math.tan(THREE.MathUtils.degToRad(camera.fov / 2)) * Math.min(1, camera.aspect));
+    const distance = bounds.radius / Math.sin(halfAngle);
+    camera.position.sub(controls.target).setLength(distance).add(bounds.center);
+    [camera.near, camera.far] = [distance / 200, distance * 20];
+    camera.updateProjectionMatrix();
+    controls.target.copy(bounds.center);
+    controls.update();
+    this.isStale = true;
+  }
+
+  private draw(): void {
+    const { renderer, scene, figures } = this;
+    if (!this.isStale && !figures.source?.moves) return;
+    this.isStale = false;
+    const seconds = (performance.now() - this.startedAt) / 1000;
+    const { width, height } = renderer.getSize(new THREE.Vector2());
+    renderer.setScissorTest(true);
+    [figures.source, figures.result].forEach((figure, side) => {
+      const pane = new THREE.Vector4((side * width) / 2, 0, width / 2, height);
+      renderer.setViewport(pane);
+      renderer.setScissor(pane);
+      figure?.poseAt(seconds);
+      if (figure) scene.add(figure.root);
+      renderer.render(scene, this.camera);
+      scene.clear();
     });
-  }
-
-  show(model: THREE.Object3D): void {
-    this.model.removeFromParent().traverse(release);
-    this.model = model;
-    this.mixer = new THREE.AnimationMixer(model);
-    this.scene.add(model);
-    // A skinned mesh's bounds are those of its rest pose, which a clip may leave far behind.
-    model.traverse((object) => (object.frustumCulled = false));
-
-    const { center, radius } = new THREE.Box3().setFromObject(model).getBoundingSphere(new THREE.Sphere());
-    const reach = radius > 0 ? radius : 1;
-    this.camera.position.set(1, 0.6, 3.2).multiplyScalar(reach).add(center);
-    [this.camera.near, this.camera.far] = [reach / 100, reach * 100];
-    this.camera.updateProjectionMatrix();
-    this.controls.target.copy(center);
-    this.controls.update();
-  }
-
-  play(clip: THREE.AnimationClip): void {
-    this.mixer.stopAllAction().clipAction(clip).play();
-  }
-}
-
-function release(object: THREE.Object3D): void {
-  if (!(object instanceof THREE.Mesh)) return;
-  object.geometry.dispose();
-  for (const material of [object.material].flat()) {
-    for (const value of Object.values(material)) if (value instanceof THREE.Texture) value.dispose();
-    material.dispose();
   }
 }

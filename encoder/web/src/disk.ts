@@ -24,7 +24,8 @@ export function windowsMounts(args: string[], workingFolder: string): Mounts {
     const end = /[\\/]$/.test(path) && whole !== root ? "/" : "";
     return `${mount}/${whole.slice(root.length).replaceAll("\\", "/")}${end}`;
   };
-  const translateValue = (arg: string) => arg.replace(/^(--[\w-]+=)?(.*)$/s, (_, flag = "", value) => flag + translate(value));
+  const translateValue = (arg: string) =>
+    arg.replace(/^(--[\w-]+=)?(.*)$/s, (_, flag = "", value) => flag + translate(value));
   return { folders, args: args.map(translateValue), workingFolder: translate(workingFolder) };
 }
 

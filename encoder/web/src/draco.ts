@@ -4,7 +4,15 @@ import createDecoder, { type Decoder, type Draco, type Mesh } from "draco3dgltf/
 import { dracoSettings } from "./draco-place.js";
 
 /** By glTF's componentType. */
-const typeNames: Record<number, string> = { 5120: "INT8", 5121: "UINT8", 5122: "INT16", 5123: "UINT16", 5124: "INT32", 5125: "UINT32", 5126: "FLOAT32" };
+const typeNames: Record<number, string> = {
+  5120: "INT8",
+  5121: "UINT8",
+  5122: "INT16",
+  5123: "UINT16",
+  5124: "INT32",
+  5125: "UINT32",
+  5126: "FLOAT32",
+};
 
 /** Draco aborts on some damage, and that must not unwind the C++ that called. */
 function orFailure<Answer>(work: () => Answer): Answer | string {
@@ -47,7 +55,9 @@ class DracoMesh {
     if (values.ptr === 0) return `it has no attribute ${id}`;
     if (values.num_components() !== width || width > 4) return `its attribute ${id} is not of its accessor's type`;
     const [type, size] = [this.draco[`DT_${typeNames[componentType]}`], elementSize * this.vertexCount];
-    const bytes = this.copyOut(size, (to) => this.decoder.GetAttributeDataArrayForAllPoints(this.mesh, values, type, size, to));
+    const bytes = this.copyOut(size, (to) =>
+      this.decoder.GetAttributeDataArrayForAllPoints(this.mesh, values, type, size, to),
+    );
     return bytes ?? `its attribute ${id} lacks some vertices, or does not fit its accessor`;
   }
 

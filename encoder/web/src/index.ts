@@ -34,7 +34,11 @@ function placeFiles(FS: FileSystem, files: [path: string, bytes: Uint8Array][]):
   }
 }
 
-async function run(command: string[], model: Uint8Array, options: ReadOptions): Promise<{ FS: FileSystem; messages: string[] }> {
+async function run(
+  command: string[],
+  model: Uint8Array,
+  options: ReadOptions,
+): Promise<{ FS: FileSystem; messages: string[] }> {
   const { name: path = "model", files = {}, onProgress, ...rest } = options;
   if (!(model instanceof Uint8Array)) throw new TypeError("the model must be a Uint8Array of its file's bytes");
   const name = path.replace(/.*\//s, "");

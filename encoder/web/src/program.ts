@@ -1,5 +1,6 @@
 // Starts a copy of the C++ program, and gives it what wasm/ asks of its host.
-import { MeshoptDecoder, MeshoptEncoder } from "meshoptimizer";
+import { MeshoptDecoder } from "meshoptimizer/decoder";
+import { MeshoptEncoder } from "meshoptimizer/encoder";
 
 import instantiate, { type Program } from "./compiled.js";
 import { startDraco } from "./draco.js";
@@ -15,7 +16,13 @@ export interface Surroundings {
   runBatch?(stage: string, tasks: string[], threads: number, run: RunTask): string[] | undefined;
 }
 
-function decodeMeshopt(payload: Uint8Array, decoded: Uint8Array, mode: string, stride: number, filter: string): boolean {
+function decodeMeshopt(
+  payload: Uint8Array,
+  decoded: Uint8Array,
+  mode: string,
+  stride: number,
+  filter: string,
+): boolean {
   try {
     MeshoptDecoder.decodeGltfBuffer(decoded, decoded.length / stride, stride, payload, mode, filter);
     return true;

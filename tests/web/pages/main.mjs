@@ -1,4 +1,4 @@
-// What browser.test.mjs calls in the page.
+// What the tests call in the page.
 import { renderWithBabylon } from "./babylon.mjs";
 import { babylonChecks } from "./babylon-clips.mjs";
 import { workerChecks } from "./decoder-worker.mjs";
@@ -33,4 +33,20 @@ function decodeInWorker(payload) {
   });
 }
 
-globalThis.checks = { compare, decodeInShader, decodeInWorker, ...babylonChecks, ...workerChecks };
+/** Whether a model's meshes and clips are those of a plain one. */
+async function loadsLike(engine, url, plainUrl) {
+  const expected = JSON.stringify((await workerChecks.loadBothWays(engine, plainUrl)).onPage);
+  const { onPage, inWorker } = await workerChecks.loadBothWays(engine, url);
+  return { onPage: JSON.stringify(onPage) === expected, inWorker: JSON.stringify(inWorker) === expected };
+}
+
+globalThis.checks = { compare, decodeInShader, decodeInWorker, loadsLike, ...babylonChecks, ...workerChecks };
+
+// For a browser that the tests cannot drive.
+async function runChecks(calls) {
+  const results = [];
+  for (const [name, ...args] of calls) results.push(await globalThis.checks[name](...args).catch(String));
+  await fetch(`/results/${encodeURIComponent(JSON.stringify(results))}`);
+}
+
+if (location.hash) runChecks(JSON.parse(decodeURIComponent(location.hash.slice(1))));
