@@ -8,6 +8,6 @@ export default defineConfig(
   js.configs.recommended,
   typescript.configs.strict,
   { rules: { eqeqeq: "error", "prefer-const": "error", "no-var": "error" } },
-  { ignores: ["tests/web/pages/**"], languageOptions: { globals: globals.nodeBuiltin } },
-  { files: ["tests/web/pages/**"], languageOptions: { globals: globals.browser } },
+  { ignores: ["tests/web/*pages/**"], languageOptions: { globals: globals.nodeBuiltin } },
+  { files: ["tests/web/*pages/**"], languageOptions: { globals: globals.browser } },
 );

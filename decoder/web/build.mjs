@@ -125,6 +125,11 @@ function joinWorkerScript() {
   return `export const workerScript = ${JSON.stringify(script)};\n`;
 }
 
+function embedShader() {
+  const code = readFileSync(join(root, "decoder/glsl/cubewarp.glsl"), "utf8").replace(/^ *(\/\/.*)?\n|^ +/gm, "");
+  return `export const frameDecoder = ${JSON.stringify(code)};\n`;
+}
+
 function listSamples() {
   return `export const samples = ${JSON.stringify(samples.map((path) => [...readFileSync(join(root, path))]))};\n`;
 }
@@ -141,7 +146,7 @@ function compileTypeScript() {
 
 // Installing, packing and testing each ask for a build, so a digest of the inputs lets all but the first return.
 const digest = createHash("sha256");
-const inputs = filesIn("decoder/codec", "decoder/include", "decoder/web/wasm", "decoder/web/src");
+const inputs = filesIn("decoder/codec", "decoder/glsl", "decoder/include", "decoder/web/wasm", "decoder/web/src");
 for (const path of [...inputs, ...samples, "decoder/web/build.mjs", "decoder/web/tsconfig.json", "tsconfig.json"]) {
   digest.update(path).update(readFileSync(join(root, path)));
 }
@@ -156,6 +161,7 @@ if (!existsSync(embedded) || !readFileSync(embedded, "utf8").startsWith(stamp)) 
   const unspeller = compileModule(["decoder/web/wasm/unspell.cpp"], unspellerLayout);
   compileTypeScript();
   writeFileSync(join(dist, "worker-script.js"), joinWorkerScript());
+  writeFileSync(join(dist, "glsl.js"), embedShader());
   writeFileSync(join(dist, "samples.js"), listSamples());
   writeFileSync(embedded, `${stamp}export const unspeller = [${unspeller.join()}];\n${spell(wasm)}`);
 }

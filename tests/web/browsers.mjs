@@ -19,9 +19,16 @@ const manual = {
 };
 
 /** Into the scratch folder's folder of this name. */
-export async function bundle(folder, name) {
+export async function bundle(folder, name, alias = {}) {
   const options = { outDir: join(scratch, name), minify: false, reportCompressedSize: false };
-  await build({ root: join(root, folder), base: "./", logLevel: "error", plugins: [manual], build: options });
+  await build({
+    root: join(root, folder),
+    base: "./",
+    logLevel: "error",
+    plugins: [manual],
+    resolve: { alias },
+    build: options,
+  });
 }
 
 /** Returns a function that opens a bundle. A test fails if a page throws, or asks for anything but the server's files. */

@@ -5,10 +5,13 @@ import type { GLTF, GLTFLoaderPlugin, GLTFParser } from "three/addons/loaders/GL
 import { findPackedClips, packedClipsName } from "./packed-clips.js";
 import { checkReply } from "./replies.js";
 import { PackedClipLoader, bytesOf } from "./three-clips.js";
+import { FrameLoader, type FrameOptions } from "./three-frames.js";
 import { loadSkinnedMesh, meshesWithOwnWeights } from "./three-skins.js";
 import { type CodedView, type CubewarpOptions, extensionName, findCodedViews } from "./views.js";
 import { warmUp } from "./warm-up.js";
 
+export { decodeFramesIn } from "./three-frame-materials.js";
+export type { FrameOptions } from "./three-frames.js";
 export type { CubewarpOptions } from "./views.js";
 
 // A loader calls its plugins only once the file has arrived, so this cannot wait for one.
@@ -40,10 +43,11 @@ function separateKeys(clip: AnimationClip, json: Animations): AnimationClip {
  * Adds the extensions to a loader: `loader.register(cubewarpPlugin)`, or with options,
  * `loader.register((parser) => cubewarpPlugin(parser, { worker }))`.
  */
-export function cubewarpPlugin(parser: GLTFParser, options: CubewarpOptions = {}): GLTFLoaderPlugin {
+export function cubewarpPlugin(parser: GLTFParser, options: CubewarpOptions & FrameOptions = {}): GLTFLoaderPlugin {
   let views: Map<number, CodedView> | undefined;
   let packed: PackedClipLoader | undefined;
   let skinned: Set<number> | undefined;
+  const frames = options.keepFrameCodes || options.frameType ? new FrameLoader(parser, options) : undefined;
 
   // A plugin has one name, and the loader warns of a required extension that no plugin is named for.
   const json = parser.json as Animations;
@@ -66,20 +70,23 @@ export function cubewarpPlugin(parser: GLTFParser, options: CubewarpOptions = {}
         skinned = meshesWithOwnWeights(parser.json.meshes);
 
       const clips = findPackedClips(parser.json, (views ??= findCodedViews(parser.json)));
-      if (clips.size === 0) return;
-      packed = new PackedClipLoader(parser, clips, options, loadListed);
-      // The first plugin that offers a clip supplies it, and no other knows of the table.
-      parser.plugins = { [extensionName]: plugin, ...parser.plugins };
+      if (clips.size > 0) {
+        packed = new PackedClipLoader(parser, clips, options, loadListed);
+        // The first plugin that offers a clip supplies it, and no other knows of the table.
+        parser.plugins = { [extensionName]: plugin, ...parser.plugins };
+      }
+      if (frames) await frames.prepare(views);
     },
     loadBufferView(index) {
       const view = (views ??= findCodedViews(parser.json)).get(index);
-      if (!view) return null;
+      if (!view) return frames?.loadBufferView(index) ?? null;
       return bytesOf(parser, view.buffer).then(async (bytes) => (await view.decodeAsync(bytes, options)).buffer);
     },
     loadMesh: (index) => (skinned?.has(index) ? loadSkinnedMesh(parser, index) : null),
     loadAnimation: (index) => packed?.load(index) ?? null,
     afterRoot(gltf) {
       for (const clip of gltf.animations) separateKeys(clip, json);
+      frames?.finish(gltf);
       return null;
     },
   };
