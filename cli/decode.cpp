@@ -4,8 +4,7 @@
 #include <CLI/CLI.hpp>
 
 #include "cli/commands.hpp"
-#include "decoder/gltf/readable.hpp"
-#include "encoder/files/edit.hpp"
+#include "encoder/pipeline/decode.hpp"
 
 namespace cubewarp::cli {
 namespace {
@@ -15,16 +14,8 @@ struct DecodeArguments {
     ReadOptions options;
 };
 
-void make_plain(Document& document) {
-    for (std::size_t i = 0; i < document.views.size(); ++i) {
-        if (!document.views[i].compression.empty() && !document.views[i].readable()) throw unreadable_view(document, i);
-    }
-    expand_views(document);
-}
-
 void decode(const DecodeArguments& arguments) {
-    print_warnings(arguments.input.string(),
-                   edit_file(arguments.input, arguments.output, arguments.options, make_plain));
+    print_warnings(arguments.input.string(), decode_paths(arguments.input, arguments.output, arguments.options));
 }
 
 }  // namespace

@@ -12,7 +12,7 @@ if(decoder IN_LIST CUBEWARP_PARTS)
   if(NOT meshoptimizer_folder IN_LIST CMAKE_CXX_IMPLICIT_LINK_DIRECTORIES)
     set(meshoptimizer_hint "HINTS \"${meshoptimizer_DIR}\"")
     set(meshoptimizer_flags " -L${meshoptimizer_folder} -Wl,-rpath,${meshoptimizer_folder}")
-    foreach(program IN ITEMS cubewarp cubewarp-view cubewarp_decoder_c)
+    foreach(program IN ITEMS cubewarp cubewarp-view cubewarp_decoder_c cubewarp_encoder_c)
       if(TARGET ${program})
         set_property(TARGET ${program} APPEND PROPERTY INSTALL_RPATH ${meshoptimizer_folder})
       endif()
@@ -21,7 +21,7 @@ if(decoder IN_LIST CUBEWARP_PARTS)
 endif()
 
 foreach(target IN ITEMS cubewarp_c cubewarp_codec cubewarp_decoder cubewarp_decoder_c cubewarp_tinygltf
-    cubewarp_draco cubewarp_encoder_codec cubewarp_encoder)
+    cubewarp_draco cubewarp_encoder_codec cubewarp_encoder cubewarp_encoder_c)
   if(TARGET ${target})
     # A static library passes on even its private dependencies. One that is only headers has nothing to link.
     get_property(links TARGET ${target} PROPERTY INTERFACE_LINK_LIBRARIES)

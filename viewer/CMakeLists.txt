@@ -16,11 +16,13 @@ cubewarp_library(viewer
   materials.cpp
   model.cpp
   offscreen.cpp
+  omissions.cpp
   overlay.cpp
   part.cpp
   pose.cpp
   renderer.cpp
   viewer.cpp
+  visibility.cpp
   window.cpp
   ${CMAKE_CURRENT_BINARY_DIR}/viewer/shader_text.cpp)
 target_link_libraries(cubewarp_viewer PUBLIC cubewarp::draco cubewarp::tinygltf glfw glm::glm nlohmann_json::nlohmann_json PkgConfig::viewer_needs)

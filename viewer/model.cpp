@@ -5,6 +5,7 @@
 #include "decoder/gltf/readable.hpp"
 #include "decoder/loader/load.hpp"
 #include "decoder/runtime/library.hpp"
+#include "viewer/omissions.hpp"
 
 namespace cubewarp::viewer {
 namespace {
@@ -24,10 +25,11 @@ std::vector<bool> shown_nodes(const Model& model) {
 
 void find_items(Model& model) {
     const std::vector<bool> shown = shown_nodes(model);
+    const std::vector<bool> hidden = model.visibility.always_hidden(model.scene);
     std::string_view compressed_by;
     for (std::size_t node = 0; node < shown.size(); ++node) {
         const std::size_t mesh = model.scene.nodes[node].mesh;
-        if (!shown[node] || mesh == none) continue;
+        if (!shown[node] || hidden[node] || mesh == none) continue;
         const std::vector<Primitive>& primitives = model.scene.meshes[mesh].primitives;
         if (primitives.size() != model.gltf.meshes[mesh].primitives.size()) {
             throw Error(pointer_to("meshes", mesh), "tinygltf cannot load one of its primitives");
@@ -55,10 +57,12 @@ Model::Model(std::string file_name, Document document)
       scene(document),
       rig(document, scene),
       animation(std::make_shared<const runtime::Library>(document, scene)),
+      visibility(document.json, scene),
       views(document.views),
       file_bytes(document.file_bytes),
       warnings(document.warnings) {
     require_readable(document, Needs::everything);
+    std::ranges::copy(find_omissions(document.json, scene), std::back_inserter(warnings));
     // A missing image has its warning already.
     std::vector<bool> found;
     for (const Json& image : array_member(document.json, "images")) {

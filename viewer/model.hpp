@@ -12,6 +12,7 @@
 
 #include "decoder/mirror/rig.hpp"
 #include "decoder/scene/scene.hpp"
+#include "viewer/visibility.hpp"
 
 namespace cubewarp::viewer {
 
@@ -27,6 +28,7 @@ struct Model {
     Scene scene;
     runtime::Rig rig;
     Animation animation;  // Its clips may be another file's, and so not the scene's.
+    Visibility visibility;
     std::vector<View> views;
     std::uint64_t file_bytes;
     std::vector<std::string> warnings;

@@ -18,6 +18,8 @@ namespace {
 // In points.
 constexpr float margin = 10;
 constexpr float controls_height = 36;
+constexpr float titles_height = 3 * margin;  // Of a comparison's panes,
+constexpr float scale_height = 4 * margin;   // and of its heat map's scale.
 
 // The keyboard is the window's: Tab hides the overlay, and must not also move the focus.
 constexpr ImGuiWindowFlags panel_flags = ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove |
@@ -55,33 +57,60 @@ void show_sizes(const Subject& subject) {
         show_text("  " + std::string(mode_name(mode)) + ": " + with_commas(bytes.stored) + " for " +
                   with_commas(bytes.decoded));
         if (mode != Mode::mesh) continue;
-        show_text("    parts " + with_commas(counts.parts) + ", vertices " + with_commas(counts.vertices) +
-                  ", triangles " + with_commas(counts.triangles));
+        show_text("    parts " + with_commas(counts.parts) + ", vertices " + with_commas(counts.vertices));
+        show_text("    triangles " + with_commas(counts.triangles));
     }
     if (const std::size_t bytes = subject.renderer.frame_bytes(); bytes > 0)
         show_text("  normals and tangents on the GPU: " + with_commas(bytes));
 }
 
-void show_facts(const Viewer& viewer) {
-    ImGui::SetNextWindowPos({margin, viewer.source ? 3 * margin : margin});
-    ImGui::Begin("facts", nullptr, panel_flags | ImGuiWindowFlags_NoInputs);
-    if (!viewer.subject) show_text("Drop a .glb, .gltf, .vrm or .vrma file here.");
-    if (viewer.source) show_sizes(*viewer.source);
-    if (viewer.subject) show_sizes(*viewer.subject);
-    if (viewer.source) {
-        show_text("largest frame error: " + viewer.frames.summary("°"));
-        show_text("largest position error now: " + viewer.positions.summary(""));
-    }
+void show_warnings(const Viewer& viewer) {
     ImGui::PushStyleColor(ImGuiCol_Text, {1.0F, 0.72F, 0.3F, 1.0F});
-    ImGui::PushTextWrapPos(0.6F * ImGui::GetIO().DisplaySize.x);
     constexpr std::size_t most_warnings = 4;  // More would cover the model, and all are on the terminal.
     for (std::size_t i = 0; viewer.subject && i < std::min(most_warnings, viewer.subject->model.warnings.size()); ++i) {
         show_text(viewer.subject->model.warnings[i]);
     }
     if (!viewer.failure.empty()) show_text(viewer.failure);
-    ImGui::PopTextWrapPos();
     ImGui::PopStyleColor();
+}
+
+// Text that wraps at this width. Returns where its panel ends.
+template <class Show>
+float show_panel(const char* id, ImVec2 corner, float width, Show show) {
+    ImGui::SetNextWindowPos(corner);
+    ImGui::Begin(id, nullptr, panel_flags | ImGuiWindowFlags_NoInputs);
+    ImGui::PushTextWrapPos(width - margin);
+    show();
+    ImGui::PopTextWrapPos();
+    const float end = ImGui::GetCursorScreenPos().y + ImGui::GetStyle().WindowPadding.y;
     ImGui::End();
+    return end;
+}
+
+void show_facts(const Viewer& viewer) {
+    show_panel("facts", {margin, margin}, 0.6F * ImGui::GetIO().DisplaySize.x, [&] {
+        if (viewer.subject) {
+            show_sizes(*viewer.subject);
+        } else {
+            show_text("Drop a .glb, .gltf, .vrm or .vrma file here.");
+        }
+        show_warnings(viewer);
+    });
+}
+
+// A panel above each pane. Returns where the longest ends.
+float show_compared_facts(const Viewer& viewer) {
+    const float pane = std::floor(ImGui::GetIO().DisplaySize.x / 3);
+    const auto above = [&](float column, const char* id, auto show) {
+        return show_panel(id, {column * pane + margin, titles_height}, pane - 2 * margin, show);
+    };
+    const auto show_errors = [&] {
+        show_text("largest frame error: " + viewer.frames.summary("°"));
+        show_text("largest position error now: " + viewer.positions.summary(""));
+        show_warnings(viewer);
+    };
+    return std::max({above(0, "source", [&] { show_sizes(*viewer.source); }),
+                     above(1, "result", [&] { show_sizes(*viewer.subject); }), above(2, "errors", show_errors)});
 }
 
 template <class Choice, std::size_t N>
@@ -134,8 +163,8 @@ void show_controls(Viewer& viewer) {
     ImGui::End();
 }
 
-// The titles of a comparison's three panels, and the heat map's scale.
-void draw_legend(const Viewer& viewer) {
+// The titles of a comparison's three panels, and the heat map's scale. Returns where the scale starts.
+float draw_legend(const Viewer& viewer) {
     ImDrawList& list = *ImGui::GetBackgroundDrawList();
     const ImVec2 size = ImGui::GetIO().DisplaySize;
     const float panel = std::floor(size.x / 3);
@@ -153,7 +182,7 @@ void draw_legend(const Viewer& viewer) {
     // The scale spans the middle of the third panel.
     const float left = 2.15F * panel;
     const float step = 0.7F * panel / (heat_colours.size() - 1);
-    const float top = size.y - 4 * margin - (viewer.has_overlay ? controls_height + margin : 0);
+    const float top = size.y - scale_height - (viewer.has_overlay ? controls_height + margin : 0);
     const auto colour = [](std::size_t k) -> ImU32 {
         return ImColor(heat_colours[k].r, heat_colours[k].g, heat_colours[k].b);
     };
@@ -165,6 +194,7 @@ void draw_legend(const Viewer& viewer) {
             list.AddRectFilledMultiColor({x - step, top}, {x, top + margin}, colour(k - 1), colour(k), colour(k),
                                          colour(k - 1));
     }
+    return top;
 }
 
 }  // namespace
@@ -188,12 +218,22 @@ Overlay::~Overlay() {
     ImGui::DestroyContext();
 }
 
-void draw_overlay(Viewer& viewer) {
+Margins lay_out_overlay(Viewer& viewer) {
     ImGui_ImplOpenGL3_NewFrame();
     ImGui::NewFrame();
-    if (viewer.source) draw_legend(viewer);
-    if (viewer.has_overlay) show_facts(viewer);
+    Margins margins;
+    if (viewer.source) {
+        const float height = ImGui::GetIO().DisplaySize.y;
+        margins = {(viewer.has_overlay ? show_compared_facts(viewer) : titles_height) / height,
+                   1 - draw_legend(viewer) / height};
+    } else if (viewer.has_overlay) {
+        show_facts(viewer);
+    }
     if (viewer.has_overlay && viewer.subject) show_controls(viewer);
+    return margins;
+}
+
+void draw_overlay() {
     ImGui::Render();
     ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());
 }

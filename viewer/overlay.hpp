@@ -14,8 +14,17 @@ class Overlay {
     ~Overlay();
 };
 
-// Draws a comparison's legend, and if the viewer shows its overlay, the facts at the top and the controls at the
-// bottom. It needs an Overlay, whose display size has been set by the window's back end or by hand.
-void draw_overlay(Viewer& viewer);
+// What the overlay of a comparison takes from its panes, as shares of the display's height.
+struct Margins {
+    float top = 0, bottom = 0;
+};
+
+// A comparison's legend, and if the viewer shows its overlay, the facts at the top and the controls at the bottom,
+// which may change the viewer. It needs an Overlay, whose display size has been set by the window's back end or by
+// hand.
+Margins lay_out_overlay(Viewer& viewer);
+
+// Once after each lay-out, over the picture.
+void draw_overlay();
 
 }  // namespace cubewarp::viewer

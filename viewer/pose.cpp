@@ -164,28 +164,32 @@ Pose CharacterPlayer::pose_at(const std::array<Playing, 2>& clips, const Mirror*
     blended_.blend(layers);
     const bool mirrors = mirror != nullptr && !layers.empty();
     if (mirrors) mirror->apply(blended_, mirrored_);
-    return placed(mirrors ? mirrored_ : blended_);
+    return placed(mirrors ? mirrored_ : blended_, clips[0]);
 }
 
 Pose CharacterPlayer::travel_at(const Playing& playing) {
     const Animation& animation = model_->animation;
     LocalPose travel(animation);
-    if (playing.clip == none) return placed(travel);
+    if (playing.clip == none) return placed(travel, playing);
     animation.sample(playing.clip, playing.seconds, playing.ends, cursors_[0], sampled_[0]);
     for (std::size_t joint = 0; joint < animation.joints().size(); ++joint) {
         const tinygltf::Node& node = model_->gltf.nodes[animation.joints()[joint].node];
         if (!node.children.empty() || node.mesh >= 0)
             travel.edit_translations()[joint] = sampled_[0].translations()[joint];
     }
-    return placed(travel);
+    return placed(travel, playing);
 }
 
-Pose CharacterPlayer::placed(const LocalPose& local) {
+Pose CharacterPlayer::placed(const LocalPose& local, const Playing& playing) {
     const Animation& animation = model_->animation;
     in_model_.update(local);
 
     const auto to_glm = [](const Matrix4& matrix) { return glm::make_mat4(matrix.data()); };
     Pose pose;
+    const double duration = model_->duration(playing.clip);
+    const bool loops = playing.ends == Ends::loop && duration > 0;
+    pose.hidden = model_->visibility.hidden_at(model_->scene, playing.clip,
+                                               loops ? std::fmod(playing.seconds, duration) : playing.seconds);
     std::ranges::transform(in_model_.matrices(), std::back_inserter(pose.world), to_glm);
     for (const Node& node : model_->scene.nodes) pose.weights.emplace_back(node.weights.begin(), node.weights.end());
     for (std::size_t joint = 0; joint < animation.joints().size(); ++joint)

@@ -14,6 +14,7 @@ struct Pose {
     std::vector<glm::mat4> world;  // By node, as are the weights.
     std::vector<std::vector<float>> weights;
     std::vector<std::vector<glm::mat4>> skins;
+    std::vector<bool> hidden;  // By node.
 };
 
 // A moment of a clip. With no clip, it is the rest pose.
@@ -42,7 +43,7 @@ class CharacterPlayer {
     Pose travel_at(const Playing& playing);
 
   private:
-    Pose placed(const LocalPose& local);
+    Pose placed(const LocalPose& local, const Playing& playing);
 
     const Model* model_;
     std::array<Cursor, 2> cursors_;

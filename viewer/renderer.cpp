@@ -61,6 +61,7 @@ void Renderer::draw(const Pose& pose, const Shot& shot) {
 
     for (std::size_t i = 0; i < model_.items.size(); ++i) {
         const Item& item = model_.items[i];
+        if (pose.hidden[item.node]) continue;
         const std::vector<glm::mat4> palette = palette_of(model_, item, pose);
         const bool skinned = is_skinned(model_, item);
         const std::size_t count = model_.vertex_count(item);
@@ -88,7 +89,7 @@ void Renderer::draw_skeleton(const Pose& pose) {
     std::vector<glm::mat4> bones;
     for (std::size_t node = 0; node < pose.world.size(); ++node) {
         const std::size_t parent = model_.scene.nodes[node].parent;
-        if (parent == none) continue;
+        if (parent == none || pose.hidden[node]) continue;
         const glm::vec3 along(pose.world[node][3] - pose.world[parent][3]);
         const float size = glm::length(along);
         if (!(size > 0)) continue;

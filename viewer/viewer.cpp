@@ -68,6 +68,7 @@ void Viewer::open_with_clips(const std::filesystem::path& path, const std::files
     std::unique_ptr<Subject> opened = load(path);
     auto [animation, unbound] = file.add_clips(AnimationFile(path, read_options).without_clips(), all);
     opened->model.animation = std::move(animation);
+    opened->model.visibility.forget_clips();
     if (!unbound.empty()) {
         opened->model.warnings.push_back(unbound_warning(unbound));
         std::cerr << printable(clips.string() + ": warning: " + opened->model.warnings.back()) << "\n";
@@ -152,33 +153,33 @@ void Viewer::draw_crowd(const Shot& shot) {
     }
 }
 
-void Viewer::draw_subjects(glm::ivec2 size) {
-    const int width = std::max(1, source ? size.x / 3 : size.x);
-    // A comparison's panels are narrow, and its overlay would cover the first. So it leaves a seventh of the
-    // height free below them, and half as much again above.
-    const int bottom = source && has_overlay ? size.y / 7 : 0;
-    size.y -= bottom * 5 / 2;
-    Shot shot{camera.view(), camera.projection(static_cast<float>(width) / static_cast<float>(size.y)), look};
-    glViewport(source ? width : 0, bottom, width, size.y);
-    if (!source) {
-        draw_crowd(shot);
-        return;
-    }
+Shot Viewer::shot_for(glm::ivec2 size) const {
+    return {camera.view(), camera.projection(static_cast<float>(size.x) / static_cast<float>(size.y)), look};
+}
 
-    // The result is in the middle, its source on the left, and the heat map on the right.
+// The result is in the middle, its source on the left, and the heat map on the right.
+void Viewer::draw_comparison(glm::ivec2 size) {
     const Pose pose = pose_of(*subject, 0, clip);
-    subject->renderer.draw(pose, shot);
-
     const Pose source_pose = pose_of(*source, 0, matching_clip(source->model.scene, subject->model.scene, clip));
-    glViewport(0, bottom, width, size.y);
-    source->renderer.draw(source_pose, shot);
-
     positions = position_errors(source->model, source_pose, subject->model, pose, originals_);
     largest_distance = std::max(largest_distance, positions.largest);
+
+    // The panes are narrow, so they keep clear of the overlay.
+    const Margins margins = lay_out_overlay(*this);
+    const auto pixels = [&](float share) { return static_cast<int>(std::ceil(share * static_cast<float>(size.y))); };
+    const glm::ivec2 pane =
+        glm::max({size.x / 3, size.y - pixels(margins.top) - pixels(margins.bottom)}, glm::ivec2(1));
+    const auto use_pane = [&](int column) { glViewport(column * pane.x, pixels(margins.bottom), pane.x, pane.y); };
+    Shot shot = shot_for(pane);
+    use_pane(0);
+    source->renderer.draw(source_pose, shot);
+    use_pane(1);
+    subject->renderer.draw(pose, shot);
+
     shot.look = Look::heat;
     shot.errors = heat == Heat::frames ? &frames : &positions;
     shot.heat_scale = std::max(heat_scale(), least_heat_scale);
-    glViewport(2 * width, bottom, width, size.y);
+    use_pane(2);
     subject->renderer.draw(pose, shot);
 }
 
@@ -187,9 +188,14 @@ void Viewer::draw(glm::ivec2 size) {
     glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
     glEnable(GL_BLEND);
     glBlendFuncSeparate(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ZERO, GL_ONE);
-    if (subject) draw_subjects(size);
-
-    draw_overlay(*this);
+    if (source) {
+        draw_comparison(size);
+    } else {
+        lay_out_overlay(*this);
+        glViewport(0, 0, size.x, size.y);
+        if (subject) draw_crowd(shot_for(size));
+    }
+    draw_overlay();
 }
 
 }  // namespace cubewarp::viewer

@@ -70,8 +70,9 @@ class Viewer {
   private:
     std::unique_ptr<Subject> load(const std::filesystem::path& path) const;
     Pose pose_of(Subject& shown, std::size_t character, std::size_t its_clip) const;
+    Shot shot_for(glm::ivec2 size) const;
     void draw_crowd(const Shot& shot);
-    void draw_subjects(glm::ivec2 size);
+    void draw_comparison(glm::ivec2 size);
 
     Playing fading_{.weight = 0};  // The last clip.
     Overlay overlay_;

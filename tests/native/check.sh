@@ -101,6 +101,7 @@ check_other_libraries() {
     installed/decode-file <"$packed_walk" | cmp - plain.glb
     head -c 1000 "$packed_walk" | refuses "shorter than its header" installed/decode-file
     exports_only libcubewarp_decoder_c.so.1 decoder.h
+    exports_only libcubewarp_encoder_c.so.1 encoder.h
 
     refuses "cubewarp::encoder is unavailable, because CMake found no package for meshoptimizer" \
         cmake installed -DCMAKE_DISABLE_FIND_PACKAGE_meshoptimizer=ON

@@ -112,6 +112,72 @@ TEST_CASE("a model plays another file's clips, and says which nodes it lacks") {
     CHECK(viewer.subject->model.name == "bare.glb");
 }
 
+TEST_CASE("a node that is not visible hides all below it, until a clip shows it") {
+    const HeadlessContext context;
+    Builder builder;
+    const Json hiding = {{"KHR_node_visibility", {{"visible", false}}}};
+    const std::size_t parent = builder.add_node({{"extensions", hiding}});
+    builder.add_node({{"mesh", builder.add_mesh("", ball(), samples::paint({1, 0, 0}, 1))}}, parent);
+    builder.json()["extensionsUsed"] = {"KHR_node_visibility", "KHR_animation_pointer"};
+    CHECK(coverage(picture_of(open(builder))) == 0);
+
+    const std::size_t clip = builder.add("animations", Json::object());
+    const std::size_t shown = builder.add_accessor(std::vector<std::uint8_t>{0, 1, 0}, "SCALAR", Component::uint8);
+    builder.add_channel(clip, parent, "pointer", builder.add_times({0, 1, 2}), shown, "STEP");
+    builder.json()["animations"][clip]["channels"][0]["target"] = {
+        {"path", "pointer"},
+        {"extensions", {{"KHR_animation_pointer", {{"pointer", "/nodes/0/extensions/KHR_node_visibility/visible"}}}}}};
+    CHECK(coverage(picture_of(open(builder), 0.9)) == 0);
+    CHECK(coverage(picture_of(open(builder), 1.1)) > 0.05);
+    CHECK(coverage(picture_of(open(builder), 2)) == 0);
+    CHECK(Model("", open(builder)).warnings.empty());
+}
+
+TEST_CASE("what cannot be drawn or played gets a warning") {
+    Builder builder = one_track({{0, 0, 0, 1}, {0, 1, 0, 0}});
+    builder.add_node({{"mesh", builder.add_mesh("", ball(), samples::paint({1, 0, 0}, 1))}});
+    Json& json = builder.json();
+    json["extensionsUsed"] = {"KHR_gaussian_splatting", "KHR_materials_transmission", "KHR_xmp_json_ld",
+                              "EXT_new_shape"};
+    json["extensionsRequired"] = {"EXT_new_shape"};
+    json["meshes"][0]["primitives"][0]["extensions"]["KHR_gaussian_splatting"] = Json::object();
+    json["animations"][0]["channels"][0]["target"] = {
+        {"path", "pointer"},
+        {"extensions",
+         {{"KHR_animation_pointer", {{"pointer", "/materials/0/pbrMetallicRoughness/baseColorFactor"}}}}}};
+    const std::vector<std::string> warnings = Model("", open(builder)).warnings;
+    CHECK(any_contains(warnings, "Gaussian splats cannot be drawn"));
+    CHECK(any_contains(warnings, "drawn without \"EXT_new_shape\", \"KHR_materials_transmission\""));
+    CHECK(any_contains(warnings, "not played (1 here)"));
+    CHECK(!any_contains(warnings, "KHR_xmp_json_ld"));
+}
+
+TEST_CASE("a comparison's overlay covers none of its panes, however long its text") {
+    const HeadlessContext context;
+    const Scratch scratch;
+    Builder builder;
+    builder.add_node({{"mesh", builder.add_mesh("", ball(), samples::paint({1, 0, 0}, 1))}});
+    Viewer viewer;
+    viewer.open(scratch.write(std::string(200, 'n') + ".glb", RoundTrip(builder).file));
+    viewer.compare_with(scratch.write("source.glb", builder.glb()));
+    viewer.look = Look::handedness;
+    // From so near, the ball fills each pane. So the blue rows of the first are that pane, and must be blue throughout.
+    viewer.camera.zoom = 20;
+    constexpr std::size_t width = 600;
+    const Picture picture = take_picture(viewer, {width, 500});
+    std::size_t whole_rows = 0;
+    for (std::size_t row = 0; row < 500; ++row) {
+        std::size_t blue = 0;
+        for (std::size_t at = 3 * width * row; at < 3 * width * row + width; at += 3)
+            blue += picture.pixels[at + 2] > picture.pixels[at] + 60 ? 1 : 0;
+        // The controls at the bottom are blue too, but reach neither edge.
+        const bool is_in_pane = picture.pixels[3 * width * row + 2] > picture.pixels[3 * width * row] + 60;
+        if (is_in_pane) CHECK(blue == width / 3);
+        whole_rows += is_in_pane ? 1 : 0;
+    }
+    CHECK(whole_rows > 100);
+}
+
 TEST_CASE("the packed sample moves like its source") {
     const HeadlessContext context;
     const Document plain = read_document(sample("SkinnedWalk"));
