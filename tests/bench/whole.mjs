@@ -100,12 +100,20 @@ function printRatios(groups) {
   });
 }
 
+function withImports(entry) {
+  const paths = new Set([entry]);
+  for (const path of paths) {
+    for (const [, name] of readFileSync(join(root, path), "utf8").matchAll(/ from "\.\/(.*)";$/gm))
+      paths.add(join(path, "..", name));
+  }
+  return [...paths];
+}
+
 // What a page with three.js downloads beside the engine, as each package ships it.
 function printDecoders(shares) {
-  const ours = "three three-clips packed-clips clip-table views decoder workspace wasm".split(" ");
   const theirs = (...names) => names.map((name) => `node_modules/three/examples/jsm/${name}`);
   const decoders = {
-    "`cubewarp/three`": ours.map((name) => `decoder/web/dist/${name}.js`),
+    "`cubewarp/three`": withImports("decoder/web/dist/three.js"),
     meshoptimizer: theirs("libs/meshopt_decoder.module.js"),
     Draco: theirs("libs/draco/gltf/draco_wasm_wrapper.js", "libs/draco/gltf/draco_decoder.wasm"),
   };
