@@ -104,6 +104,15 @@ float show_compared_facts(const Viewer& viewer) {
     const auto above = [&](float column, const char* id, auto show) {
         return show_panel(id, {column * pane + margin, titles_height}, pane - 2 * margin, show);
     };
+    // In a narrower pane the text would wrap so often that it left no room for the models.
+    constexpr float least_pane = 280;
+    if (pane < least_pane) {
+        const auto bytes_of_file = [](const Subject& shown) {
+            return [&shown] { show_text(with_commas(shown.model.file_bytes) + " bytes"); };
+        };
+        return std::max(above(0, "source", bytes_of_file(*viewer.source)),
+                        above(1, "result", bytes_of_file(*viewer.subject)));
+    }
     const auto show_errors = [&] {
         show_text("largest frame error: " + viewer.frames.summary("°"));
         show_text("largest position error now: " + viewer.positions.summary(""));
@@ -175,9 +184,15 @@ float draw_legend(const Viewer& viewer) {
                      safe.c_str());
     };
     const bool as_angle = viewer.heat == Heat::frames;
-    write("source: " + viewer.source->model.name, 0.5F * panel, margin, 0.5F);
-    write("result: " + viewer.subject->model.name, 1.5F * panel, margin, 0.5F);
-    write(as_angle ? "error of normal or tangent" : "error of position, scene units", 2.5F * panel, margin, 0.5F);
+    const auto write_title = [&](float column, const std::string& title) {
+        list.PushClipRect({column * panel + margin / 2, 0}, {(column + 1) * panel - margin / 2, titles_height});
+        const bool fits = ImGui::CalcTextSize(printable(title).c_str()).x <= panel - margin;
+        write(title, fits ? (column + 0.5F) * panel : column * panel + margin / 2, margin, fits ? 0.5F : 0);
+        list.PopClipRect();
+    };
+    write_title(0, "source: " + viewer.source->model.name);
+    write_title(1, "result: " + viewer.subject->model.name);
+    write_title(2, as_angle ? "error of normal or tangent" : "error of position, scene units");
 
     // The scale spans the middle of the third panel.
     const float left = 2.15F * panel;

@@ -33,6 +33,18 @@ Error write_failure(const fs::path& path, const std::string& why) {
     return {"", "cannot be written: " + why, path.string()};
 }
 
+// Where a link leads, even if nothing is there yet. Renaming a file onto the link itself would replace it.
+fs::path end_of_links(const fs::path& path) {
+    constexpr int most_links = 40;  // As Linux has it.
+    fs::path end = resolved(path);
+    std::error_code error;
+    for (int links = 0; fs::is_symlink(end, error) && !fs::exists(end, error); ++links) {
+        if (links == most_links) throw write_failure(path, "its links go round in a circle");
+        end = resolved(end.parent_path() / fs::read_symlink(end, error));
+    }
+    return end;
+}
+
 class Staging {
   public:
     Staging() = default;
@@ -49,8 +61,7 @@ class Staging {
     }
 
     void write(const Output::File& file) {
-        // Resolving first writes through a link, where renaming would replace it.
-        const fs::path destination = resolved(file.path);
+        const fs::path destination = end_of_links(file.path);
         std::error_code error;
         const fs::file_status old = fs::status(destination, error);
         if (fs::exists(old) && !fs::is_regular_file(old)) throw write_failure(file.path, "it is not an ordinary file");

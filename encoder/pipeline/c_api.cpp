@@ -19,6 +19,16 @@ char* copy_for_c(std::string_view text) noexcept {
     return copy;
 }
 
+void take_bound(const char* text, std::optional<double>& distance, double& percent) {
+    if (text == nullptr) return;
+    const cubewarp::Tolerance given = cubewarp::parse_tolerance(text);
+    if (given.percent) {
+        percent = given.value;
+    } else {
+        distance = given.value;
+    }
+}
+
 // `work` takes the options for reading, and returns the JSON.
 template <class Work>
 int32_t run_for_c(const char* input, const char* output, const char* root, char** text, Work work) noexcept {
@@ -41,18 +51,12 @@ int32_t run_for_c(const char* input, const char* output, const char* root, char*
 }  // namespace
 
 int32_t cubewarp_pack_file(const char* input, const char* output, const char* root, const char* tolerance,
-                           char** text) {
+                           const char* position_error, char** text) {
     return run_for_c(input, output, root, text, [&](const cubewarp::ReadOptions& read) {
         cubewarp::PackOptions options;
         options.read = read;
-        if (tolerance != nullptr) {
-            const cubewarp::Tolerance given = cubewarp::parse_tolerance(tolerance);
-            if (given.percent) {
-                options.tolerance_percent = given.value;
-            } else {
-                options.tolerance_distance = given.value;
-            }
-        }
+        take_bound(tolerance, options.tolerance_distance, options.tolerance_percent);
+        take_bound(position_error, options.position_error_distance, options.position_error_percent);
         return cubewarp::pack_file(input, output, options);
     });
 }

@@ -130,6 +130,21 @@ class AddOnTest(unittest.TestCase):
             self.assertEqual(sorted(file.name for file in self.folder.iterdir()), ["walk.bin", "walk.gltf"])
         cubewarp("compare", self.export("plain.glb"), path, "--tolerance", "0.05%")
 
+    def test_an_export_goes_through_a_link_and_replaces_no_other_file(self):
+        load(sample("SkinnedWalk"))
+        for name, kind in [("a.glb", "GLB"), ("b.gltf", "GLTF_SEPARATE")]:
+            (self.folder / name).symlink_to(f"real-{name}")
+            self.assertTrue(self.export(name, 0.05, export_format=kind).is_symlink())
+            self.assertIn("CUBEWARP_packed_clips", extensions_of(self.folder / f"real-{name}"))
+        (self.folder / "c.bin").write_text("mine")
+        embedded = self.export("c.gltf", 0.05, export_format="GLTF_EMBEDDED")
+        cubewarp("compare", self.folder / "a.glb", embedded, "--tolerance", "1e-9")
+        self.assertEqual((self.folder / "c.bin").read_text(), "mine")
+
+    def test_the_tolerance_serves_a_model_that_never_moves(self):
+        load(sample("FrameWidths"))
+        self.assertLess(self.export("coarse.glb", 1).stat().st_size, self.export("fine.glb", 0.01).stat().st_size)
+
     def test_the_export_shows_its_settings_and_the_summary(self):
         exporting = sys.modules["cubewarp_blender.exporting"]
         operator = mock.MagicMock(filepath=shutil.copy(sample("SkinnedWalk"), self.folder))

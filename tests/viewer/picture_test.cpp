@@ -163,7 +163,7 @@ TEST_CASE("a comparison's overlay covers none of its panes, however long its tex
     viewer.look = Look::handedness;
     // From so near, the ball fills each pane. So the blue rows of the first are that pane, and must be blue throughout.
     viewer.camera.zoom = 20;
-    constexpr std::size_t width = 600;
+    constexpr std::size_t width = 900;
     const Picture picture = take_picture(viewer, {width, 500});
     std::size_t whole_rows = 0;
     for (std::size_t row = 0; row < 500; ++row) {

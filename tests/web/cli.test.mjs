@@ -1,7 +1,18 @@
 // The package cubewarp-cli, installed from its tarball outside the checkout, and held against the native program.
 import assert from "node:assert/strict";
 import { execFileSync, spawnSync } from "node:child_process";
-import { chmodSync, cpSync, existsSync, lstatSync, readFileSync, readdirSync, statSync, symlinkSync } from "node:fs";
+import {
+  chmodSync,
+  cpSync,
+  existsSync,
+  lstatSync,
+  readFileSync,
+  readdirSync,
+  rmSync,
+  statSync,
+  symlinkSync,
+  writeFileSync,
+} from "node:fs";
 import { createRequire } from "node:module";
 import { join } from "node:path";
 import { test } from "node:test";
@@ -131,6 +142,25 @@ test("a file is replaced through its link, and keeps its permissions", () => {
   });
   assert.deepEqual(Object.keys(files), [".keep", "old.glb"]);
   assert.ok(files["old.glb"].bytes.length < statSync(walk).size / 4);
+});
+
+test("a link to a file that is not there yet is written through", () => {
+  const { files } = assertAlike(["pack", walk, "link.glb"], (folder) =>
+    symlinkSync("new.glb", join(folder, "link.glb")),
+  );
+  assert.deepEqual(Object.keys(files), [".keep", "new.glb"]);
+});
+
+test("a name that is not UTF-8 gets a warning, and hides nothing else in its folder", () => {
+  const folder = join(save("latin/walk.glb", readFileSync(walk)), "..");
+  const odd = Buffer.concat([Buffer.from(`${folder}/caf`), Buffer.of(0xe9)]);
+  writeFileSync(odd, "");
+  const { stdout, stderr } = spawnSync(programs.node, ["pack", folder, join(scratch, "latin-out")], {
+    encoding: "utf8",
+  });
+  rmSync(odd);
+  assert.match(stdout, /1 of 1 encoded/);
+  assert.match(stderr, /caf.*its name is not UTF-8/);
 });
 
 test("Windows paths are mounted by drive and by share", async () => {

@@ -164,6 +164,29 @@ test("missing textures and buffers are named, and are found when they are picked
   assert.deepEqual(await row("Images"), [bytesOf(image), bytesOf(image)]);
 });
 
+test("a texture is found whatever its case, but never taken for another of the same name", async () => {
+  const { model, buffer, image } = await withImageFile("bumpy");
+  const naming = (...uris) =>
+    save(
+      "bumpy/named.gltf",
+      JSON.stringify({ ...JSON.parse(readFileSync(model)), images: uris.map((uri) => ({ uri })) }),
+    );
+  await pick([naming("maps//The Bumps.PNG"), buffer, image]);
+  assert.deepEqual(await problems(), []);
+  assert.equal((await row("Images"))[1], bytesOf(image));
+  await pick([naming("body/the bumps.png", "hair/the bumps.png", "C:\\art\\a.png"), buffer, image]);
+  assert.match(
+    (await problems()).join("\n"),
+    /missing.*: body\/the bumps.png, hair\/the bumps.png\n.*not read.*a.png$/,
+  );
+});
+
+test("a result that still has meshopt views is shown too", async () => {
+  await pick(join(root, "tests/cases/field/khr_meshopt.glb"));
+  assert.deepEqual(await problems(), []);
+  assert.ok(await page.isVisible("#download"));
+});
+
 test("only the bytes that a model loads are counted, and other models can be chosen", async () => {
   const coded = encode(still, "both/a.gltf", "--fallback");
   await pick([coded, binOf(coded), coded.replace(/gltf$/, "fallback.bin"), save("both/b.glb", readFileSync(still))]);

@@ -35,20 +35,20 @@ Triple either(hn::Mask<decltype(floats)> takes_first, const Triple& a, const Tri
 
 // The sums and the codes of a batch of vertices.
 struct FrameBatch {
-    FrameBatch(const meshes::Workspace& workspace, std::size_t first) {
-        const Quads sums = gather_quads([&](std::size_t lane) { return &workspace.sums[first + lane]; });
-        const Quads codes = gather_quads([&](std::size_t lane) { return &workspace.numbers[first + lane]; });
-        sum = {BitCast(floats, sums.x), BitCast(floats, sums.y), BitCast(floats, sums.z)};
-        tally = BitCast(floats, sums.w);
-        first_steps = ConvertTo(floats, codes.x);
-        second_steps = ConvertTo(floats, codes.y);
-        kind = codes.w;
-    }
-
     Triple sum;
     Floats tally, first_steps, second_steps;
     Ints kind;
 };
+
+FrameBatch frame_batch(const meshes::Workspace& workspace, std::size_t first) {
+    const Quads sums = gather_quads([&](std::size_t lane) { return &workspace.sums[first + lane]; });
+    const Quads codes = gather_quads([&](std::size_t lane) { return &workspace.numbers[first + lane]; });
+    return {{BitCast(floats, sums.x), BitCast(floats, sums.y), BitCast(floats, sums.z)},
+            BitCast(floats, sums.w),
+            ConvertTo(floats, codes.x),
+            ConvertTo(floats, codes.y),
+            codes.w};
+}
 
 }  // namespace
 
@@ -56,7 +56,7 @@ CUBEWARP_FLATTEN void swing_kernel(const meshes::Workspace& workspace, float ste
     const auto [x, y, z] = meshes::swing_pole;
     const Triple pole{Set(floats, x), Set(floats, y), Set(floats, z)};
     for (std::size_t first = 0; first < workspace.surface.vertex_count; first += Lanes(floats)) {
-        const FrameBatch batch(workspace, first);
+        const FrameBatch batch = frame_batch(workspace, first);
         const Triple predicted = unit_of(batch.sum);
         const Triple axis = unit_of(cross_of(pole, predicted));
         const Floats along = Mul(Add(batch.first_steps, Mul(batch.second_steps, Set(floats, 0.5F))), Set(floats, step));
@@ -71,7 +71,7 @@ CUBEWARP_FLATTEN void swing_kernel(const meshes::Workspace& workspace, float ste
 CUBEWARP_FLATTEN void roll_kernel(const meshes::Workspace& workspace, float step) {
     const Floats one = Set(floats, 1);
     for (std::size_t first = 0; first < workspace.surface.vertex_count; first += Lanes(floats)) {
-        const FrameBatch batch(workspace, first);
+        const FrameBatch batch = frame_batch(workspace, first);
         const Quads normals = gather_quads([&](std::size_t lane) { return &workspace.normals[first + lane]; });
         const Triple normal{BitCast(floats, normals.x), BitCast(floats, normals.y), BitCast(floats, normals.z)};
         const Triple predicted = unit_of(plus(batch.sum, Neg(dot_of(batch.sum, normal)), normal));

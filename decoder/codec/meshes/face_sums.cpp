@@ -43,24 +43,25 @@ Sides sides_of(const Numbers* values, const std::uint32_t* at) {
 }
 
 struct FaceShapes {
-    FaceShapes(const Workspace& workspace, std::uint32_t first_corner)
-        : sides(sides_of(workspace.positions, workspace.surface.corner_points + first_corner)) {
-        const auto& [a, b] = sides;
-        const Triple cross = cross_of(a, b);
-        normal = {top_twelve_bits(cross.x), top_twelve_bits(cross.y), top_twelve_bits(cross.z)};
-        area = Sqrt(dot_of(normal, normal));
-        // An area is 0, or at least 1.
-        per_area = Div(Set(floats, 1), Max(area, Set(floats, 1)));
-        const Floats across = dot_of(a, b);
-        cotangents = {Mul(across, per_area), Mul(Sub(dot_of(a, a), across), per_area),
-                      Mul(Sub(dot_of(b, b), across), per_area)};
-    }
-
     Sides sides;
     Triple normal;
     Triple cotangents;      // At its three corners.
     Floats area, per_area;  // Twice the triangle's, which is the length of the normal.
 };
+
+FaceShapes shapes_of(const Workspace& workspace, std::uint32_t first_corner) {
+    const Sides sides = sides_of(workspace.positions, workspace.surface.corner_points + first_corner);
+    const auto& [a, b] = sides;
+    const Triple cross = cross_of(a, b);
+    const Triple normal{top_twelve_bits(cross.x), top_twelve_bits(cross.y), top_twelve_bits(cross.z)};
+    const Floats area = Sqrt(dot_of(normal, normal));
+    // An area is 0, or at least 1.
+    const Floats per_area = Div(Set(floats, 1), Max(area, Set(floats, 1)));
+    const Floats across = dot_of(a, b);
+    const Triple cotangents{Mul(across, per_area), Mul(Sub(dot_of(a, a), across), per_area),
+                            Mul(Sub(dot_of(b, b), across), per_area)};
+    return {sides, normal, cotangents, area, per_area};
+}
 
 // In right angles. A cubic bends the straight ratio to within 0.4 degrees, which is plenty for a weight.
 Floats angle_of(Floats cotangent) {
@@ -110,7 +111,7 @@ std::uint32_t triangle_corners(const meshes::Surface& surface) {
 
 CUBEWARP_FLATTEN void cotangents_kernel(const Workspace& workspace) {
     for (std::uint32_t first = 0; first < triangle_corners(workspace.surface); first += batch_corners) {
-        const Triple cotangents = FaceShapes(workspace, first).cotangents;
+        const Triple cotangents = shapes_of(workspace, first).cotangents;
         StoreInterleaved3(cotangents.x, cotangents.y, cotangents.z, floats, workspace.cotangents + first);
     }
 }
@@ -120,7 +121,7 @@ CUBEWARP_FLATTEN void face_normals_kernel(const Workspace& workspace, meshes::We
     const bool by_angle = weighting == Weighting::angle || weighting == Weighting::angle_and_area;
     const bool by_area = weighting == Weighting::area || weighting == Weighting::angle_and_area;
     for (std::uint32_t first = 0; first < triangle_corners(workspace.surface); first += batch_corners) {
-        const FaceShapes shapes(workspace, first);
+        const FaceShapes shapes = shapes_of(workspace, first);
         // An area is scaled down, so that the square of a sum stays finite.
         const Floats scale = by_area ? Set(floats, 0x1p-32F) : shapes.per_area;
         add_terms(workspace, first, {scaled(shapes.normal, scale), Mul(shapes.area, scale), Zero(floats)},
@@ -132,7 +133,7 @@ CUBEWARP_FLATTEN void face_tangents_kernel(const Workspace& workspace, meshes::T
     const Floats zero = Zero(floats);
     const Floats one = Set(floats, 1);
     for (std::uint32_t first = 0; first < triangle_corners(workspace.surface); first += batch_corners) {
-        const FaceShapes shapes(workspace, first);
+        const FaceShapes shapes = shapes_of(workspace, first);
         const auto& [a, b] = shapes.sides;
         const auto [s, t] = sides_of(workspace.guide_uvs, workspace.surface.corner_vertices + first);
         const Floats uv_area = determinant_of(s.x, t.y, s.y, t.x);

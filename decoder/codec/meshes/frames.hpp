@@ -22,7 +22,7 @@ enum FrameKind : std::uint8_t {
 // A normal's own kinds: its mirror image's, mirrored, and then the six nearest turns.
 constexpr std::uint8_t like_mirror_image = first_own_kind;
 constexpr std::uint8_t first_near_swing = first_own_kind + 1;
-constexpr std::array<std::array<std::int8_t, 2>, 6> near_swings{{{1, 0}, {0, 1}, {-1, 1}, {-1, 0}, {0, -1}, {1, -1}}};
+constexpr std::array<std::array<std::int32_t, 2>, 6> near_swings{{{1, 0}, {0, 1}, {-1, 1}, {-1, 0}, {0, -1}, {1, -1}}};
 
 // A tangent's: turned from the opposite of the prediction, and one step either way. Adding `other_hand` to any kind
 // gives it the handedness that is not predicted.

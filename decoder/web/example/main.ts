@@ -2,7 +2,17 @@
 import { runInWorker } from "./encoder.js";
 import { Figure } from "./figure.js";
 import { makeLoader, unsupportedExtensions } from "./loading.js";
-import { addProblem, element, fillList, hideResult, showName, showProgress, showResult } from "./panel.js";
+import {
+  addProblem,
+  element,
+  fillList,
+  hideResult,
+  listedProblems,
+  showName,
+  showProblems,
+  showProgress,
+  showResult,
+} from "./panel.js";
 import { type Picked, type Source, droppedIn, modelsIn, pickedIn, readSource } from "./picking.js";
 import { Stage } from "./stage.js";
 
@@ -31,7 +41,7 @@ const stage = makeStage();
 const loader = stage && makeLoader(stage.renderer);
 
 let picked: Picked = new Map();
-let source: Source | undefined; // Once it is on show.
+let shown: { source: Source; problems: string[] } | undefined; // With what was said of it before it was packed.
 let job = new AbortController();
 
 /** Stops the last job, so that it never shows what it made. */
@@ -65,6 +75,7 @@ async function pack(model: Source, signal: AbortSignal): Promise<void> {
   const percent = tolerances[slider.valueAsNumber];
   const [tolerance, positionError] = [`${percent}%`, `${percent / 10}%`];
   hideResult();
+  stage?.show("result");
   const result = await runInWorker("pack", model, { tolerance, positionError, signal, onProgress: showProgress });
   const figure = await loadFigure(model.name, result.bytes, signal);
   stage?.show("result", figure);
@@ -76,7 +87,7 @@ async function pack(model: Source, signal: AbortSignal): Promise<void> {
 }
 
 function forgetModel(nextName: string): void {
-  source = undefined;
+  shown = undefined;
   showName(nextName);
   fillList(clips, [], 1);
   for (const side of ["source", "result"] as const) stage?.show(side);
@@ -87,15 +98,12 @@ async function open(path: string, signal: AbortSignal): Promise<void> {
   const model = await readSource(picked, path);
   // The encoder reads it first, since it takes more of what exporters write, and says more of what it cannot take.
   const plain = await runInWorker("decode", model, { signal, onProgress: showProgress });
-  if (model.missingImages.length > 0)
-    addProblem(
-      `${model.name}: these images are missing, so drop them together with it: ${model.missingImages.join(", ")}`,
-    );
+  model.problems.forEach(addProblem);
   const figure = await loadFigure(model.name, plain.bytes, signal);
   stage?.show("source", figure);
   stage?.play(0);
   fillList(clips, figure?.clips.map(({ name }) => name) ?? [], 1);
-  source = model;
+  shown = { source: model, problems: listedProblems() };
   await pack(model, signal);
 }
 
@@ -122,7 +130,7 @@ for (const input of [element<HTMLInputElement>("files"), element<HTMLInputElemen
 addEventListener("dragover", (event) => event.preventDefault());
 addEventListener("drop", (event) => {
   event.preventDefault();
-  if (event.dataTransfer) take(droppedIn(event.dataTransfer));
+  if (event.dataTransfer?.types.includes("Files")) take(droppedIn(event.dataTransfer));
 });
 models.addEventListener("change", () => start((signal) => open(models.value, signal)));
 clips.addEventListener("change", () => stage?.play(clips.selectedIndex));
@@ -132,6 +140,8 @@ Object.assign(slider, { max: tolerances.length - 1, value: tolerances.indexOf(de
 showPercent();
 slider.addEventListener("input", showPercent);
 slider.addEventListener("change", () => {
-  const model = source;
-  if (model) start((signal) => pack(model, signal));
+  if (!shown) return;
+  const { source, problems } = shown;
+  showProblems(problems);
+  start((signal) => pack(source, signal));
 });

@@ -20,9 +20,16 @@ export function fillList(list: HTMLSelectElement, names: string[], least: number
   list.hidden = names.length < least;
 }
 
+export function listedProblems(): string[] {
+  return [...element("problems").children].map(({ textContent }) => textContent);
+}
+
+export function showProblems(texts: string[]): void {
+  element("problems").replaceChildren(...[...new Set(texts)].map((text) => withText("li", text)));
+}
+
 export function addProblem(text: string): void {
-  const problems = element("problems");
-  if (![...problems.children].some(({ textContent }) => textContent === text)) problems.append(withText("li", text));
+  showProblems([...listedProblems(), text]);
 }
 
 /** With nothing, it hides the bar. */
@@ -43,7 +50,7 @@ export function hideResult(): void {
 /** Forgets all about the last model. */
 export function showName(name: string): void {
   element("name").textContent = name;
-  element("problems").replaceChildren();
+  showProblems([]);
   hideResult();
 }
 
@@ -56,7 +63,7 @@ export function showResult(name: string, { bytes, report }: Rewritten, flags: st
     ...report.notes,
   ];
   element("notes").replaceChildren(...notes.map((note) => withText("li", note)));
-  element("command").textContent = `npx cubewarp pack IN OUT ${flags}`;
+  element("command").textContent = `npx cubewarp-cli pack IN OUT ${flags}`;
 
   const download = element<HTMLAnchorElement>("download");
   download.href = URL.createObjectURL(new Blob([bytes], { type: "model/gltf-binary" }));

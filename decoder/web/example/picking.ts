@@ -8,7 +8,8 @@ export interface Source {
   bytes: Uint8Array;
   /** By their paths from the model's folder. */
   files: Record<string, Uint8Array>;
-  missingImages: string[];
+  /** About its images. The encoder refuses a model without its buffers. */
+  problems: string[];
 }
 
 export function pickedIn(input: HTMLInputElement): Picked {
@@ -47,7 +48,7 @@ export function modelsIn(picked: Picked): string[] {
 /** Nothing if the JSON cannot be read here. The encoder is more tolerant, and says what is wrong if it cannot either. */
 function urisIn(bytes: Uint8Array): { buffers: string[]; images: string[] } | undefined {
   const decode = (from: number, to?: number) => new TextDecoder().decode(bytes.subarray(from, to));
-  const local = (list: { uri?: string }[] = []) => list.flatMap(({ uri }) => (uri && !/^\w+:/.test(uri) ? uri : []));
+  const local = (list: { uri?: string }[] = []) => list.flatMap(({ uri }) => (uri && !/^data:/i.test(uri) ? uri : []));
   try {
     // A GLB's JSON is at 20, and its length at 12.
     const isGlb = decode(0, 4) === "glTF";
@@ -64,32 +65,53 @@ function spellingsOf(uri: string): string[] {
   return [new URLSearchParams(`path=${path.replace(/[+&]/g, encodeURIComponent)}`).get("path") ?? path, path];
 }
 
-function findFile(picked: Picked, folder: string, path: string): File | undefined {
+/** Equal for two paths that a Mac or Windows would take for one file. */
+function keyOf(path: string): string {
   const parts: string[] = [];
-  for (const part of (folder + path).split("/")) {
+  for (const part of path.split("/")) {
     if (part === "..") parts.pop();
-    else if (part !== ".") parts.push(part);
+    else if (part !== "." && part !== "") parts.push(part);
   }
-  // Files that are picked one by one lose their folders, and so lie beside the model.
-  return picked.get(parts.join("/")) ?? picked.get(folder + parts.at(-1));
+  return parts.join("/").normalize().toLowerCase();
 }
+
+const lastPartOf = (path: string) => keyOf(path).replace(/.*\//s, "");
+const isAbsolute = (uri: string) => /^(\w+:|[/\\])/.test(uri);
 
 /** Reads the model at this path, and only the files that it names. */
 export async function readSource(picked: Picked, modelPath: string): Promise<Source> {
   const read = async (file: File) => new Uint8Array(await file.arrayBuffer());
   const model = picked.get(modelPath) as File;
   const folder = modelPath.slice(0, -model.name.length);
-  const source: Source = { name: model.name, bytes: await read(model), files: Object.create(null), missingImages: [] };
+  const source: Source = { name: model.name, bytes: await read(model), files: Object.create(null), problems: [] };
 
   const beside = [...picked.keys()].filter((path) => path.startsWith(folder) && path !== modelPath);
   const { buffers, images } = urisIn(source.bytes) ?? {
     buffers: beside.map((path) => path.slice(folder.length)),
     images: [] as string[],
   };
-  for (const uri of new Set([...buffers, ...images])) {
-    const path = spellingsOf(uri).find((spelling) => findFile(picked, folder, spelling));
-    if (path) source.files[path] = await read(findFile(picked, folder, path) as File);
-    else if (images.includes(uri)) source.missingImages.push(spellingsOf(uri)[0]);
+  const uris = [...new Set([...buffers, ...images])].filter((uri) => !isAbsolute(uri));
+  const byKey = new Map([...picked].map(([path, file]) => [keyOf(path), file]));
+  const lastParts = uris.map((uri) => spellingsOf(uri).map(lastPartOf));
+  function find(path: string): File | undefined {
+    // Files that are picked one by one lose their folders. Then only a name that the model has once says which is which.
+    const isUnique = lastParts.filter((parts) => parts.includes(lastPartOf(path))).length === 1;
+    return (
+      picked.get(folder + path) ??
+      byKey.get(keyOf(folder + path)) ??
+      (isUnique ? byKey.get(keyOf(folder + lastPartOf(path))) : undefined)
+    );
   }
+
+  const missing: string[] = [];
+  for (const uri of uris) {
+    const path = spellingsOf(uri).find(find);
+    if (path) source.files[path] = await read(find(path) as File);
+    else if (images.includes(uri)) missing.push(spellingsOf(uri)[0]);
+  }
+  const mention = (what: string, names: string[]) =>
+    names.length > 0 && source.problems.push(`${model.name}: ${what}: ${names.join(", ")}`);
+  mention("these images are missing, so drop them together with it, or drop its folder", missing);
+  mention("these images are not read, since their paths do not start at the model", images.filter(isAbsolute));
   return source;
 }

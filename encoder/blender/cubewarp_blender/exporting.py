@@ -4,7 +4,10 @@ The exporter's last hook, glTF2_post_export_callback, runs before it writes the 
 between versions. So this wraps the two methods that every operator has.
 """
 
+import json
+import shutil
 import tempfile
+from base64 import b64encode
 from pathlib import Path
 from typing import Any, Callable
 
@@ -43,21 +46,27 @@ def summary_of(report: dict[str, Any]) -> str:
     )
 
 
-def _pack_in_place(model: Path, tolerance: float) -> dict[str, Any]:
-    """The encoder never replaces its source's .bin, so the result is written in a folder of its own, and moved."""
-    with tempfile.TemporaryDirectory(prefix=".cubewarp-", dir=model.parent) as name:
-        folder = Path(name)
-        report = library.pack(str(model), str(folder / model.name), tolerance)
-        files = [path.relative_to(folder) for path in folder.rglob("*") if path.is_file()]
-        for file in sorted(files, key=lambda file: str(file) == model.name):
-            (model.parent / file).parent.mkdir(parents=True, exist_ok=True)
-            (folder / file).replace(model.parent / file)
+def _pack_text(model: Path, tolerance: float, is_embedded: bool) -> dict[str, Any]:
+    """The encoder always writes a .bin, and never over its source's. So it writes elsewhere, and is copied from there."""
+    with tempfile.TemporaryDirectory() as folder:
+        packed = Path(folder, model.name)
+        report = library.pack(str(model), str(packed), tolerance)
+        root = json.loads(packed.read_bytes())
+        if (data := packed.with_suffix(".bin")).exists():
+            if is_embedded:
+                root["buffers"][0]["uri"] = "data:application/octet-stream;base64," + b64encode(data.read_bytes()).decode()
+            else:
+                shutil.copyfile(data, model.with_suffix(".bin"))
+    model.write_text(json.dumps(root, separators=(",", ":")))
     return report
 
 
 def _pack(operator: Any, tolerance: float) -> None:
     try:
-        report = _pack_in_place(Path(operator.filepath), tolerance)
+        if operator.export_format == "GLB":
+            report = library.pack(operator.filepath, operator.filepath, tolerance)
+        else:
+            report = _pack_text(Path(operator.filepath), tolerance, operator.export_format == "GLTF_EMBEDDED")
     except (library.CubewarpError, OSError) as error:
         operator.report({"ERROR"}, f"Cubewarp: {error}. The file is exported, but not packed")
         return

@@ -35,8 +35,9 @@ def _call(name: str, source: str, output: str, *options: bytes) -> dict[str, Any
 
 
 def pack(source: str, output: str, tolerance_percent: float) -> dict[str, Any]:
-    """Returns the report."""
-    return _call("cubewarp_pack_file", source, output, f"{tolerance_percent:g}%".encode())
+    """Returns the report. Positions take a tenth, as they do by default, so the tolerance serves still models too."""
+    bounds = (f"{percent:g}%".encode() for percent in (tolerance_percent, tolerance_percent / 10))
+    return _call("cubewarp_pack_file", source, output, *bounds)
 
 
 def decode(source: str, output: str) -> None:

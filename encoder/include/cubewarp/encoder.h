@@ -17,8 +17,9 @@
 extern "C" {
 #endif
 
-/* `tolerance` is text such as "2mm" or "0.05%", or null for the default. The JSON is the report. */
-int32_t cubewarp_pack_file(const char* input, const char* output, const char* root, const char* tolerance, char** text);
+/* The two bounds are text such as "2mm" or "0.05%", or null for the default. The JSON is the report. */
+int32_t cubewarp_pack_file(const char* input, const char* output, const char* root, const char* tolerance,
+                           const char* position_error, char** text);
 
 /* The JSON has a list, "warnings". */
 int32_t cubewarp_decode_file(const char* input, const char* output, const char* root, char** text);

@@ -41,7 +41,7 @@ export async function runCommandLine(args: string[]): Promise<number> {
       runBatch: (stage, tasks, threads, run) =>
         leadBatch(args, tasks, threads, run, (done) => bar.show(stage, done, tasks.length)),
     });
-    return program.callMain(mountDisk(program.FS, args));
+    return program.callMain(mountDisk(program.FS, args, printTo(process.stderr)));
   } catch (crash) {
     printTo(process.stderr)(`cubewarp: ${crash}`);
     return 1;

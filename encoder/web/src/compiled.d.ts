@@ -5,7 +5,10 @@ export interface FileNode {
 }
 
 export interface NodeFileSystem {
-  node_ops: { rename(node: FileNode, folder: FileNode, name: string): void };
+  node_ops: {
+    rename(node: FileNode, folder: FileNode, name: string): void;
+    readdir(folder: FileNode): string[];
+  };
   realPath(node: FileNode): string;
   tryFSOperation(operation: () => void): void;
 }
@@ -26,6 +29,7 @@ export interface Program {
   FS: FileSystem;
   /** Returns the exit status. It adds the program's name to the array. */
   callMain(args: string[]): number;
+  _run_hosts_task(): void;
 }
 
 export default function instantiate(settings: {

@@ -1,5 +1,5 @@
 // Lets the program, which knows only POSIX paths, work on this computer's files.
-import { renameSync } from "node:fs";
+import { lstatSync, renameSync } from "node:fs";
 import { join, win32 } from "node:path";
 
 import type { FileSystem } from "./compiled.js";
@@ -30,13 +30,26 @@ export function windowsMounts(args: string[], workingFolder: string): Mounts {
 }
 
 /** Returns the arguments as the program must see them. */
-export function mountDisk(FS: FileSystem, args: string[]): string[] {
+export function mountDisk(FS: FileSystem, args: string[], warn: (message: string) => void): string[] {
   const { NODEFS } = FS.filesystems;
   // Emscripten's own rename first deletes what it replaces, so an interrupt could lose both files.
   NODEFS.node_ops.rename = (node, folder, name) => {
     NODEFS.tryFSOperation(() => renameSync(NODEFS.realPath(node), join(NODEFS.realPath(folder), name)));
     node.name = name;
   };
+  // One entry that it cannot look up would make the whole folder seem empty. That is one which has just gone, or whose
+  // name is not UTF-8, which a JavaScript string cannot hold.
+  const readdir = NODEFS.node_ops.readdir;
+  const warned = new Set<string>();
+  NODEFS.node_ops.readdir = (folder) =>
+    readdir(folder).filter((name) => {
+      const path = join(NODEFS.realPath(folder), name);
+      if (lstatSync(path, { throwIfNoEntry: false })) return true;
+      if (name.includes("\uFFFD") && !warned.has(path))
+        warn(`${JSON.stringify(path)}: warning: it is left out, because its name is not UTF-8`);
+      warned.add(path);
+      return false;
+    });
   // It also knows nothing of the umask, or of who the user is.
   const open = FS.open;
   FS.open = (path, flags, mode = 0o666) => open(path, flags, mode & ~process.umask());

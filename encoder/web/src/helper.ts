@@ -16,4 +16,4 @@ const program = await startProgram({
     return undefined;
   },
 });
-program.callMain(mountDisk(program.FS, share.args));
+program.callMain(mountDisk(program.FS, share.args, ignore));

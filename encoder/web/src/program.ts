@@ -38,7 +38,24 @@ function encodeMeshopt(bytes: Uint8Array, mode: string, stride: number): Uint8Ar
 
 /** Each copy has a memory and a file system of its own, which are freed with it. */
 export async function startProgram({ print, printError, showProgress, runBatch }: Surroundings): Promise<Program> {
-  const [decodeDraco] = await Promise.all([startDraco(), MeshoptDecoder.ready, MeshoptEncoder.ready]);
-  const host = { showProgress, runBatch, decodeDraco, decodeMeshopt, encodeMeshopt };
-  return instantiate({ host, print, printErr: printError });
+  const host = {
+    showProgress,
+    decodeMeshopt,
+    encodeMeshopt,
+    task: "",
+    outcome: "",
+    runBatch: (stage: string, tasks: string[], threads: number) => runBatch?.(stage, tasks, threads, runTask),
+  };
+  function runTask(task: string): string {
+    host.task = task;
+    program._run_hosts_task();
+    return host.outcome;
+  }
+  const [program] = await Promise.all([
+    instantiate({ host, print, printErr: printError }),
+    startDraco().then((decodeDraco) => Object.assign(host, { decodeDraco })),
+    MeshoptDecoder.ready,
+    MeshoptEncoder.ready,
+  ]);
+  return program;
 }

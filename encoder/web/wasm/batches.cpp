@@ -2,7 +2,7 @@
 // Then the host shares out the first copy's tasks, and only that copy goes on to print what came of them.
 #include "cli/batches.hpp"
 
-#include <emscripten/bind.h>
+#include <emscripten/em_macros.h>
 
 #include "cli/commands.hpp"
 #include "encoder/web/wasm/host.hpp"
@@ -39,8 +39,7 @@ std::vector<FileOutcome> run_side_by_side(const Batch& batch) {
         tasks.call<void>("push",
                          dump_report({{"input", task.input}, {"output", task.output}, {"refusal", task.refusal}}));
     current_batch = &batch;
-    const val texts = web::host().call<val>("runBatch", std::string(batch.stage), tasks, batch.threads,
-                                            val::module_property("runTask"));
+    const val texts = web::host().call<val>("runBatch", std::string(batch.stage), tasks, batch.threads);
     current_batch = nullptr;
     if (texts.isUndefined()) throw Failed();
 
@@ -50,8 +49,9 @@ std::vector<FileOutcome> run_side_by_side(const Batch& batch) {
     return outcomes;
 }
 
-EMSCRIPTEN_BINDINGS(batches) {
-    emscripten::function("runTask", run_task);
+// The host calls this back during runBatch. Only numbers pass as arguments, so the texts are members of the host.
+extern "C" EMSCRIPTEN_KEEPALIVE void run_hosts_task() {
+    web::host().set("outcome", run_task(web::host()["task"].as<std::string>()));
 }
 
 }  // namespace cubewarp::cli
