@@ -63,10 +63,10 @@ def _pack_text(model: Path, tolerance: float, is_embedded: bool) -> dict[str, An
 
 def _pack(operator: Any, tolerance: float) -> None:
     try:
-        if operator.export_format == "GLB":
-            report = library.pack(operator.filepath, operator.filepath, tolerance)
+        if operator.filepath.lower().endswith(".gltf"):
+            report = _pack_text(Path(operator.filepath), tolerance, operator.export_format != "GLTF_SEPARATE")
         else:
-            report = _pack_text(Path(operator.filepath), tolerance, operator.export_format == "GLTF_EMBEDDED")
+            report = library.pack(operator.filepath, operator.filepath, tolerance)
     except (library.CubewarpError, OSError) as error:
         operator.report({"ERROR"}, f"Cubewarp: {error}. The file is exported, but not packed")
         return
