@@ -33,3 +33,8 @@ if(CUBEWARP_BUILD_SHARED_C)
       -P ${CMAKE_CURRENT_SOURCE_DIR}/blender/Zip.cmake)
   add_dependencies(cubewarp_blender cubewarp_encoder_c)
 endif()
+
+# The fuzzers need these to guess a format's numbers, which the decoder reads. Here they only slow the sanitized tests.
+if(CUBEWARP_BUILD_FUZZERS)
+  target_compile_options(cubewarp_encoder PRIVATE -fno-sanitize-coverage=trace-cmp,indirect-calls,stack-depth)
+endif()

@@ -13,7 +13,7 @@ function(cubewarp_suite name)
   target_link_libraries(test-${name} PRIVATE cubewarp_test_main)
   target_compile_definitions(test-${name} PRIVATE CUBEWARP_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
     CUBEWARP_PROGRAM="$<TARGET_FILE:cubewarp>")
-  add_test(NAME ${name} COMMAND test-${name})
+  add_test(NAME ${name} COMMAND test-${name} --test-suite-exclude=long)
 endfunction()
 
 cubewarp_suite(codec decoder/codec encoder/codec)
@@ -26,8 +26,13 @@ target_sources(test-files PRIVATE support/allocations.cpp)
 add_dependencies(test-files cubewarp)
 cubewarp_compile_quickly(test-files)
 
+add_test(NAME files-long COMMAND test-files --test-suite=long)
+
 add_test(NAME pinned COMMAND bash -c "'${CMAKE_CURRENT_SOURCE_DIR}/pinned/outputs.sh' '$<TARGET_FILE:cubewarp>' | diff SHA256SUMS -"
   WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/pinned)
+
+# They take seconds, but ten minutes under the sanitizers.
+set_tests_properties(files-long pinned PROPERTIES LABELS long)
 
 # Debian's NumPy belongs to Debian's Python, which need not be the first on the PATH.
 find_program(CUBEWARP_PYTHON python3 HINTS /usr/bin REQUIRED)

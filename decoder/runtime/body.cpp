@@ -59,7 +59,7 @@ Body::Body(const Document& document, const Scene& scene, std::span<const NodeUse
         const Node& node = scene.nodes[index];
         const std::size_t slot = is_joint[index] ? joints.size() : layout.joints + still_nodes.size();
         links[index] = {static_cast<std::uint32_t>(node.parent), static_cast<std::uint32_t>(slot),
-                        rig.bones[index].is_joint};
+                        rig.bones[index].is_joint ? 1U : 0U};
         if (is_joint[index]) {
             joints.push_back({index, node.name});
         } else {

@@ -70,7 +70,8 @@ struct Misfit {
 
 }  // namespace
 
-TEST_CASE("samples match glTF's interpolation, from plain, encoded and packed keys, playing or seeking") {
+TEST_CASE("samples match glTF's interpolation, from plain, encoded and packed keys, playing or seeking" *
+          doctest::test_suite("long")) {
     const Builder model = busy_model();
     std::vector<std::vector<std::uint8_t>> files{model.glb()};
     for (const auto& [layout, degrees] :
@@ -107,7 +108,8 @@ TEST_CASE("samples match glTF's interpolation, from plain, encoded and packed ke
     }
 }
 
-TEST_CASE("long clips match at and between keys, however their times were rounded, and hold ends, rests and repeats") {
+TEST_CASE("long clips match at and between keys, however their times were rounded, and hold ends, rests and repeats" *
+          doctest::test_suite("long")) {
     // As exporters make them: by a division, by a float's product, by a running sum, and from a start that is no tick.
     const std::array<float (*)(std::size_t, float), 4> clocks{
         [](std::size_t key, float) { return static_cast<float>(static_cast<double>(key) / 120); },

@@ -37,7 +37,7 @@ TEST_CASE("a side file never replaces one that appeared after it was planned") {
     CHECK(std::distance(fs::directory_iterator(scratch / "out"), {}) == 5);
 }
 
-TEST_CASE("an interrupt leaves no hidden file, and no model with another run's buffers") {
+TEST_CASE("an interrupt leaves no hidden file, and no model with another run's buffers" * doctest::test_suite("long")) {
     const Scratch scratch;
     Builder builder = short_clip();
     // Many files keep the program writing for long enough to be caught at it.

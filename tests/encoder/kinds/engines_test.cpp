@@ -32,7 +32,7 @@ double furthest_as_played(const std::string& name, Edit edit) {
     return furthest;
 }
 
-TEST_CASE("the bound holds under dense sampling on random rigs, long chains included") {
+TEST_CASE("the bound holds under dense sampling on random rigs, long chains included" * doctest::test_suite("long")) {
     Random random(120);
     for (int trial = 0; trial < 6; ++trial) {
         CAPTURE(trial);
@@ -150,7 +150,7 @@ TEST_CASE("the bound holds for what hangs on a bare joint, as far out as --min-r
     CHECK(furthest_at(2, options) <= millimetre);
 }
 
-TEST_CASE("the value that a refusal names is accepted, and nothing much below it") {
+TEST_CASE("the value that a refusal names is accepted, and nothing much below it" * doctest::test_suite("long")) {
     const Scratch scratch;
     Random random(122);
     scratch.write("chain.glb", random_rig(random, 5, 1, 4, 30).glb());

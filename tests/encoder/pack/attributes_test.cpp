@@ -37,7 +37,8 @@ Builder skinned_tube(Random& random, std::size_t joint_count) {
 
 }  // namespace
 
-TEST_CASE("positions, morph targets, weights and clips together stay within the one tolerance") {
+TEST_CASE("positions, morph targets, weights and clips together stay within the one tolerance" *
+          doctest::test_suite("long")) {
     for (std::uint64_t seed = 0; seed < 4; ++seed) {
         Random random(500 + seed);
         PackOptions options = packing_within(seed % 2 == 0 ? 0.002 : 0.0002);

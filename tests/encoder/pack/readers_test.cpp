@@ -87,7 +87,7 @@ TEST_CASE("export takes a packed clip") {
     CHECK(text_of(files / "packed.npy") == text_of(files / "decoded.npy"));
 }
 
-TEST_CASE("mirror packs its clip in a packed file, within the tolerance") {
+TEST_CASE("mirror packs its clip in a packed file, within the tolerance" * doctest::test_suite("long")) {
     const Walkers files;
     files.output_of("decode packed.glb decoded.glb");
     files.output_of("mirror decoded.glb exact.glb --clip Wave");

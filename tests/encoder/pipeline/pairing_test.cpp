@@ -41,7 +41,7 @@ bool has_mesh_figures(const Report& report) {
 
 }  // namespace
 
-TEST_CASE("compare finds the figures that pack reports for its meshes") {
+TEST_CASE("compare finds the figures that pack reports for its meshes" * doctest::test_suite("long")) {
     for (const Builder& source : {samples::skinned_walk(), model_of(ball()), model_of(ball(64))}) {
         for (const double percent : {0.005, 0.5}) {
             CAPTURE(percent);

@@ -272,7 +272,7 @@ TEST_CASE("fit-skin's refusal names a tolerance that it then meets") {
                    "not finite"));
 }
 
-TEST_CASE("fit-skin accepts every tolerance above one that it accepts") {
+TEST_CASE("fit-skin accepts every tolerance above one that it accepts" * doctest::test_suite("long")) {
     // A cloth that falls over a ball in folds. With so few joints, a fit's error is a matter of luck.
     const auto drape = [](const Vec3& p, int frame) {
         const double overhang = std::max(0.0, std::hypot(p[0], p[2]) - 0.3);
