@@ -31,7 +31,7 @@ add_test(NAME files-long COMMAND test-files --test-suite=long)
 add_test(NAME pinned COMMAND bash -c "'${CMAKE_CURRENT_SOURCE_DIR}/pinned/outputs.sh' '$<TARGET_FILE:cubewarp>' | diff SHA256SUMS -"
   WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/pinned)
 
-# They take seconds, but ten minutes under the sanitizers.
+# They take seconds, but several minutes under the sanitizers.
 set_tests_properties(files-long pinned PROPERTIES LABELS long)
 
 # Debian's NumPy belongs to Debian's Python, which need not be the first on the PATH.

@@ -70,8 +70,7 @@ struct Misfit {
 
 }  // namespace
 
-TEST_CASE("samples match glTF's interpolation, from plain, encoded and packed keys, playing or seeking" *
-          doctest::test_suite("long")) {
+TEST_CASE("samples match glTF's interpolation, from plain, encoded and packed keys, playing or seeking") {
     const Builder model = busy_model();
     std::vector<std::vector<std::uint8_t>> files{model.glb()};
     for (const auto& [layout, degrees] :

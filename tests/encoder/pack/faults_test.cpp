@@ -75,8 +75,7 @@ TEST_CASE("each fault in a packed clip is refused by name, or read past, and has
     }
 }
 
-TEST_CASE("the times of a payload count towards the limit on a model's size, for each clip that names it" *
-          doctest::test_suite("long")) {
+TEST_CASE("the times of a payload count towards the limit on a model's size, for each clip that names it") {
     Random random(139);
     const Scratch scratch;
     pack_file(scratch.write("rig.glb", random_rig(random, 2, 1, 5000, 20).glb()), scratch / "packed.gltf");
