@@ -51,6 +51,39 @@ float to_float(Component component, const std::uint8_t* bytes, bool normalized) 
     return to_float<float>(bytes, false);
 }
 
+struct SparseEntries {
+    const std::uint8_t *indices, *values;
+    std::size_t count, element_size;
+};
+
+// Overwrites those of the `wanted` elements from `first` on that have entries. Posing a face does this millions of
+// times. The entries are a copy, so the compiler knows that no byte which is written is one of theirs.
+template <class Index>
+void put_sparse(SparseEntries entries, std::size_t first, std::size_t wanted, std::uint8_t* out) {
+    const auto index_at = [indices = entries.indices](std::size_t k) -> std::size_t {
+        Index index = 0;
+        std::memcpy(&index, indices + k * sizeof index, sizeof index);
+        return index;
+    };
+    std::size_t k = 0;
+    for (std::size_t step = std::bit_floor(entries.count); step > 0; step /= 2) {
+        // Without a branch, which would be mispredicted half the time.
+        const std::size_t next = std::min(k + step, entries.count);
+        k += (next - k) * static_cast<std::size_t>(index_at(next - 1) < first);
+    }
+    const auto put_each = [&](std::size_t size) {
+        for (; k < entries.count && index_at(k) < first + wanted; ++k)
+            std::memcpy(out + (index_at(k) - first) * size, entries.values + k * size, size);
+    };
+    // A copy of a known size needs no call.
+    constexpr std::size_t usual_size = 3 * sizeof(float);
+    if (entries.element_size == usual_size) {
+        put_each(usual_size);
+    } else {
+        put_each(entries.element_size);
+    }
+}
+
 const ElementType* element_type_named(std::string_view name) {
     for (const ElementType& type : element_types) {
         if (type.name == name) return &type;
@@ -138,7 +171,7 @@ const std::uint8_t* Accessor::locate(const Document& document, const Run& run, s
 }
 
 std::size_t Accessor::sparse_index(std::size_t k) const {
-    // A copy of a known size is one load, and any other is a call. Posing a face makes millions.
+    // A copy of a known size is one load, and any other is a call.
     const std::uint8_t* bytes = indices_ + k * sparse_indices.stride;
     const auto load = [bytes](auto index) -> std::size_t {
         std::memcpy(&index, bytes, sizeof index);
@@ -161,21 +194,10 @@ std::size_t Accessor::sparse_index(std::size_t k) const {
     }
     if (!is_sparse() || !readable_) return;
 
-    std::size_t k = 0;
-    for (std::size_t step = std::bit_floor(sparse_values.count); step > 0; step /= 2) {
-        // Without a branch, which would be mispredicted half the time.
-        const std::size_t next = std::min(k + step, sparse_values.count);
-        k += (next - k) * static_cast<std::size_t>(sparse_index(next - 1) < first);
-    }
-    for (; k < sparse_values.count && sparse_index(k) < first + wanted; ++k) {
-        std::uint8_t* element = &out[(sparse_index(k) - first) * size];
-        constexpr std::size_t usual_size = 3 * sizeof(float);
-        if (size == usual_size) {
-            std::memcpy(element, values_ + k * size, usual_size);
-        } else {
-            std::memcpy(element, values_ + k * size, size);
-        }
-    }
+    const SparseEntries entries{indices_, values_, sparse_values.count, size};
+    if (sparse_indices.element_size == 1) return put_sparse<std::uint8_t>(entries, first, wanted, out.data());
+    if (sparse_indices.element_size == 2) return put_sparse<std::uint16_t>(entries, first, wanted, out.data());
+    put_sparse<std::uint32_t>(entries, first, wanted, out.data());
 }
 
 void Accessor::read_floats(std::size_t first, std::span<float> out) const {
