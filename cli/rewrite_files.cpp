@@ -38,13 +38,7 @@ void add_report_and_threads(CLI::App& command, RewriteArguments& arguments, unsi
 
 CLI::Option* add_distance_or_percent(CLI::App& command, const std::string& name, std::optional<double>& distance,
                                      double& percent, const std::string& help) {
-    const auto take = [&distance, &percent](Tolerance given) {
-        if (given.percent) {
-            percent = given.value;
-        } else {
-            distance = given.value;
-        }
-    };
+    const auto take = [&distance, &percent](Tolerance given) { given.put_into(distance, percent); };
     return add_distance(command, name, take, help);
 }
 

@@ -46,9 +46,8 @@ std::size_t unplayed_channels(const Json& root, const Scene& scene) {
     for (std::size_t clip = 0; clip < scene.clips.size(); ++clip) {
         const auto channels = array_member(array_member(root, "animations")[clip], "channels");
         for (std::size_t i = 0; i < channels.size(); ++i) {
-            if (scene.clips[clip].channels[i].path == Path::other &&
-                switched_node(channels[i], scene.nodes.size()) == none)
-                ++count;
+            const Channel& channel = scene.clips[clip].channels[i];
+            if (channel.path == Path::other && !switches_visibility(channels[i], channel)) ++count;
         }
     }
     return count;

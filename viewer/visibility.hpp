@@ -7,8 +7,8 @@
 
 namespace cubewarp::viewer {
 
-// The node whose visibility this channel drives, or none.
-std::size_t switched_node(const Json& channel, std::size_t node_count);
+// Whether a channel, as the file and as the scene have it, shows and hides its node.
+bool switches_visibility(const Json& json, const Channel& channel);
 
 class Visibility {
   public:

@@ -1,11 +1,11 @@
 // Builds dist/: the codec as WebAssembly inside a JavaScript module, and the TypeScript around it.
 import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
-import { copyFileSync, existsSync, mkdirSync, readFileSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { copyFileSync, existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
-import { fileURLToPath } from "node:url";
 
-const root = fileURLToPath(new URL("../..", import.meta.url));
+import { filesIn, root } from "./sources.mjs";
+
 const web = join(root, "decoder/web");
 const dist = join(web, "dist");
 
@@ -48,16 +48,6 @@ const binaryenFlags = [
 
 // For src/warm-up.ts. In under a kilobyte they reach nearly all the code that a character needs.
 const samples = ["mesh-mixed-3", "clip-listed"].map((name) => `extension-spec/vectors/${name}.payload`);
-
-/** @param {string[]} folders */
-function filesIn(...folders) {
-  return folders.flatMap((folder) =>
-    readdirSync(join(root, folder), { recursive: true, encoding: "utf8" })
-      .filter((name) => name.includes("."))
-      .map((name) => join(folder, name))
-      .sort(),
-  );
-}
 
 /**
  * One translation unit parses the headers once.

@@ -20,13 +20,7 @@ char* copy_for_c(std::string_view text) noexcept {
 }
 
 void take_bound(const char* text, std::optional<double>& distance, double& percent) {
-    if (text == nullptr) return;
-    const cubewarp::Tolerance given = cubewarp::parse_tolerance(text);
-    if (given.percent) {
-        percent = given.value;
-    } else {
-        distance = given.value;
-    }
+    if (text != nullptr) cubewarp::parse_tolerance(text).put_into(distance, percent);
 }
 
 // `work` takes the options for reading, and returns the JSON.

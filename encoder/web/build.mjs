@@ -2,12 +2,12 @@
 import { execFileSync, spawn } from "node:child_process";
 import { createHash } from "node:crypto";
 import { once } from "node:events";
-import { copyFileSync, existsSync, mkdirSync, readFileSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { copyFileSync, existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { delimiter, join, resolve } from "node:path";
-import { fileURLToPath } from "node:url";
 
-const root = fileURLToPath(new URL("../..", import.meta.url));
+import { filesIn, root } from "../../decoder/web/sources.mjs";
+
 const web = join(root, "encoder/web");
 const dist = join(web, "dist");
 const objects = join(root, "build/wasm-objects");
@@ -58,16 +58,6 @@ const linkFlags = [
   "-sDYNAMIC_EXECUTION=0",
 ];
 
-/** @param {string[]} folders */
-function filesIn(folders) {
-  return folders.flatMap((folder) =>
-    readdirSync(join(root, folder), { recursive: true, encoding: "utf8" })
-      .filter((name) => name.includes("."))
-      .map((name) => join(folder, name))
-      .sort(),
-  );
-}
-
 /** @param {string[]} args */
 async function runCompiler(args) {
   const env = { ...process.env, PATH: join(emscripten, "bin") + delimiter + process.env.PATH };
@@ -101,13 +91,13 @@ async function make(output, args, inputs) {
 }
 
 async function compileProgram() {
-  const headers = filesIn([...Object.values(units).flat(), "decoder/include", "encoder/include"]).filter((path) =>
+  const headers = filesIn(...Object.values(units).flat(), "decoder/include", "encoder/include").filter((path) =>
     /\.h(pp)?$/.test(path),
   );
   const waiting = Object.entries(units);
   const compileWaiting = async () => {
     for (let unit; (unit = waiting.shift());) {
-      const sources = filesIn(unit[1]).filter(
+      const sources = filesIn(...unit[1]).filter(
         (path) => path.endsWith(".cpp") && !nativeOnly.some((part) => path.includes(part)),
       );
       const joined = join(objects, `${unit[0]}.cpp`);

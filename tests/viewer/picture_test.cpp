@@ -1,6 +1,5 @@
 // What the viewer draws, judged by its pixels.
-#include "tests/support/program.hpp"
-#include "viewer/offscreen.hpp"
+#include "tests/support/pictures.hpp"
 #include "viewer/window.hpp"
 #ifdef CUBEWARP_HAS_DRACO
 #include "tests/support/draco.hpp"
@@ -11,38 +10,6 @@
 #endif
 
 namespace cubewarp::test {
-namespace {
-
-using namespace viewer;
-
-fs::path sample(const std::string& name, bool coded = false) {
-    return fs::path(CUBEWARP_SOURCE_DIR) / "samples/Models" / name /
-           (coded ? "glTF-Cubewarp/" + name + ".gltf" : "glTF-Binary/" + name + ".glb");
-}
-
-Picture picture_of(const Document& document, double seconds = 0.3, Look look = Look::shaded) {
-    Viewer viewer;
-    viewer.show(std::make_unique<Subject>("", document));
-    viewer.has_overlay = false;
-    viewer.seconds = seconds;
-    viewer.look = look;
-    return take_picture(viewer, {400, 300});
-}
-
-double psnr(const Picture& a, const Picture& b) {
-    double sum = 0;
-    for (std::size_t i = 0; i < a.pixels.size(); ++i) sum += std::pow(a.pixels[i] - b.pixels[i], 2);
-    return 10 * std::log10(255.0 * 255 * static_cast<double>(a.pixels.size()) / sum);
-}
-
-// The share of the picture that is not background.
-double coverage(const Picture& picture) {
-    double drawn = 0;
-    for (std::size_t i = 0; i < picture.pixels.size(); i += 3) drawn += picture.pixels[i] != picture.pixels[0] ? 3 : 0;
-    return drawn / static_cast<double>(picture.pixels.size());
-}
-
-}  // namespace
 
 TEST_CASE("every encoded sample looks like its source") {
     const HeadlessContext context;
@@ -152,32 +119,6 @@ TEST_CASE("what cannot be drawn or played gets a warning") {
     CHECK(!any_contains(warnings, "KHR_xmp_json_ld"));
 }
 
-TEST_CASE("a comparison's overlay covers none of its panes, however long its text") {
-    const HeadlessContext context;
-    const Scratch scratch;
-    Builder builder;
-    builder.add_node({{"mesh", builder.add_mesh("", ball(), samples::paint({1, 0, 0}, 1))}});
-    Viewer viewer;
-    viewer.open(scratch.write(std::string(200, 'n') + ".glb", RoundTrip(builder).file));
-    viewer.compare_with(scratch.write("source.glb", builder.glb()));
-    viewer.look = Look::handedness;
-    // From so near, the ball fills each pane. So the blue rows of the first are that pane, and must be blue throughout.
-    viewer.camera.zoom = 20;
-    constexpr std::size_t width = 900;
-    const Picture picture = take_picture(viewer, {width, 500});
-    std::size_t whole_rows = 0;
-    for (std::size_t row = 0; row < 500; ++row) {
-        std::size_t blue = 0;
-        for (std::size_t at = 3 * width * row; at < 3 * width * row + width; at += 3)
-            blue += picture.pixels[at + 2] > picture.pixels[at] + 60 ? 1 : 0;
-        // The controls at the bottom are blue too, but reach neither edge.
-        const bool is_in_pane = picture.pixels[3 * width * row + 2] > picture.pixels[3 * width * row] + 60;
-        if (is_in_pane) CHECK(blue == width / 3);
-        whole_rows += is_in_pane ? 1 : 0;
-    }
-    CHECK(whole_rows > 100);
-}
-
 TEST_CASE("the packed sample moves like its source") {
     const HeadlessContext context;
     const Document plain = read_document(sample("SkinnedWalk"));
@@ -229,31 +170,6 @@ TEST_CASE("skin weights are normalised, and a vertex without any follows its fir
     for (const float factor : {0.0F, 0.5F, 2.0F}) CHECK(weighted(factor).pixels == whole.pixels);
 }
 
-TEST_CASE("a comparison follows a flipbook to its fitted skin") {
-    const HeadlessContext context;
-    Viewer viewer;
-    viewer.open(sample("WavingCloth").parent_path() / "../glTF-Cubewarp-Skin/WavingCloth.glb");
-    viewer.compare_with(sample("WavingCloth"));
-    take_picture(viewer, {200, 150});
-    CHECK((viewer.positions.compared == 1 && viewer.positions.unmatched == 0));
-    CHECK((viewer.positions.largest > 0 && viewer.positions.largest < 0.02));
-}
-
-TEST_CASE("a comparison pairs the vertices of a packed file") {
-    const HeadlessContext context;
-    const Scratch scratch;
-    const Json report = Json::parse(pack_file(sample("SkinnedWalk"), scratch / "packed.glb", {}));
-    Viewer viewer;
-    viewer.open(scratch / "packed.glb");
-    viewer.compare_with(sample("SkinnedWalk"));
-    take_picture(viewer, {200, 150});
-    CHECK(viewer.positions.unmatched == 0);
-    CHECK(viewer.positions.largest > 0);
-    CHECK(viewer.positions.largest <= report["pose"]["largest_distance"].get<double>());
-    CHECK(viewer.frames.largest == doctest::Approx(std::max(report["mesh_normals"]["largest_degrees"].get<double>(),
-                                                            report["mesh_tangents"]["largest_degrees"].get<double>())));
-}
-
 #ifdef CUBEWARP_HAS_DRACO
 TEST_CASE("a Draco mesh looks like its source") {
     const HeadlessContext context;
@@ -273,16 +189,6 @@ TEST_CASE("a Draco mesh looks like its source") {
     CHECK(psnr(pictures[0], pictures[1]) > 45);
 }
 #endif
-
-TEST_CASE("a comparison with another model gives no error of zero") {
-    const HeadlessContext context;
-    Viewer viewer;
-    viewer.open(sample("SkinnedWalk"));
-    viewer.compare_with(sample("MirroredNormalMap"));
-    take_picture(viewer, {200, 150});
-    CHECK(contains(viewer.frames.summary("°"), "do not match"));
-    CHECK(contains(viewer.positions.summary(""), "do not match"));
-}
 
 TEST_CASE("wider frames shade more like the source, in either layout, and take 2, 3 or 4 bytes on the GPU") {
     const HeadlessContext context;
@@ -367,27 +273,6 @@ TEST_CASE("a crowd's characters are at different times, and a mirrored clip chan
         if (column < 100) std::swap(flipped.pixels[i], flipped.pixels[i + 3 * (199 - 2 * column)]);
     }
     CHECK(psnr(waving, flipped) > 37);
-}
-
-TEST_CASE("a comparison measures what the encoder reports, and a bad drop loses nothing") {
-    const HeadlessContext context;
-    const Scratch scratch;
-    EncodeOptions options;
-    options.rotation_error_degrees = 1;
-    const Json report = Json::parse(encode_file(sample("SkinnedWalk"), scratch / "coded.glb", options));
-    Viewer viewer;
-    drop_file(viewer, scratch / "coded.glb");
-    viewer.compare_with(sample("SkinnedWalk"));
-    viewer.choose_clip(report["pose"]["worst"]["clip"]);
-    viewer.seconds = report["pose"]["worst"]["seconds"];
-    take_picture(viewer, {300, 200});
-    CHECK(viewer.frames.largest == doctest::Approx(report["frames"]["largest_degrees"].get<double>()));
-    CHECK(viewer.positions.largest / report["pose"]["largest_distance"].get<double>() ==
-          doctest::Approx(1).epsilon(0.01));
-
-    drop_file(viewer, cases_folder / "broken/truncated.glb");
-    CHECK(contains(viewer.failure, "truncated.glb"));
-    CHECK(viewer.subject->model.name == "coded.glb");
 }
 
 #ifdef CUBEWARP_HAS_BROADCAST
